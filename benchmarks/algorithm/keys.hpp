@@ -59,10 +59,11 @@ Key repeated(uint64_t index) {
     return uniform<Key>(scrambled(index) % (uint64_t{1} << 22));
 }
 
-/// Uniform, but for one bucket just too large for the short cut on NVIDIA and just too small to be foreseen.
+/// Made to defeat the short cut on NVIDIA: uniform, but keys whose top byte is 0 have no bit set in the next.
 template <class Key>
 Key hidden_bucket(uint64_t index) {
-    return uniform<Key>(index) >> (index < 1500 ? 16 : 0);
+    const Key key = uniform<Key>(index);
+    return key >> (8 * sizeof(Key) - 8) == 0 ? key >> 8 : key;
 }
 
 /// From -1 to 1.

@@ -206,15 +206,21 @@ void add_sorts(const std::string& name, Key (*key_at)(uint64_t), const std::vect
     }
 }
 
+/// On a GPU, also one tile and the first size at which all keys try the short cut, where skew costs most.
+std::vector<int> skewed_log_sizes() {
+    return bench::on_cpu() ? bench::log_sizes() : std::vector{12, 16, 20, 24, 25, 28};
+}
+
 template <class Key>
 void add_skewed_sorts(const std::string& kind, const Extras& extras = {}) {
-    add_sorts(kind + "/low-entropy", keys::low_entropy<Key>, bench::log_sizes(), extras);
-    add_sorts(kind + "/zipf", keys::zipf<Key>, bench::log_sizes(), extras);
-    add_sorts(kind + "/sorted", keys::sorted<Key>, bench::log_sizes(), extras);
-    add_sorts(kind + "/constant", keys::constant<Key>, bench::log_sizes(), extras);
-    add_sorts(kind + "/huge-bucket", keys::huge_bucket<Key>, bench::log_sizes(), extras);
-    add_sorts(kind + "/repeated", keys::repeated<Key>, bench::log_sizes(), extras);
-    add_sorts(kind + "/hidden-bucket", keys::hidden_bucket<Key>, {bench::log_sizes().back()}, extras);
+    const std::vector<int> sizes = skewed_log_sizes();
+    add_sorts(kind + "/low-entropy", keys::low_entropy<Key>, sizes, extras);
+    add_sorts(kind + "/zipf", keys::zipf<Key>, sizes, extras);
+    add_sorts(kind + "/sorted", keys::sorted<Key>, sizes, extras);
+    add_sorts(kind + "/constant", keys::constant<Key>, sizes, extras);
+    add_sorts(kind + "/huge-bucket", keys::huge_bucket<Key>, sizes, extras);
+    add_sorts(kind + "/repeated", keys::repeated<Key>, sizes, extras);
+    add_sorts(kind + "/hidden-bucket", keys::hidden_bucket<Key>, sizes, extras);
 }
 
 /// On a GPU, every power of two from 2^12.
@@ -233,7 +239,7 @@ const bench::Suite suite{[] {
     add_sorts("u32-pairs/uniform", keys::uniform<uint32_t>, all_log_sizes(), {.has_values = true});
     add_skewed_sorts<uint32_t>("u32-pairs", {.has_values = true});
     add_sorts("f32/uniform", keys::uniform_float, bench::log_sizes());
-    add_sorts("f32/normal", keys::normal_float, bench::log_sizes());
+    add_sorts("f32/normal", keys::normal_float, skewed_log_sizes());
     add_sorts("u64/uniform", keys::uniform<uint64_t>, bench::log_sizes());
     add_skewed_sorts<uint64_t>("u64");
     const int largest = bench::log_sizes().back();

@@ -97,6 +97,6 @@ TILE_KERNEL void plan_buckets(PASS_PARAMETERS, uint min_count, uint max_top_pass
     const bool is_spread =
         sample_is_spread(VIEW(const KEY, keys_from, pass.keys_from), count, top_passes, pass, &evidence);
     if (is_spread && item_id() == 0) {
-        header->top_passes = top_passes;
+        header->skipped_passes = pass_count(pass) - top_passes;
     }
 }

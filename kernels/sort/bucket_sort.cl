@@ -172,15 +172,23 @@ PHASE void rank_staged_digits(local BucketSort* shared) {
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-/// The keys stay in their registers, and only their places change from digit to digit.
-PHASE void place_by_digits(const KEY keys[ITEMS], uint length, KeyRange range, Pass pass, uint places[ITEMS],
-                           local BucketSort* shared) {
+/// The keys stay in their registers, and only their places change from digit to digit. Digits in which all
+/// agree with `first_key` are skipped.
+PHASE void place_by_digits(const KEY keys[ITEMS], KEY first_key, uint length, KeyRange range, Pass pass,
+                           uint places[ITEMS], local BucketSort* shared) {
     const int left = length - first_place();
+    KEY differing = 0;
 #pragma unroll
     for (int i = 0; i < ITEMS; ++i) {
         places[i] = first_place() + i * WARP_SIZE;
+        if (i * WARP_SIZE < left) {
+            differing |= offset_in(range, keys[i], pass) ^ offset_in(range, first_key, pass);
+        }
     }
     for (uint bit = 0; bit < KEY_BITS - clz(range.span); bit += RADIX_BITS) {
+        if (!any_in_group((differing >> bit) % RADIX != 0)) {
+            continue;
+        }
 #pragma unroll
         for (int i = 0; i < ITEMS; ++i) {
             const uint digit = (uint)(offset_in(range, keys[i], pass) >> bit) % RADIX;
@@ -193,8 +201,8 @@ PHASE void place_by_digits(const KEY keys[ITEMS], uint length, KeyRange range, P
         for (int i = 0; i < ITEMS; ++i) {
             places[i] = shared->stage.links[places[i]];
         }
-        barrier(CLK_LOCAL_MEM_FENCE);
     }
+    barrier(CLK_LOCAL_MEM_FENCE);
 }
 
 PHASE void move_keys(const KEY keys[ITEMS], const uint places[ITEMS], uint length, global KEY* output,
@@ -240,8 +248,9 @@ PHASE void move_value_words(const VALUE words[ITEMS], const uint places[ITEMS], 
 /// Sorts those of the `available` records from `first` whose keys lie in `range`, and returns how many do.
 /// They must come before the others. The destination may be the source.
 PHASE uint sort_range(uint first, uint available, KeyRange range, local BucketSort* shared, PASS_PARAMETERS) {
+    global const KEY* tile = VIEW(const KEY, keys_from, pass.keys_from) + first;
     KEY keys[ITEMS];
-    load_keys(VIEW(const KEY, keys_from, pass.keys_from) + first, available, 0, keys);
+    load_keys(tile, available, 0, keys);
 
     uint places[ITEMS];
     uint length;
@@ -249,7 +258,7 @@ PHASE uint sort_range(uint first, uint available, KeyRange range, local BucketSo
         stage_tags(keys, length, range, pass, places, shared);
         place_in_bins(keys, range, pass, places, shared);
     } else {
-        place_by_digits(keys, length, range, pass, places, shared);
+        place_by_digits(keys, tile[0], length, range, pass, places, shared);
     }
 
     move_keys(keys, places, length, VIEW(KEY, keys_to, pass.keys_to) + first, shared);

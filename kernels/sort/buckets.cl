@@ -1,55 +1,56 @@
 // The short cut of the sort on NVIDIA's GPUs. After passes over only the top digits, the keys that agree in
-// them lie together, as a bucket. If every bucket fits a tile, one more launch sorts them where they lie.
+// them lie together, as a bucket. One more launch sorts each bucket where it lies.
 #include "bucket_sort.cl"
+#include "large_bucket.cl"
 #include "onesweep_workspace.cl"
 
-/// The bits of a key below the digits of `top_passes`.
-PHASE KEY bits_within_bucket(uint top_passes, Pass pass) {
-    return low_bits((pass_count(pass) - top_passes) * RADIX_BITS);
-}
-
-/// The greatest compared bits in a key's bucket.
+/// The greatest compared bits in a key's bucket, whose keys differ in the bits `within`.
 PHASE KEY bucket_of(KEY key, KEY within, Pass pass) {
     return compared_bits(key, pass) | within;
 }
 
-/// Cuts the keys into nearly equal parts between buckets, with one work-item for each cut.
+/// For the whole warp, whose lanes probe evenly spaced keys. The end of the bucket of the key at `inside`,
+/// which is at most `limit`.
+PHASE uint end_of_bucket(global const KEY* keys, uint inside, uint limit, KEY within, Pass pass) {
+    const KEY bucket = bucket_of(keys[inside], within, pass);
+    while (inside + 1 < limit) {
+        const uint step = (limit - inside + WARP_SIZE - 1) / WARP_SIZE;
+        const uint probe = inside + lane_id() * step;
+        const bool is_inside = probe < limit && bucket_of(keys[probe], within, pass) == bucket;
+        inside += (popcount(clkit_ballot(OWN_WARP, is_inside)) - 1) * step;
+        limit = min(inside + step, limit);
+    }
+    return limit;
+}
+
+/// Cuts the keys into nearly equal parts between buckets, with a group of one warp for each cut.
 kernel void find_cuts(PASS_PARAMETERS, ulong cuts_offset) {
-    global Header* header = header_of(workspace, pass);
-    if (header->top_passes == 0) {
+    const uint low_digits = header_of(workspace, pass)->skipped_passes;
+    if (low_digits == 0) {
         return;
     }
-    global const KEY* keys = VIEW(const KEY, keys_from, pass.keys_from);
-    const KEY within = bits_within_bucket(header->top_passes, pass);
     const uint count = count_of(pass, counter);
-    uint cut = (ulong)count * get_global_id(0) / (get_global_size(0) - 1);
+    uint cut = (ulong)count * get_group_id(0) / (get_num_groups(0) - 1);
     if (cut > 0) {
-        const KEY bucket = bucket_of(keys[cut - 1], within, pass);
-        for (uint beyond = min(cut + TILE, count); cut < beyond;) {
-            const uint middle = cut + (beyond - cut) / 2;
-            if (bucket_of(keys[middle], within, pass) == bucket) {
-                cut = middle + 1;
-            } else {
-                beyond = middle;
-            }
-        }
-        if (cut < count && bucket_of(keys[cut], within, pass) == bucket) {
-            post_uint(&header->has_large_bucket, true);
-        }
+        cut = end_of_bucket(VIEW(const KEY, keys_from, pass.keys_from), cut - 1, count,
+                            low_bits(low_digits * RADIX_BITS), pass);
     }
-    VIEW(uint, workspace, cuts_offset)[get_global_id(0)] = cut;
+    if (lane_id() == 0) {
+        VIEW(uint, workspace, cuts_offset)[get_group_id(0)] = cut;
+    }
 }
 
 /// Each group walks from its cut to the next, and takes as many whole buckets at a time as fit a tile.
 /// It has no reqd_work_group_size, with which the compiler would ignore the limit on registers.
-kernel void sort_buckets(PASS_PARAMETERS, ulong cuts_offset) {
+kernel void sort_buckets(PASS_PARAMETERS, ulong cuts_offset, global uchar* spare_keys,
+                         ulong spare_keys_offset, global uchar* spare_values, ulong spare_values_offset) {
     local BucketSort shared;
-    global Header* header = header_of(workspace, pass);
-    if (header->top_passes == 0) {
+    const uint low_digits = header_of(workspace, pass)->skipped_passes;
+    if (low_digits == 0) {
         return;
     }
     global const KEY* keys = VIEW(const KEY, keys_from, pass.keys_from);
-    const KEY within = bits_within_bucket(header->top_passes, pass);
+    const KEY within = low_bits(low_digits * RADIX_BITS);
     global const uint* cuts = VIEW(const uint, workspace, cuts_offset) + get_group_id(0);
 
     for (uint first = cuts[0], end = cuts[1]; first < end;) {
@@ -60,11 +61,18 @@ kernel void sort_buckets(PASS_PARAMETERS, ulong cuts_offset) {
         prefetch_elements(keys + first + available, sizeof(KEY), min(end - first - available, (uint)TILE),
                           TILE);
         if (!is_last && first_bucket == last_bucket) {
-            post_uint(&header->has_large_bucket, true);
-            return;
+            const Records all = {VIEW(KEY, keys_to, pass.keys_to), VIEW(VALUE, values_to, pass.values_to)};
+            const Records spare = {VIEW(KEY, spare_keys, spare_keys_offset),
+                                   VIEW(VALUE, spare_values, spare_values_offset)};
+            const uint length = end_of_bucket(keys, first, end, within, pass) - first;
+            sort_large_bucket(records_from(all, first), length, records_from(spare, first), low_digits, pass,
+                              &shared);
+            first += length;
+        } else {
+            const KEY least = first_bucket - within;
+            const KEY greatest = is_last ? last_bucket : last_bucket - within - 1;
+            first +=
+                sort_range(first, available, (KeyRange){least, greatest - least}, &shared, PASS_ARGUMENTS);
         }
-        const KEY least = first_bucket - within;
-        const KEY greatest = is_last ? last_bucket : last_bucket - within - 1;
-        first += sort_range(first, available, (KeyRange){least, greatest - least}, &shared, PASS_ARGUMENTS);
     }
 }

@@ -4,21 +4,10 @@
 #include "onesweep_status.cl"
 #include "onesweep_tile.cl"
 #include "onesweep_workspace.cl"
-
-#define DIGITS_PER_WORD (32 / RADIX_BITS)
-#define DIGIT_WORDS ((ITEMS + DIGITS_PER_WORD - 1) / DIGITS_PER_WORD)
-
-/// Keeps the compiler from merging the steps before and after, where that would take more registers.
-#define SETTLE_POINTER(pointer) __asm__("" : "+l"(pointer))
-#define SETTLE_WORD(word) __asm__ volatile("" : "+r"(word))
+#include "onesweep_write.cl"
 
 typedef struct {
-    union {
-        WarpDigits warp_digits;
-        KEY keys[TILE];
-        VALUE values[TILE];
-    } stage;
-    int shifts[RADIX];  // From a place in the sorted tile to one in the output.
+    Stage stage;
     GroupSum group_sum;
     uint ticket;
     volatile uint first_bit;
@@ -85,27 +74,6 @@ PHASE void stage_keys(const KEY keys[ITEMS], const uint places[ITEMS], local Sha
     }
 }
 
-/// Packs the digit of each key that this work-item writes into `digits`, for its value.
-PHASE void write_keys(local const Shared* shared, uint length, Pass pass, global KEY* output,
-                      uint digits[DIGIT_WORDS]) {
-    global KEY* own = output + item_id();
-    const int left = length - item_id();
-#pragma unroll
-    for (int i = 0; i < ITEMS; ++i) {
-        const KEY key = (shared->stage.keys + item_id())[i * GROUP_SIZE];
-        const uint digit = digit_of(key, pass);
-        global KEY* run = own + shared->shifts[digit];
-        if (VALUE_WORDS > 0) {
-            digits[i / DIGITS_PER_WORD] += digit << i % DIGITS_PER_WORD * RADIX_BITS;
-            SETTLE_WORD(digits[i / DIGITS_PER_WORD]);
-        }
-        if (length == TILE || i * GROUP_SIZE < left) {
-            SETTLE_POINTER(run);
-            run[i * GROUP_SIZE] = key;
-        }
-    }
-}
-
 PHASE void stage_value_words(const VALUE words[ITEMS], const uint places[ITEMS], local Shared* shared) {
     barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
@@ -115,38 +83,29 @@ PHASE void stage_value_words(const VALUE words[ITEMS], const uint places[ITEMS],
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-PHASE void write_value_words(local const Shared* shared, uint length, const uint digits[DIGIT_WORDS],
-                             global VALUE* output) {
-    global VALUE* own = output + item_id() * VALUE_WORDS;
-    const int left = length - item_id();
-#pragma unroll
-    for (int i = 0; i < ITEMS; ++i) {
-        const VALUE word = (shared->stage.values + item_id())[i * GROUP_SIZE];
-        const uint digit = (digits[i / DIGITS_PER_WORD] >> i % DIGITS_PER_WORD * RADIX_BITS) % RADIX;
-        global VALUE* run = own + (long)shared->shifts[digit] * VALUE_WORDS;
-        SETTLE_POINTER(run);
-        if (length == TILE || i * GROUP_SIZE < left) {
-            run[i * GROUP_SIZE * VALUE_WORDS] = word;
-        }
-    }
-}
-
+/// Whichever pass runs first reads `source_keys` as the `opening` pass, number 0, would.
 /// It has no reqd_work_group_size, with which the compiler would ignore the limit on registers.
-kernel void sweep(PASS_PARAMETERS) {
+kernel void sweep(PASS_PARAMETERS, global const uchar* source_keys, Pass opening) {
     local Shared shared;
     const uint key_count = count_of(pass, counter);
     if (get_group_id(0) * TILE >= key_count) {
         return;
     }
-    global const KEY* input = VIEW(const KEY, keys_from, pass.keys_from);
     global Header* header = header_of(workspace, pass);
     global uint* status = status_rows(workspace, pass) + item_id();
 
-    uint ticket = item_id() == 0 ? take_ticket(ticket_counter(header, pass)) : 0;
+    uint ticket = item_id() == 0 ? take_ticket(&header->tickets[pass.number]) : 0;
     const uint digit_count = header->histograms[pass.number][item_id()];
-    if (!is_planned(header, pass)) {
+    if (pass.number < header->skipped_passes) {
         return;
     }
+    if (pass.number == header->skipped_passes) {
+        keys_from = source_keys;
+        pass.keys_from = opening.keys_from;
+        pass.numbers_values = opening.numbers_values;
+        pass.may_reorder = opening.may_reorder;
+    }
+    global const KEY* input = VIEW(const KEY, keys_from, pass.keys_from);
     if (any_in_group(digit_count == key_count)) {
         return copy_tiles(key_count, status, PASS_ARGUMENTS);
     }
@@ -172,29 +131,21 @@ kernel void sweep(PASS_PARAMETERS) {
 
         const uint earlier = look_back(status, tile, pass);
         post_prefix(status, tile, earlier + count, pass);
-        shared.shifts[item_id()] = digit_start + earlier - start;
-        barrier(CLK_LOCAL_MEM_FENCE);
-
-        uint digits[DIGIT_WORDS] = {0};
-        // A constant length removes the bounds checks from whole tiles.
-        global KEY* sorted_keys = VIEW(KEY, keys_to, pass.keys_to);
-        length == TILE ? write_keys(&shared, TILE, pass, sorted_keys, digits)
-                       : write_keys(&shared, length, pass, sorted_keys, digits);
+        Writer writer = begin_writing(start, count, digit_start + earlier, length, &shared.stage);
+        write_keys(&writer, &shared.stage, pass, VIEW(KEY, keys_to, pass.keys_to));
         for (int word = 0; word < VALUE_WORDS; ++word) {
             VALUE words[ITEMS];
             load_value_words(VIEW(const VALUE, values_from, pass.values_from) + word, first, length, pass,
                              words);
             stage_value_words(words, places, &shared);
-            global VALUE* sorted_words = VIEW(VALUE, values_to, pass.values_to) + word;
-            length == TILE ? write_value_words(&shared, TILE, digits, sorted_words)
-                           : write_value_words(&shared, length, digits, sorted_words);
+            write_value_words(&writer, &shared.stage, VIEW(VALUE, values_to, pass.values_to) + word);
         }
 
         const bool has_group_per_tile = get_num_groups(0) * TILE >= key_count;
         if (has_group_per_tile) {
             return;
         }
-        ticket = item_id() == 0 ? take_ticket(ticket_counter(header, pass)) : 0;
+        ticket = item_id() == 0 ? take_ticket(&header->tickets[pass.number]) : 0;
         barrier(CLK_LOCAL_MEM_FENCE);
     }
 }

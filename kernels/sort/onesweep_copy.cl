@@ -4,19 +4,6 @@
 #include "onesweep_status.cl"
 #include "onesweep_tile.cl"
 
-/// A barrier that tells whether `condition` holds for any work-item.
-PHASE bool any_in_group(bool condition) {
-    uint holds;
-    __asm__ volatile(
-        "{ .reg .pred own, found;\n"
-        "setp.ne.u32 own, %1, 0;\n"
-        "bar.red.or.pred found, 0, own;\n"
-        "selp.u32 %0, 1, 0, found; }"
-        : "=r"(holds)
-        : "r"((uint)condition));
-    return holds;
-}
-
 /// It still posts, so that the next pass finds stale words.
 PHASE void copy_tiles(uint key_count, global uint* status, PASS_PARAMETERS) {
     for (uint tile = get_group_id(0); tile * TILE < key_count; tile += get_num_groups(0)) {

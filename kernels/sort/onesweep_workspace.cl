@@ -8,9 +8,8 @@
 
 /// Starts as zeros. A row of RADIX status words for each tile follows it.
 typedef struct {
-    uint top_passes;          // How many the short cut in buckets.cl makes, or 0 if it is not taken.
-    uint has_large_bucket;    // The short cut has failed.
-    uint tickets[RADIX - 2];  // One for each launch of a pass; the rest keeps the rows aligned.
+    uint skipped_passes;      // The short cut in buckets.cl sorts by so many low digits. An even number.
+    uint tickets[RADIX - 1];  // One for each pass; the rest keeps the rows aligned.
     uint histograms[MAX_PASSES][RADIX];
 } Header;
 
@@ -21,15 +20,6 @@ PHASE global Header* header_of(global uchar* workspace, Pass pass) {
 /// For a `pass` that has all the bits.
 PHASE uint pass_count(Pass pass) {
     return (pass.bit_count + RADIX_BITS - 1) / RADIX_BITS;
-}
-
-/// The host launches the passes of every plan, and only those of the plan in the header run.
-PHASE bool is_planned(global const Header* header, Pass pass) {
-    return pass.top_passes == (header->has_large_bucket ? 0 : header->top_passes);
-}
-
-PHASE global uint* ticket_counter(global Header* header, Pass pass) {
-    return &header->tickets[pass.top_passes * MAX_PASSES + pass.number];
 }
 
 PHASE global uint* status_rows(global uchar* workspace, Pass pass) {

@@ -28,7 +28,6 @@ typedef struct {
     uint number;          // Of this pass, from 0.
     uint numbers_values;  // There are no values to read: each is the position of its key.
     uint may_reorder;     // Nobody can tell if this pass swaps keys with the same digit.
-    uint top_passes;      // If not 0, this pass is one of so many over only the top digits.
 } Pass;
 
 /// Every sort kernel has these parameters.

@@ -1,5 +1,5 @@
-// The distributions at which the sort for NVIDIA's GPUs takes its short cut, declines it, or has to start
-// again. Other paths must pass too, on fewer keys.
+// The sizes and distributions at which the sort for NVIDIA's GPUs changes its way. Other paths must pass too,
+// on fewer keys.
 #include "sort_check.hpp"
 
 #include <functional>
@@ -52,6 +52,40 @@ std::vector<Key> with_twins(std::size_t twins) {
     return keys;
 }
 
+/// Random keys, but those with one top byte also share the next. The counts of the top byte stay even, so the
+/// plan misses this bucket.
+template <class Key>
+std::vector<Key> with_hidden_bucket(std::vector<Key> keys, BitsOf<Key> top_byte) {
+    constexpr int top = 8 * sizeof(Key) - 8;
+    for (Key& key : keys) {
+        const auto bits = std::bit_cast<BitsOf<Key>>(key);
+        if (bits >> top == top_byte) {
+            key = std::bit_cast<Key>(bits & ~(BitsOf<Key>{0xFF} << (top - 8)));
+        }
+    }
+    return keys;
+}
+
+/// With all 256 values in each byte nearly all runs fit their window. With 190 many are longer, and in some
+/// tiles too long to be written as runs.
+template <class Key, class Value>
+void add_checks_of_runs(std::vector<std::function<void()>>& checks, Order order) {
+    const auto tuning = clkit::detail::sort_tuning(context(), {sizeof(Key), sizeof(Value)});
+    for (const auto& tile : {tuning.onesweep.medium_pass, tuning.pass}) {
+        const std::size_t size = std::max(wave_of(context(), tuning, tile), several_tiles(context())) - 5;
+        for (const int values : {256, 190}) {
+            checks.emplace_back([=] {
+                std::vector<Key> keys = random_elements<Key>(size, size);
+                std::mt19937 random{static_cast<uint32_t>(size)};
+                for (std::byte& byte : std::as_writable_bytes(std::span{keys})) {
+                    byte = static_cast<std::byte>(random() % values);
+                }
+                check_keys<Key, Value>(context(), keys, {.order = order});
+            });
+        }
+    }
+}
+
 }  // namespace
 
 TEST_CASE("evenly spread keys are sorted in buckets") {
@@ -62,7 +96,6 @@ TEST_CASE("evenly spread keys are sorted in buckets") {
         [&] { check_sort<uint32_t>(context(), alone, Pattern::random); },
         [&] { check_sort<uint64_t>(context(), wide, Pattern::random, {.order = Order::descending}); },
         [&] { check_sort<std::int64_t, std::array<uint32_t, 3>>(context(), wide, Pattern::random); },
-        // Gathered values decline it.
         [&] { check_sort<uint64_t, std::array<char, 84>>(context(), wide, Pattern::random); },
         [&] { check_positions(random_keys<uint32_t>(1)); },
         [&] {
@@ -90,12 +123,45 @@ TEST_CASE("crowded bins, and buckets around the size of a tile") {
     run_all(checks);
 }
 
+TEST_CASE("a bucket of many tiles escapes the plan") {
+    const std::size_t alone =
+        clkit::detail::sort_tuning(context(), {4, 0}).onesweep.buckets.min_count + several_tiles(context());
+    const std::vector<uint64_t> wide = with_hidden_bucket(random_keys<uint64_t>(1), 7);
+    run_all({
+        [&] { check_keys(context(), with_hidden_bucket(random_elements<uint32_t>(alone, 2), 0)); },
+        [&] { check_positions(with_hidden_bucket(random_keys<uint32_t>(3), 255)); },
+        [&] {
+            check_positions(with_hidden_bucket(random_keys<double>(4), 200), {.order = Order::descending});
+        },
+        [&] { check_positions(wide, {.begin_bit = 32}); },
+        [&] { check_positions(wide, {}, wide.size() - 1000); },
+        [&] { check_keys<uint64_t, std::array<uint32_t, 3>>(context(), wide); },
+        [&] { check_keys<uint64_t, std::array<char, 84>>(context(), wide); },
+    });
+}
+
+TEST_CASE("each larger tile writes runs of any length") {
+    std::vector<std::function<void()>> checks;
+    add_checks_of_runs<uint32_t, uint32_t>(checks, Order::ascending);
+    add_checks_of_runs<float, uint32_t>(checks, Order::descending);
+    add_checks_of_runs<uint32_t, std::uint8_t>(checks, Order::ascending);
+    add_checks_of_runs<uint32_t, uint64_t>(checks, Order::ascending);
+    add_checks_of_runs<uint64_t, uint32_t>(checks, Order::descending);
+    add_checks_of_runs<std::int64_t, std::array<uint32_t, 3>>(checks, Order::ascending);
+    run_all(checks);
+}
+
 TEST_CASE("digits that all keys share may lie between others") {
     for (const uint64_t varying : {0xFF00'FF00'0000'FFFFULL, 0x0000'00FF'FF00'00FFULL}) {
-        std::vector<uint64_t> keys = random_elements<uint64_t>(4 * several_tiles(context()), varying);
-        for (uint64_t& key : keys) {
-            key |= ~varying;
+        for (const std::size_t size : sizes_of_each_way(context())) {
+            std::vector<uint64_t> keys = random_elements<uint64_t>(size, varying);
+            for (uint64_t& key : keys) {
+                key |= ~varying;
+            }
+            check_positions(keys);
+            // One key is enough to make a digit count.
+            keys.back() = keys.front() ^ uint64_t { 1 } << 16 ^ uint64_t { 1 } << 48;
+            check_positions(keys);
         }
-        check_positions(keys);
     }
 }

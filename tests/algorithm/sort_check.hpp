@@ -110,12 +110,12 @@ std::vector<T> permuted(const std::vector<T>& elements, const std::vector<std::u
 
 /// Sorts slices in the middle of their buffers. `Value` is void for keys alone.
 template <class Key, class Value = void>
-void check_sort(const clkit::Context& context, std::size_t size, Pattern pattern,
-                clkit::SortOptions options = {}, std::optional<std::uint32_t> count = {}) {
-    INFO("portable ", context.options().portable, ", size ", size, ", pattern ", static_cast<int>(pattern),
-         ", order ", static_cast<int>(options.order), ", bits ", std::size_t{options.begin_bit}, " to ",
+void check_keys(const clkit::Context& context, const std::vector<Key>& input, clkit::SortOptions options = {},
+                std::optional<std::uint32_t> count = {}) {
+    const std::size_t size = input.size();
+    INFO("portable ", context.options().portable, ", size ", size, ", order ",
+         static_cast<int>(options.order), ", bits ", std::size_t{options.begin_bit}, " to ",
          std::size_t{options.end_bit.value_or(8 * sizeof(Key))}, ", count ", count.value_or(size));
-    const std::vector<Key> input = make_keys<Key>(size, pattern);
     const std::vector<std::uint32_t> order = stable_order(input, options, count.value_or(size));
     if (count) {
         options.count = Guarded{context, std::vector{*count}}.view();
@@ -130,6 +130,13 @@ void check_sort(const clkit::Context& context, std::size_t size, Pattern pattern
         CHECK(values.holds(permuted(payload, order)));
     }
     CHECK(keys.holds(permuted(input, order)));
+}
+
+template <class Key, class Value = void>
+void check_sort(const clkit::Context& context, std::size_t size, Pattern pattern,
+                const clkit::SortOptions& options = {}, std::optional<std::uint32_t> count = {}) {
+    INFO("pattern ", static_cast<int>(pattern));
+    check_keys<Key, Value>(context, make_keys<Key>(size, pattern), options, count);
 }
 
 /// Sorts the keys with their positions as values, and checks argsort too.
@@ -152,10 +159,31 @@ void check_positions(const std::vector<Key>& input, clkit::SortOptions options =
     CHECK(keys.holds(permuted(input, order)));
 }
 
-/// Too large for a single launch, with several tiles and a ragged end.
+/// Small enough for a single launch on any path.
+constexpr std::size_t one_tile = 700;
+
+/// Large enough for passes, with several tiles and a ragged end.
 inline std::size_t several_tiles(const clkit::Context& context) {
     const clkit::detail::SortTuning tuning = clkit::detail::sort_tuning(context, {4, 0});
-    return std::max({tuning.single.size(), tuning.pass.size(), tuning.chunks.min_length}) * 2 + 77;
+    const std::size_t tile = std::max({tuning.single.size(), tuning.pass.size(), tuning.chunks.min_length});
+    return std::max(2 * tile, tuning.merge.max_count) + 77;
+}
+
+/// For a single launch, for one and two merges where the path has them, and for passes.
+inline std::vector<std::size_t> sizes_of_each_way(const clkit::Context& context) {
+    const clkit::detail::SortTuning tuning = clkit::detail::sort_tuning(context, {4, 0});
+    std::vector<std::size_t> sizes{one_tile, several_tiles(context)};
+    if (tuning.merge.max_count != 0) {
+        sizes.push_back(2 * tuning.single.size() + 77);
+        sizes.push_back((2 * tuning.merge.ways + 1) * tuning.single.size() + 77);
+    }
+    return sizes;
+}
+
+/// The keys in as many such tiles as run at once on the NVIDIA path. 0 on the others.
+inline std::size_t wave_of(const clkit::Context& context, const clkit::detail::SortTuning& tuning,
+                           const clkit::detail::TileShape& tile) {
+    return tile.size() * tuning.onesweep.groups_per_unit * context.device().limits().compute_units;
 }
 
 }  // namespace test

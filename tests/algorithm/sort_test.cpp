@@ -11,24 +11,26 @@ using clkit::Order;
 using std::uint32_t;
 using std::uint64_t;
 using test::check_sort;
+using test::one_tile;
 using test::Pattern;
 using test::several_tiles;
+using test::sizes_of_each_way;
 using Words = std::vector<uint32_t>;
 
 template <std::size_t size>
 using Bytes = std::array<std::uint8_t, size>;
 
-constexpr std::size_t one_tile = 700;
-
 /// The sizes at which a sort changes how it divides its work, and their neighbours.
 std::set<std::size_t> edge_sizes(const clkit::Context& context, std::size_t key_size,
                                  std::size_t value_size) {
     const clkit::detail::SortTuning tuning = clkit::detail::sort_tuning(context, {key_size, value_size});
+    const std::size_t small_wave = test::wave_of(context, tuning, tuning.onesweep.small_pass);
     std::set<std::size_t> sizes{0, 1, 2};
     for (const std::size_t edge :
          {std::size_t{32}, tuning.single.group_size, tuning.single.size(), tuning.pass.size(),
           2 * tuning.pass.size(), 9 * tuning.pass.size(), tuning.onesweep.histogram.size(),
-          tuning.onesweep.small_pass.size(), tuning.onesweep.small_count, tuning.chunks.min_length}) {
+          tuning.onesweep.small_pass.size(), small_wave, tuning.merge.ways * tuning.single.size(),
+          tuning.merge.max_count, tuning.chunks.min_length}) {
         sizes.insert({std::max<std::size_t>(edge, 1) - 1, edge, edge + 1});
     }
     return sizes;
@@ -37,7 +39,7 @@ std::set<std::size_t> edge_sizes(const clkit::Context& context, std::size_t key_
 template <class Key, class Value>
 void check_patterns_and_orders() {
     for (const clkit::Context& context : test::contexts()) {
-        for (const std::size_t size : {one_tile, several_tiles(context)}) {
+        for (const std::size_t size : sizes_of_each_way(context)) {
             for (const Pattern pattern : test::all_patterns) {
                 check_sort<Key, Value>(context, size, pattern);
                 check_sort<Key, Value>(context, size, pattern, {.order = Order::descending});
@@ -49,7 +51,7 @@ void check_patterns_and_orders() {
 template <class Key, class Value>
 void check_bit_ranges(std::initializer_list<std::pair<int, int>> ranges) {
     for (const clkit::Context& context : test::contexts()) {
-        for (const std::size_t size : {one_tile, several_tiles(context)}) {
+        for (const std::size_t size : sizes_of_each_way(context)) {
             for (const auto& [begin, end] : ranges) {
                 for (const Order order : {Order::ascending, Order::descending}) {
                     const clkit::SortOptions options{.order = order, .begin_bit = begin, .end_bit = end};
@@ -64,7 +66,7 @@ void check_bit_ranges(std::initializer_list<std::pair<int, int>> ranges) {
 template <class Value>
 void check_values() {
     for (const clkit::Context& context : test::contexts()) {
-        for (const std::size_t size : {one_tile, several_tiles(context)}) {
+        for (const std::size_t size : sizes_of_each_way(context)) {
             check_sort<uint32_t, Value>(context, size, Pattern::few);
             check_sort<uint32_t, Value>(context, size, Pattern::random, {.end_bit = 24}, size - 100);
         }
@@ -180,7 +182,9 @@ TEST_CASE("values of any size follow their keys") {
 
 TEST_CASE("an indirect count is clamped, and the rest stays") {
     for (const clkit::Context& context : test::contexts()) {
-        for (const std::size_t size : {one_tile, 5 * several_tiles(context)}) {
+        std::vector<std::size_t> sizes = sizes_of_each_way(context);
+        sizes.push_back(5 * several_tiles(context));
+        for (const std::size_t size : sizes) {
             for (const std::size_t count : {std::size_t{0}, std::size_t{1}, size / 3, size - 1, size,
                                             size + 1, std::size_t{UINT32_MAX}}) {
                 check_sort<uint32_t>(context, size, Pattern::random, {}, count);
@@ -192,7 +196,9 @@ TEST_CASE("an indirect count is clamped, and the rest stays") {
 
 TEST_CASE("argsort leaves the keys alone") {
     for (const clkit::Context& context : test::contexts()) {
-        for (const std::size_t size : {std::size_t{0}, std::size_t{1}, one_tile, several_tiles(context)}) {
+        std::vector<std::size_t> sizes = sizes_of_each_way(context);
+        sizes.insert(sizes.end(), {0, 1});
+        for (const std::size_t size : sizes) {
             check_argsort<float>(context, size, {.order = Order::descending}, size);
             for (const int end : {0, 8, 16, 24}) {
                 check_argsort<uint32_t>(context, size, {.end_bit = end}, size);

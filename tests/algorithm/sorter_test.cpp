@@ -40,7 +40,9 @@ void check_sorter(const clkit::Context& context, std::size_t size, int end_bit) 
 
 TEST_CASE("a Sorter works in the caller's memory and says where the result is") {
     for (const clkit::Context& context : test::contexts()) {
-        for (const std::size_t size : {std::size_t{0}, std::size_t{500}, test::several_tiles(context)}) {
+        std::vector<std::size_t> sizes = test::sizes_of_each_way(context);
+        sizes.push_back(0);
+        for (const std::size_t size : sizes) {
             for (const int end_bit : {0, 8, 16, 24, 32}) {
                 check_sorter<uint32_t>(context, size, end_bit);
                 check_sorter<std::array<float, 21>>(context, size, end_bit);

@@ -5,7 +5,7 @@ namespace {
 
 /// Below this, trying the short cut costs keys that cannot take it more than 5%, or gains nothing.
 std::size_t min_count_for_buckets(const SortSizes& sizes) {
-    return std::size_t{1} << (sizes.key == sizeof(cl_ulong) ? 22 : sizes.value != 0 ? 24 : 25);
+    return std::size_t{1} << (sizes.key == sizeof(cl_ulong) ? 21 : sizes.value != 0 ? 24 : 25);
 }
 
 }  // namespace
@@ -19,8 +19,9 @@ SortTuning nvidia_sort_tuning(const Context& /*context*/, const SortSizes& sizes
             .single = bucket,
             .pass = {.group_size = 256, .items = is_wide ? 23U : 45U},
             .move = {.group_size = 256, .items = 8},
-            .onesweep = {.small_pass = {.group_size = 256, .items = has_values ? 19U : 11U},
-                         .small_count = std::size_t{1} << (has_values ? 20 : 19),
+            .merge = {.max_count = std::size_t{1} << 17, .ways = 4, .group_size = 256},
+            .onesweep = {.small_pass = {.group_size = 256, .items = has_values && !is_wide ? 19U : 11U},
+                         .medium_pass = {.group_size = 256, .items = is_wide ? 17U : 33U},
                          .histogram = {.group_size = 512, .items = 8},
                          .histogram_groups_per_unit = 4,
                          .groups_per_unit = 2,

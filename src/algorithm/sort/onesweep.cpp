@@ -1,10 +1,15 @@
 #include "algorithm/sort/passes.hpp"
 
+#include <algorithm>
+#include <array>
 #include <string>
 
 namespace clkit::detail {
 namespace {
 
+constexpr std::size_t warp_size = 32;
+/// A tile takes only whole buckets, so this part of it is planned to stay empty.
+constexpr std::size_t bucket_slack_divisor = 16;
 constexpr std::size_t row_bytes = radix * sizeof(cl_uint);
 
 /// The short cut must save at least two passes, and comes in twos: see kernels/sort/bucket_plan.cl.
@@ -27,13 +32,14 @@ public:
     /// The header, the status of each tile, and the cuts between the groups that sort buckets.
     [[nodiscard]] std::size_t workspace_bytes(std::size_t capacity) const override {
         const bool has_cuts = capacity >= tuning_.buckets.min_count;
-        return cuts_offset(capacity) + (has_cuts ? (bucket_groups() + 1) * sizeof(cl_uint) : 0);
+        return cuts_offset(capacity) + (has_cuts ? (max_bucket_groups() + 1) * sizeof(cl_uint) : 0);
     }
 
     void build_all_kernels() const override {
         static_cast<void>(histogram_kernel("count_all_digits"));
-        static_cast<void>(sweep_kernel(tuning_.small_pass));
-        static_cast<void>(sweep_kernel(large_pass_));
+        for (const TileShape& tile : pass_tiles()) {
+            static_cast<void>(sweep_kernel(tile));
+        }
         static_cast<void>(plan_kernel());
         static_cast<void>(bucket_kernel("sort_buckets"));
     }
@@ -41,28 +47,26 @@ public:
     void run(const Passes& passes) const override {
         const Pass whole = passes.whole(passes.route.source, passes.route.first);
         const std::size_t capacity = whole.arguments.capacity;
-        const TileShape& tile = capacity <= tuning_.small_count ? tuning_.small_pass : large_pass_;
+        const TileShape tile = pass_tile(capacity);
         count_digits(whole, tile);
 
-        // One group for each tile is a little faster, unless most of them find nothing to do.
         const std::uint32_t max_top_passes = max_top_passes_of(passes);
-        const bool may_idle = whole.arguments.is_indirect != 0 || max_top_passes != 0;
-        const std::size_t tiles = tile.tiles_in(capacity);
-        const Range groups =
-            tile.groups(may_idle ? std::min(tiles, tuning_.groups_per_unit * compute_units_) : tiles);
-        const Kernel sweep = sweep_kernel(tile);
-
         if (max_top_passes != 0) {
             whole.launch(plan_kernel(), Range::groups(1), tuning_.buckets.min_count, max_top_passes);
-            for (std::uint32_t count = top_pass_step; count <= max_top_passes; count += top_pass_step) {
-                for (std::uint32_t index = 0; index < count; ++index) {
-                    passes.top_pass(index, count).launch(sweep, groups);
-                }
-            }
-            sort_buckets(passes.whole(passes.result(), passes.result()));
         }
+        const Kernel sweep = sweep_kernel(tile);
+        const Pass opening = passes.pass(0);
+        const std::size_t tiles = tile.tiles_in(capacity);
         for (std::uint32_t number = 0; number < passes.count(); ++number) {
-            passes.pass(number).launch(sweep, groups);
+            // One group for each tile is a little faster, unless most of them find nothing to do.
+            const bool may_idle = whole.arguments.is_indirect != 0 ||
+                                  (max_top_passes != 0 && number + top_pass_step < passes.count());
+            const std::size_t groups = may_idle ? std::min(tiles, wave()) : tiles;
+            passes.pass(number).launch(sweep, tile.groups(groups), from_start(opening.from.keys),
+                                       opening.arguments);
+        }
+        if (max_top_passes != 0) {
+            sort_buckets(passes.whole(passes.result(), passes.result()), passes.spare());
         }
     }
 
@@ -70,8 +74,7 @@ private:
     /// 0 where the short cut cannot help.
     [[nodiscard]] std::uint32_t max_top_passes_of(const Passes& passes) const {
         const std::uint64_t capacity = passes.arguments.capacity;
-        if (capacity < tuning_.buckets.min_count || passes.count() % top_pass_step != 0 ||
-            !passes.can_start_again()) {
+        if (capacity < tuning_.buckets.min_count || passes.count() % top_pass_step != 0) {
             return 0;
         }
         const std::uint32_t most = std::min(passes.count() - top_pass_step, most_top_passes);
@@ -82,28 +85,57 @@ private:
     /// The tickets, and a histogram for each byte of a key: see kernels/sort/onesweep_workspace.cl.
     [[nodiscard]] std::size_t header_rows() const { return 1 + type_.key.size; }
 
-    [[nodiscard]] std::size_t cuts_offset(std::size_t capacity) const {
-        const std::size_t small_tiles = tuning_.small_pass.tiles_in(std::min(capacity, tuning_.small_count));
-        return (header_rows() + std::max(small_tiles, large_pass_.tiles_in(capacity))) * row_bytes;
+    /// The groups of a pass that run at once.
+    [[nodiscard]] std::size_t wave() const { return tuning_.groups_per_unit * compute_units_; }
+
+    [[nodiscard]] std::array<TileShape, 3> pass_tiles() const {
+        return {tuning_.small_pass, tuning_.medium_pass, large_pass_};
     }
 
-    [[nodiscard]] std::size_t bucket_groups() const {
+    /// A pass has at most as many tiles as fill the waves that the largest tile needs.
+    [[nodiscard]] std::size_t max_tiles(std::size_t capacity) const {
+        const std::size_t waves = divide_rounding_up(large_pass_.tiles_in(capacity), wave());
+        return std::min(waves * wave(), tuning_.small_pass.tiles_in(capacity));
+    }
+
+    /// The smallest that needs no further wave, since it leaves the fewest compute units idle.
+    [[nodiscard]] TileShape pass_tile(std::size_t capacity) const {
+        const auto tiles = pass_tiles();
+        return *std::ranges::find_if(
+            tiles, [&](const TileShape& tile) { return tile.tiles_in(capacity) <= max_tiles(capacity); });
+    }
+
+    [[nodiscard]] std::size_t cuts_offset(std::size_t capacity) const {
+        return (header_rows() + max_tiles(capacity)) * row_bytes;
+    }
+
+    [[nodiscard]] std::size_t max_bucket_groups() const {
         return tuning_.buckets.groups_per_unit * compute_units_;
     }
 
-    void count_digits(const Pass& whole, const TileShape& pass_tile) const {
+    /// Gives each group a whole number of nearly full tiles.
+    [[nodiscard]] std::size_t bucket_groups(std::size_t capacity) const {
+        const std::size_t tile = tuning_.buckets.tile.size();
+        const std::size_t tiles = divide_rounding_up(capacity, tile - tile / bucket_slack_divisor);
+        return divide_rounding_up(tiles, divide_rounding_up(tiles, max_bucket_groups()));
+    }
+
+    void count_digits(const Pass& whole, const TileShape& tile) const {
         histogram_kernel("clear_header")(Range::groups(header_rows()).local(radix),
                                          from_start(whole.workspace), whole.arguments);
         const std::size_t groups = std::min(tuning_.histogram.tiles_in(whole.arguments.capacity),
                                             tuning_.histogram_groups_per_unit * compute_units_);
-        whole.launch(histogram_kernel("count_all_digits"), Range::groups(groups), pass_tile.size());
+        whole.launch(histogram_kernel("count_all_digits"), Range::groups(groups), tile.size());
     }
 
-    void sort_buckets(const Pass& in_place) const {
+    void sort_buckets(const Pass& in_place, const Records& spare) const {
         const std::size_t capacity = in_place.arguments.capacity;
         const std::size_t cuts = in_place.workspace.offset_bytes() + cuts_offset(capacity);
-        in_place.launch(bucket_kernel("find_cuts"), Range{bucket_groups() + 1}, cuts);
-        in_place.launch(bucket_kernel("sort_buckets"), tuning_.buckets.tile.groups(bucket_groups()), cuts);
+        const std::size_t groups = bucket_groups(capacity);
+        in_place.launch(bucket_kernel("find_cuts"), Range::groups(groups + 1).local(warp_size), cuts);
+        in_place.launch(bucket_kernel("sort_buckets"), tuning_.buckets.tile.groups(groups), cuts,
+                        from_start(spare.keys), spare.keys.offset_bytes(), from_start(spare.values),
+                        spare.values.offset_bytes());
     }
 
     [[nodiscard]] BuildOptions key_defines(const TileShape& shape) const {

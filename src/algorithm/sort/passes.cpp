@@ -15,27 +15,14 @@ Pass Passes::whole(const Records& from, const Records& to) const {
 }
 
 Pass Passes::pass(std::uint32_t number) const {
-    Pass pass = top_pass(number, count());
-    pass.arguments.top_passes = 0;
-    return pass;
-}
-
-Pass Passes::top_pass(std::uint32_t index, std::uint32_t top_passes) const {
-    Pass pass = index % 2 == 1 ? whole(route.first, route.second)
-                               : whole(index == 0 ? route.source : route.second, route.first);
-    const std::uint32_t number = count() - top_passes + index;
+    Pass pass = number % 2 == 1 ? whole(route.first, route.second)
+                                : whole(number == 0 ? route.source : route.second, route.first);
     const std::uint32_t lower_bits = number * std::uint32_t{radix_bits};
     pass.arguments.first_bit += lower_bits;
     pass.arguments.bit_count = std::min<std::uint32_t>(arguments.bit_count - lower_bits, radix_bits);
     pass.arguments.number = number;
-    pass.arguments.may_reorder = index == 0 && arguments.may_reorder != 0;
-    pass.arguments.top_passes = top_passes;
+    pass.arguments.may_reorder = number == 0 && arguments.may_reorder != 0;
     return pass;
-}
-
-bool Passes::can_start_again() const {
-    const bool loses_positions = route.source.values.empty() && !route.second.values.empty();
-    return !loses_positions || !overlap(region_of(route.source.keys), region_of(route.second.keys));
 }
 
 }  // namespace clkit::detail

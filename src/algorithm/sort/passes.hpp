@@ -37,7 +37,6 @@ struct PassArguments {
     std::uint32_t number = 0;
     std::uint32_t numbers_values = 0;
     std::uint32_t may_reorder = 0;
-    std::uint32_t top_passes = 0;
 };
 
 /// A move of the records from one place to another, in the order of some of their keys' bits.
@@ -80,13 +79,11 @@ struct Passes {
     [[nodiscard]] std::uint32_t count() const { return pass_count(arguments.bit_count); }
     /// Where the last pass writes.
     [[nodiscard]] const Records& result() const { return count() % 2 == 1 ? route.first : route.second; }
+    /// The other side, which a single pass does not write.
+    [[nodiscard]] const Records& spare() const { return count() % 2 == 1 ? route.second : route.first; }
     /// By all the bits.
     [[nodiscard]] Pass whole(const Records& from, const Records& to) const;
     [[nodiscard]] Pass pass(std::uint32_t number) const;
-    /// The pass `index` of a sort by only the last `top_passes` digits.
-    [[nodiscard]] Pass top_pass(std::uint32_t index, std::uint32_t top_passes) const;
-    /// Whether the source still holds all records after an even number of passes.
-    [[nodiscard]] bool can_start_again() const;
 };
 
 /// One way to sort, with its kernels.

@@ -1,6 +1,7 @@
 #include "algorithm/sort/radix_sort.hpp"
 
 #include <climits>
+#include <utility>
 
 namespace clkit::detail {
 namespace {
@@ -36,6 +37,9 @@ RadixSort::RadixSort(const Context& context, const ElementType& key, std::size_t
 void RadixSort::build_all_kernels() const {
     runner().build_all_kernels();
     static_cast<void>(single_launch_kernel());
+    if (tuning_.merge.max_count != 0) {
+        static_cast<void>(merge_kernel());
+    }
     if (gathers_values()) {
         static_cast<void>(move_kernel(value_size_));
     }
@@ -99,8 +103,29 @@ void RadixSort::run_passes(const SortRequest& request, const Route& route, const
                          .may_reorder = is_order_lost}};
     if (is_single_launch(request.capacity)) {
         passes.whole(route.source, route.second).launch(single_launch_kernel(), Range::groups(1));
+    } else if (request.capacity <= tuning_.merge.max_count && passes.count() > 1) {
+        sort_tiles_and_merge(passes);
     } else {
         runner().run(passes);
+    }
+}
+
+void RadixSort::sort_tiles_and_merge(const Passes& passes) const {
+    const std::size_t capacity = passes.arguments.capacity;
+    // The tiles go to the side from which the merges end in the result.
+    const Records* from = &passes.result();
+    const Records* to = &passes.spare();
+    for (std::size_t run = tuning_.single.size(); run < capacity; run *= tuning_.merge.ways) {
+        std::swap(from, to);
+    }
+    passes.whole(passes.route.source, *from)
+        .launch(single_launch_kernel(), Range::groups(tuning_.single.tiles_in(capacity)));
+
+    const Kernel merge = merge_kernel();
+    const Range groups = Range::groups(divide_rounding_up(capacity, tuning_.merge.group_size));
+    for (std::size_t run = tuning_.single.size(); run < capacity; run *= tuning_.merge.ways) {
+        passes.whole(*from, *to).launch(merge, groups, run);
+        std::swap(from, to);
     }
 }
 
@@ -143,6 +168,12 @@ const PassRunner& RadixSort::runner() const {
 Kernel RadixSort::single_launch_kernel() const {
     return builtin_kernel(context_, single_launch_file(tuning_.path), "sort_one_tile",
                           carried_.defines(tuning_.single));
+}
+
+Kernel RadixSort::merge_kernel() const {
+    return builtin_kernel(context_, "sort/nvidia_merge.cl", "merge_runs",
+                          carried_.defines({.group_size = tuning_.merge.group_size})
+                              .define("WAYS", static_cast<int>(tuning_.merge.ways)));
 }
 
 Kernel RadixSort::move_kernel(std::size_t element_size) const {

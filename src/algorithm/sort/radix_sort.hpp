@@ -51,6 +51,8 @@ private:
     [[nodiscard]] bool is_single_launch(std::size_t capacity) const noexcept;
     [[nodiscard]] bool ends_in_first(const SortRequest& request) const noexcept;
     void run_passes(const SortRequest& request, const Route& route, const Bytes& workspace) const;
+    /// Writes to both sides, as two or more passes would.
+    void sort_tiles_and_merge(const Passes& passes) const;
     [[nodiscard]] Parity sort_and_gather(const SortRequest& request, const Records& even, const Records& odd,
                                          const Bytes& workspace) const;
     /// A gather by `indices`, or a copy if they are empty.
@@ -59,6 +61,7 @@ private:
 
     [[nodiscard]] const PassRunner& runner() const;
     [[nodiscard]] Kernel single_launch_kernel() const;
+    [[nodiscard]] Kernel merge_kernel() const;
     [[nodiscard]] Kernel move_kernel(std::size_t element_size) const;
 
     Context context_;

@@ -23,13 +23,12 @@ struct BucketTuning {
 };
 
 struct OnesweepTuning {
-    /// Up to `small_count` keys, passes take this tile, which spreads them over more compute units.
+    /// Tiles below SortTuning::pass, which spread fewer keys over more compute units.
     TileShape small_pass;
-    std::size_t small_count = 0;
+    TileShape medium_pass;
     TileShape histogram;
     std::size_t histogram_groups_per_unit = 0;
-    /// Where a pass may find little to do, groups stay and take tile after tile, so this need only fill a
-    /// compute unit.
+    /// The groups of a pass that fit a compute unit.
     std::size_t groups_per_unit = 0;
     int max_registers = 0;
     /// The earlier tiles whose status is read at once.
@@ -37,6 +36,15 @@ struct OnesweepTuning {
     /// How far ahead of its own tile a group has one fetched into the cache.
     int prefetch_tiles = 0;
     BucketTuning buckets;
+};
+
+/// For sorting single tiles and merging them, where launches cost more than the work.
+struct MergeTuning {
+    /// More keys take passes.
+    std::size_t max_count = 0;
+    /// The runs that one launch merges.
+    std::size_t ways = 0;
+    std::size_t group_size = 0;
 };
 
 struct ChunkTuning {
@@ -55,6 +63,7 @@ struct SortTuning {
     TileShape pass;
     /// For copying and gathering, in words.
     TileShape move;
+    MergeTuning merge;        ///< On the NVIDIA path.
     OnesweepTuning onesweep;  ///< On the NVIDIA path.
     ChunkTuning chunks;       ///< On the others.
 };
