@@ -1,6 +1,6 @@
 // The sizes and distributions at which the sort for NVIDIA's GPUs changes its way. Other paths must pass too,
 // on fewer keys.
-#include "sort_check.hpp"
+#include "sorter_check.hpp"
 
 #include <functional>
 #include <future>
@@ -138,6 +138,7 @@ TEST_CASE("a bucket of many tiles escapes the plan") {
         [&] { check_keys<uint64_t, std::array<uint32_t, 3>>(context(), wide); },
         [&] { check_keys<uint64_t, std::array<char, 84>>(context(), wide); },
     });
+    check_sorter<uint32_t>(context(), wide, {}, wide.size() - 1000);
 }
 
 TEST_CASE("each larger tile writes runs of any length") {
@@ -145,7 +146,7 @@ TEST_CASE("each larger tile writes runs of any length") {
     add_checks_of_runs<uint32_t, uint32_t>(checks, Order::ascending);
     add_checks_of_runs<float, uint32_t>(checks, Order::descending);
     add_checks_of_runs<uint32_t, std::uint8_t>(checks, Order::ascending);
-    add_checks_of_runs<uint32_t, uint64_t>(checks, Order::ascending);
+    add_checks_of_runs<double, uint64_t>(checks, Order::ascending);
     add_checks_of_runs<uint64_t, uint32_t>(checks, Order::descending);
     add_checks_of_runs<std::int64_t, std::array<uint32_t, 3>>(checks, Order::ascending);
     run_all(checks);

@@ -169,13 +169,12 @@ inline std::size_t several_tiles(const clkit::Context& context) {
     return std::max(2 * tile, tuning.merge.max_count) + 77;
 }
 
-/// For a single launch, for one and two merges where the path has them, and for passes.
+/// For a single launch, for each number of merges where the path has them, and for passes.
 inline std::vector<std::size_t> sizes_of_each_way(const clkit::Context& context) {
     const clkit::detail::SortTuning tuning = clkit::detail::sort_tuning(context, {4, 0});
     std::vector<std::size_t> sizes{one_tile, several_tiles(context)};
-    if (tuning.merge.max_count != 0) {
-        sizes.push_back(2 * tuning.single.size() + 77);
-        sizes.push_back((2 * tuning.merge.ways + 1) * tuning.single.size() + 77);
+    for (std::size_t run = tuning.single.size(); run < tuning.merge.max_count; run *= tuning.merge.ways) {
+        sizes.push_back(run + run / 2 + 77);
     }
     return sizes;
 }

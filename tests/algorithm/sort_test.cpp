@@ -24,13 +24,15 @@ using Bytes = std::array<std::uint8_t, size>;
 std::set<std::size_t> edge_sizes(const clkit::Context& context, std::size_t key_size,
                                  std::size_t value_size) {
     const clkit::detail::SortTuning tuning = clkit::detail::sort_tuning(context, {key_size, value_size});
-    const std::size_t small_wave = test::wave_of(context, tuning, tuning.onesweep.small_pass);
+    const auto wave_of = [&](const clkit::detail::TileShape& tile) {
+        return test::wave_of(context, tuning, tile);
+    };
     std::set<std::size_t> sizes{0, 1, 2};
     for (const std::size_t edge :
          {std::size_t{32}, tuning.single.group_size, tuning.single.size(), tuning.pass.size(),
-          2 * tuning.pass.size(), 9 * tuning.pass.size(), tuning.onesweep.histogram.size(),
-          tuning.onesweep.small_pass.size(), small_wave, tuning.merge.ways * tuning.single.size(),
-          tuning.merge.max_count, tuning.chunks.min_length}) {
+          2 * tuning.pass.size(), 9 * tuning.pass.size(), wave_of(tuning.onesweep.small_pass),
+          wave_of(tuning.onesweep.medium_pass), wave_of(tuning.pass),
+          tuning.merge.ways * tuning.single.size(), tuning.merge.max_count, tuning.chunks.min_length}) {
         sizes.insert({std::max<std::size_t>(edge, 1) - 1, edge, edge + 1});
     }
     return sizes;

@@ -2,7 +2,7 @@
 #include <clkit/algorithm/reduce.hpp>
 #include <clkit/algorithm/sorter.hpp>
 
-#include "sort_check.hpp"
+#include "sorter_check.hpp"
 
 namespace {
 
@@ -10,31 +10,9 @@ using clkit::Buffer;
 using clkit::Parity;
 using std::uint32_t;
 using test::check_refused;
-using test::Guarded;
+using test::check_sorter;
 using test::Pattern;
 using Words = std::vector<uint32_t>;
-
-template <class Value>
-void check_sorter(const clkit::Context& context, std::size_t size, int end_bit) {
-    INFO("portable ", context.options().portable, ", size ", size, ", bits ", end_bit);
-    const Words input = test::make_keys<uint32_t>(size, Pattern::random);
-    const std::vector<Value> payload = test::random_elements<Value>(size, 2);
-    const Words order = test::stable_order(input, {.end_bit = end_bit});
-    const clkit::Sorter<uint32_t, Value> sorter{context};
-    const std::array keys{Guarded{context, input, 1}, Guarded{context, Words(size), 2}};
-    const std::array values{Guarded{context, payload, 3}, Guarded{context, std::vector<Value>(size), 4}};
-    const Guarded scratch{context, test::random_elements<std::byte>(sorter.scratch_bytes(size), 3),
-                          sorter.scratch_alignment()};
-
-    context.release_scratch();
-    const Parity parity = sorter.sort({keys[0].view(), keys[1].view()}, {values[0].view(), values[1].view()},
-                                      scratch.view(), {.end_bit = end_bit});
-    CHECK(context.scratch_bytes() == 0);
-    const std::size_t side = parity == Parity::even ? 0 : 1;
-    CHECK(keys[side].holds(test::permuted(input, order)));
-    CHECK(values[side].holds(test::permuted(payload, order)));
-    CHECK(scratch.holds(scratch.view().read()));
-}
 
 }  // namespace
 
@@ -43,10 +21,13 @@ TEST_CASE("a Sorter works in the caller's memory and says where the result is") 
         std::vector<std::size_t> sizes = test::sizes_of_each_way(context);
         sizes.push_back(0);
         for (const std::size_t size : sizes) {
+            const Words keys = test::make_keys<uint32_t>(size, Pattern::random);
             for (const int end_bit : {0, 8, 16, 24, 32}) {
-                check_sorter<uint32_t>(context, size, end_bit);
-                check_sorter<std::array<float, 21>>(context, size, end_bit);
+                check_sorter<uint32_t>(context, keys, {.end_bit = end_bit});
+                check_sorter<std::array<float, 21>>(context, keys, {.end_bit = end_bit});
             }
+            check_sorter<uint32_t>(context, keys, {}, size / 3);
+            check_sorter<std::array<float, 21>>(context, keys, {}, size / 3);
         }
     }
 }

@@ -16,7 +16,7 @@ struct BucketTuning {
     /// Fewer keys take all passes.
     std::size_t min_count = 0;
     TileShape sample;
-    /// The most keys in a bucket.
+    /// The most keys that are sorted in local memory at once.
     TileShape tile;
     std::size_t groups_per_unit = 0;
     int max_registers = 0;
