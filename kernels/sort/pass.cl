@@ -28,6 +28,7 @@ typedef struct {
     uint number;          // Of this pass, from 0.
     uint numbers_values;  // There are no values to read: each is the position of its key.
     uint may_reorder;     // Nobody can tell if this pass swaps keys with the same digit.
+    uint padding;         // rusticl leaves unnamed padding at the end out of the size.
 } Pass;
 
 /// Every sort kernel has these parameters.

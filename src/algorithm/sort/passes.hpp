@@ -37,6 +37,7 @@ struct PassArguments {
     std::uint32_t number = 0;
     std::uint32_t numbers_values = 0;
     std::uint32_t may_reorder = 0;
+    std::uint32_t padding = 0;
 };
 
 /// A move of the records from one place to another, in the order of some of their keys' bits.
