@@ -6,6 +6,7 @@
 #include "tile.cl"
 
 #define WARP_SIZE CLKIT_WARP_WIDTH
+#define LINE_BYTES 128u
 /// With PTX, shuffles and ballots use none of the handle's local memory.
 #define OWN_WARP ((clkit_warp){0})
 
@@ -29,10 +30,9 @@ PHASE uint take_ticket(global uint* counter) {
 
 /// For the whole group. Starts fetching `count` elements into the cache; `most` is a constant bound on it.
 PHASE void prefetch_elements(global const void* elements, uint element_size, uint count, uint most) {
-    const uint line_bytes = 128;
 #pragma unroll
-    for (uint line = 0; line * line_bytes < most * element_size; line += GROUP_SIZE) {
-        const uint at = (line + item_id()) * line_bytes;
+    for (uint line = 0; line * LINE_BYTES < most * element_size; line += GROUP_SIZE) {
+        const uint at = (line + item_id()) * LINE_BYTES;
         if (at < count * element_size) {
             __asm__ volatile("prefetch.global.L2 [%0];" : : "l"((global const uchar*)elements + at));
         }

@@ -43,9 +43,9 @@ TILE_KERNEL void merge_runs(PASS_PARAMETERS, uint run_length) {
         count_earlier(keys + first, min(count - first, merged_length), run_length, position - first, pass);
 
     VIEW(KEY, keys_to, pass.keys_to)[place] = keys[position];
+    global VALUE* merged_values = VIEW(VALUE, values_to, pass.values_to);
     for (int word = 0; word < VALUE_WORDS; ++word) {
-        VIEW(VALUE, values_to, pass.values_to)
-        [place * VALUE_WORDS + word] =
+        merged_values[place * VALUE_WORDS + word] =
             value_word(VIEW(const VALUE, values_from, pass.values_from), position, word, pass);
     }
 }

@@ -8,7 +8,6 @@
 #include "onesweep_tile.cl"
 
 #define SECTOR_BYTES 32
-#define LINE_BYTES 128
 /// A run has ITEMS keys on average, and short ones leave lanes idle. Keys alone are not bound by the cache.
 #define MAY_WRITE_RUNS (VALUE_WORDS > 0 && ITEMS * sizeof(KEY) >= LINE_BYTES)
 /// One run of more keys than this would hold up its warp.

@@ -20,8 +20,6 @@ constexpr unsigned min_nvidia_compute_capability = 70;
 constexpr unsigned min_vector_atomics_capability = 90;
 constexpr unsigned min_vector_atomics_driver = 530;
 
-constexpr std::size_t warp_width = 32;
-
 /// Calls `visit` with the name of each atomic, such as "add_f32_local", and its back end.
 template <class Visit>
 void for_each_atomic(const Context& context, const Visit& visit) {

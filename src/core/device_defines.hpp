@@ -12,6 +12,9 @@ namespace clkit::detail {
 
 class ExpandedSource;
 
+/// The same as CLKIT_WARP_WIDTH in kernels.
+constexpr std::size_t warp_width = 32;
+
 enum class Path {
     nvidia,    ///< Inline PTX, warps of 32, and progress between work-groups.
     portable,  ///< Plain OpenCL 1.2, shaped for a GPU.

@@ -23,6 +23,12 @@ std::vector<Key> random_keys(uint64_t seed) {
     return random_elements<Key>(bucket_tuning<Key>().min_count + several_tiles(context()), seed);
 }
 
+/// The same number for 32-bit keys without values.
+std::size_t count_for_keys_alone() {
+    return clkit::detail::sort_tuning(context(), {4, 0}).onesweep.buckets.min_count +
+           several_tiles(context());
+}
+
 /// The reference takes seconds at these sizes, so the checks run side by side.
 void run_all(const std::vector<std::function<void()>>& checks) {
     std::vector<std::future<void>> running;
@@ -75,7 +81,7 @@ void add_checks_of_runs(std::vector<std::function<void()>>& checks, Order order)
         const std::size_t size = std::max(wave_of(context(), tuning, tile), several_tiles(context())) - 5;
         for (const int values : {256, 190}) {
             checks.emplace_back([=] {
-                std::vector<Key> keys = random_elements<Key>(size, size);
+                std::vector<Key> keys(size);
                 std::mt19937 random{static_cast<uint32_t>(size)};
                 for (std::byte& byte : std::as_writable_bytes(std::span{keys})) {
                     byte = static_cast<std::byte>(random() % values);
@@ -89,8 +95,7 @@ void add_checks_of_runs(std::vector<std::function<void()>>& checks, Order order)
 }  // namespace
 
 TEST_CASE("evenly spread keys are sorted in buckets") {
-    const std::size_t alone =
-        clkit::detail::sort_tuning(context(), {4, 0}).onesweep.buckets.min_count + several_tiles(context());
+    const std::size_t alone = count_for_keys_alone();
     const std::size_t wide = random_keys<uint64_t>(0).size();
     run_all({
         [&] { check_sort<uint32_t>(context(), alone, Pattern::random); },
@@ -124,8 +129,7 @@ TEST_CASE("crowded bins, and buckets around the size of a tile") {
 }
 
 TEST_CASE("a bucket of many tiles escapes the plan") {
-    const std::size_t alone =
-        clkit::detail::sort_tuning(context(), {4, 0}).onesweep.buckets.min_count + several_tiles(context());
+    const std::size_t alone = count_for_keys_alone();
     const std::vector<uint64_t> wide = with_hidden_bucket(random_keys<uint64_t>(1), 7);
     run_all({
         [&] { check_keys(context(), with_hidden_bucket(random_elements<uint32_t>(alone, 2), 0)); },
@@ -153,15 +157,17 @@ TEST_CASE("each larger tile writes runs of any length") {
 }
 
 TEST_CASE("digits that all keys share may lie between others") {
+    std::vector<std::size_t> sizes = sizes_of_each_way(context());
+    sizes.push_back(4 * several_tiles(context()));
     for (const uint64_t varying : {0xFF00'FF00'0000'FFFFULL, 0x0000'00FF'FF00'00FFULL}) {
-        for (const std::size_t size : sizes_of_each_way(context())) {
+        for (const std::size_t size : sizes) {
             std::vector<uint64_t> keys = random_elements<uint64_t>(size, varying);
             for (uint64_t& key : keys) {
                 key |= ~varying;
             }
             check_positions(keys);
             // One key is enough to make a digit count.
-            keys.back() = keys.front() ^ uint64_t { 1 } << 16 ^ uint64_t { 1 } << 48;
+            keys.back() = keys.front() ^ 0x0001'0000'0001'0000ULL;
             check_positions(keys);
         }
     }

@@ -30,7 +30,8 @@ std::set<std::size_t> edge_sizes(const clkit::Context& context, std::size_t key_
     std::set<std::size_t> sizes{0, 1, 2};
     for (const std::size_t edge :
          {std::size_t{32}, tuning.single.group_size, tuning.single.size(), tuning.pass.size(),
-          2 * tuning.pass.size(), 9 * tuning.pass.size(), wave_of(tuning.onesweep.small_pass),
+          2 * tuning.pass.size(), 9 * tuning.pass.size(), tuning.onesweep.histogram.size(),
+          tuning.onesweep.small_pass.size(), wave_of(tuning.onesweep.small_pass),
           wave_of(tuning.onesweep.medium_pass), wave_of(tuning.pass),
           tuning.merge.ways * tuning.single.size(), tuning.merge.max_count, tuning.chunks.min_length}) {
         sizes.insert({std::max<std::size_t>(edge, 1) - 1, edge, edge + 1});

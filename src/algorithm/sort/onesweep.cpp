@@ -7,7 +7,6 @@
 namespace clkit::detail {
 namespace {
 
-constexpr std::size_t warp_size = 32;
 /// A tile takes only whole buckets, so this part of it is planned to stay empty.
 constexpr std::size_t bucket_slack_divisor = 16;
 constexpr std::size_t row_bytes = radix * sizeof(cl_uint);
@@ -132,7 +131,7 @@ private:
         const std::size_t capacity = in_place.arguments.capacity;
         const std::size_t cuts = in_place.workspace.offset_bytes() + cuts_offset(capacity);
         const std::size_t groups = bucket_groups(capacity);
-        in_place.launch(bucket_kernel("find_cuts"), Range::groups(groups + 1).local(warp_size), cuts);
+        in_place.launch(bucket_kernel("find_cuts"), Range::groups(groups + 1).local(warp_width), cuts);
         in_place.launch(bucket_kernel("sort_buckets"), tuning_.buckets.tile.groups(groups), cuts,
                         from_start(spare.keys), spare.keys.offset_bytes(), from_start(spare.values),
                         spare.values.offset_bytes());
