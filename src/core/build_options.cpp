@@ -14,8 +14,11 @@ namespace clkit {
 namespace detail {
 namespace {
 
-std::string parenthesized_if(bool negative, const std::string& text) {
-    return negative ? concat('(', text, ')') : text;
+/// Every call of a built-in function makes its options anew, so they should allocate only once.
+constexpr std::size_t usual_define_count = 10;
+
+std::string parenthesized_if(bool negative, std::string text) {
+    return negative ? concat('(', text, ')') : std::move(text);
 }
 
 template <std::signed_integral T>
@@ -39,6 +42,10 @@ std::string real_literal(T value, const char* type, const char* suffix) {
     return parenthesized_if(std::signbit(value), sign + "0x" + digits.data() + suffix);
 }
 
+bool is_line_break(char character) {
+    return character == '\r' || character == '\n';
+}
+
 /// An identifier, or one followed by a parameter list.
 bool is_macro_name(std::string_view name) {
     const std::string_view identifier = name.substr(0, name.find('('));
@@ -46,7 +53,7 @@ bool is_macro_name(std::string_view name) {
     return !identifier.empty() && std::isdigit(static_cast<unsigned char>(identifier.front())) == 0 &&
            std::ranges::all_of(identifier, is_identifier_character) &&
            (parameters.empty() ||
-            (parameters.ends_with(')') && parameters.find_first_of("\r\n") == std::string_view::npos));
+            (parameters.ends_with(')') && std::ranges::none_of(parameters, is_line_break)));
 }
 
 }  // namespace
@@ -81,10 +88,11 @@ BuildOptions& BuildOptions::define(std::string_view name, std::string_view text)
     if (!detail::is_macro_name(name)) {
         throw ArgumentError{detail::concat("Cannot define '", name, "': that is not a macro name")};
     }
-    if (text.find_first_of("\r\n") != std::string_view::npos || text.ends_with('\\')) {
+    if (std::ranges::any_of(text, detail::is_line_break) || text.ends_with('\\')) {
         throw ArgumentError{detail::concat("Cannot define '", name, "': its text must be one line")};
     }
     std::erase_if(spec_.defines, [&](const detail::Define& earlier) { return earlier.name == name; });
+    spec_.defines.reserve(detail::usual_define_count);
     spec_.defines.push_back({std::string{name}, std::string{text}});
     return *this;
 }

@@ -10,6 +10,8 @@
 namespace clkit::detail {
 namespace {
 
+constexpr std::size_t usual_key_length = 256;
+
 SourceFile load_file(std::string_view file) {
     std::optional<SourceFile> source = SourceFile::from_library(file);
     if (!source) {
@@ -21,7 +23,9 @@ SourceFile load_file(std::string_view file) {
 }  // namespace
 
 BuiltinCache::Entry& BuiltinCache::entry_for(std::string_view source, const BuildSpec& spec) {
-    std::string key = std::string{source} + spec.flags;
+    std::string key;
+    key.reserve(usual_key_length);
+    key.append(source).append(spec.flags);
     for (const Define& define : spec.defines) {
         key.append("\n").append(define.name).append(" ").append(define.text);
     }

@@ -45,7 +45,8 @@ inline std::string_view trimmed(std::string_view text) {
 }
 
 inline bool is_identifier_character(char character) {
-    return character == '_' || std::isalnum(static_cast<unsigned char>(character)) != 0;
+    return (character >= 'A' && character <= 'Z') || (character >= 'a' && character <= 'z') ||
+           (character >= '0' && character <= '9') || character == '_';
 }
 
 /// A path as UTF-8, which unlike `string()` cannot fail on Windows.
