@@ -59,11 +59,18 @@ Key repeated(uint64_t index) {
     return uniform<Key>(scrambled(index) % (uint64_t{1} << 22));
 }
 
-/// Made to defeat the short cut on NVIDIA: uniform, but keys whose top byte is 0 have no bit set in the next.
+/// Uniform, but keys whose top byte is 0 have no bit set in the next. The digit counts behind the short cut
+/// on NVIDIA do not show this bucket.
 template <class Key>
 Key hidden_bucket(uint64_t index) {
     const Key key = uniform<Key>(index);
     return key >> (8 * sizeof(Key) - 8) == 0 ? key >> 8 : key;
+}
+
+/// The same with half of those keys, which is about the most that can escape the short cut's sample.
+template <class Key>
+Key small_hidden_bucket(uint64_t index) {
+    return index % 2 == 0 ? hidden_bucket<Key>(index) : uniform<Key>(index);
 }
 
 /// From -1 to 1.

@@ -221,6 +221,7 @@ void add_skewed_sorts(const std::string& kind, const Extras& extras = {}) {
     add_sorts(kind + "/huge-bucket", keys::huge_bucket<Key>, sizes, extras);
     add_sorts(kind + "/repeated", keys::repeated<Key>, sizes, extras);
     add_sorts(kind + "/hidden-bucket", keys::hidden_bucket<Key>, sizes, extras);
+    add_sorts(kind + "/small-hidden-bucket", keys::small_hidden_bucket<Key>, sizes, extras);
 }
 
 /// On a GPU, every power of two from 2^12.

@@ -20,6 +20,24 @@ PHASE uint warp_id(void) {
     return item_id() / WARP_SIZE;
 }
 
+PHASE void warp_barrier(void) {
+    __asm__ volatile("bar.warp.sync -1;" : : : "memory");
+}
+
+/// A barrier that tells whether `condition` holds for any work-item.
+PHASE bool any_in_group(bool condition) {
+    uint holds;
+    __asm__ volatile(
+        "{ .reg .pred own, found;\n"
+        "setp.ne.u32 own, %1, 0;\n"
+        "bar.red.or.pred found, 0, own;\n"
+        "selp.u32 %0, 1, 0, found; }"
+        : "=r"(holds)
+        : "r"((uint)condition)
+        : "memory");
+    return holds;
+}
+
 /// Groups take their tiles by ticket and wait only for earlier tickets, whose groups are sure to be running.
 /// Unlike atomic_inc, this does not make the warp wait before it uses the result.
 PHASE uint take_ticket(global uint* counter) {

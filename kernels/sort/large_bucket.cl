@@ -1,5 +1,6 @@
 // One group's sort of a bucket that is too large for local memory, digit by digit through a spare buffer.
-// The plan in bucket_plan.cl makes such buckets rare, and keeps each to about a RADIXth of the keys.
+// The plan in bucket_plan.cl lets through only those that are too small a share of the keys to show in its
+// sample.
 #pragma once
 
 #include "bucket_sort.cl"
@@ -58,7 +59,7 @@ PHASE void move_by_digit(Records from, uint length, Records to, Pass pass, local
 
     clear_counts(shared->table.warp_digits);
     barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll 8
+#pragma unroll BATCH
     for (uint at = begin + lane_id(); at < end; at += WARP_SIZE) {
         atomic_inc(&next_places[digit_of(from.keys[at], pass)]);
     }

@@ -34,10 +34,6 @@ PHASE uint lanes_with(uint digit) {
     return lanes;
 }
 
-PHASE void warp_barrier(void) {
-    __asm__ volatile("bar.warp.sync -1;" : : : "memory");
-}
-
 /// For the whole warp. Lanes with one digit take consecutive places, and the last of them updates the table.
 PHASE uint take_place(uint digit, local uint* next_places) {
     const uint lanes_before = (1u << lane_id()) - 1;

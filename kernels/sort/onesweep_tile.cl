@@ -16,20 +16,6 @@
 /// First each warp's counts of the digits, then the places for its next keys.
 typedef uint WarpDigits[WARPS][RADIX];
 
-/// A barrier that tells whether `condition` holds for any work-item.
-PHASE bool any_in_group(bool condition) {
-    uint holds;
-    __asm__ volatile(
-        "{ .reg .pred own, found;\n"
-        "setp.ne.u32 own, %1, 0;\n"
-        "bar.red.or.pred found, 0, own;\n"
-        "selp.u32 %0, 1, 0, found; }"
-        : "=r"(holds)
-        : "r"((uint)condition)
-        : "memory");
-    return holds;
-}
-
 /// The place in the unsorted tile of this work-item's first element. The others follow a warp apart.
 PHASE uint first_place(void) {
     return warp_id() * WARP_SIZE * ITEMS + lane_id();

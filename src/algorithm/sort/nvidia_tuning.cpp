@@ -29,7 +29,7 @@ SortTuning nvidia_sort_tuning(const Context& /*context*/, const SortSizes& sizes
                          .look_back = 4,
                          .prefetch_tiles = has_values ? 0 : 64,
                          .buckets = {.min_count = min_count_for_buckets(sizes),
-                                     .sample = {.group_size = 256, .items = 16},
+                                     .sample = {.group_size = 256, .items = 32},
                                      .tile = bucket,
                                      .groups_per_unit = 12,
                                      .max_registers = is_wide ? 128 : 80}}};
