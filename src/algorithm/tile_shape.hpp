@@ -19,7 +19,7 @@ struct TileShape {
     std::size_t group_size = 1;
     std::size_t items = 1;
 
-    [[nodiscard]] std::size_t size() const noexcept { return group_size * items; }
+    [[nodiscard]] constexpr std::size_t size() const noexcept { return group_size * items; }
     [[nodiscard]] std::size_t tiles_in(std::size_t count) const noexcept {
         return divide_rounding_up(count, size());
     }

@@ -93,6 +93,7 @@ Context::Context(const ContextOptions& options) : Context{default_device(), opti
 Context::Context(const Device& device, const ContextOptions& options)
     : state_{detail::create_state(device, detail::with_environment(options))} {
     state_->tuning = detail::load_tuning(*this);
+    detail::add_notepad(*this);
 }
 
 Context Context::from_handle(cl_command_queue queue, const ContextOptions& options) {
@@ -103,6 +104,7 @@ Context Context::from_handle(cl_command_queue queue, const ContextOptions& optio
         std::make_shared<const detail::DeviceFacts>(detail::query_facts(query<CL_QUEUE_DEVICE>(shared)()));
     Context context{std::make_shared<ContextState>(detail::Internals::make<Device>(facts), settled, shared)};
     context.state_->tuning = detail::load_tuning(context);
+    detail::add_notepad(context);
     return context;
 }
 
@@ -127,7 +129,9 @@ Context Context::with_new_queue() const {
     sibling->tuning = state_->tuning;
     sibling->builtins = state_->builtins;
     sibling->pinned = state_->pinned;
-    return Context{sibling};
+    Context context{sibling};
+    detail::add_notepad(context);
+    return context;
 }
 
 const Device& Context::device() const noexcept {

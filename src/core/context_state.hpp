@@ -42,6 +42,7 @@ struct ContextState {
     cl::CommandQueue queue;
     NewestLaunch newest_launch;
     ScratchPool scratch;
+    std::shared_ptr<Memory> notepad;  ///< Null except on the NVIDIA path.
     ShadowImages shadow_images;
     /// Held from a launch's copies in to its copies back, which would undo another such launch between them.
     std::mutex stand_in_mutex;

@@ -48,9 +48,9 @@ Memory::Memory(const Context& context, std::size_t bytes, const BufferOptions& o
     create(context, flags, host_memory);
 }
 
-Memory::Memory(const Context& context, std::span<const std::byte> contents)
-    : bytes_{contents.size()}, options_{.access = Access::read_only} {
-    create(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, const_cast<std::byte*>(contents.data()));
+Memory::Memory(const Context& context, std::span<const std::byte> contents, Access access)
+    : bytes_{contents.size()}, options_{.access = access} {
+    create(context, access_flag(access) | CL_MEM_COPY_HOST_PTR, const_cast<std::byte*>(contents.data()));
 }
 
 Memory::Memory(const Context& context, cl_mem shared) : buffer_{shared, true} {
@@ -92,7 +92,7 @@ Memory::~Memory() {
 }
 
 Region upload_bytes(const Context& context, std::span<const std::byte> bytes) {
-    return {context, std::make_shared<Memory>(context, bytes), 0, bytes.size()};
+    return {context, std::make_shared<Memory>(context, bytes, Access::read_only), 0, bytes.size()};
 }
 
 }  // namespace clkit::detail

@@ -24,8 +24,8 @@ public:
     /// Uses `host_memory` when that is not null.
     Memory(const Context& context, std::size_t bytes, const BufferOptions& options,
            void* host_memory = nullptr);
-    /// Read-only, with a copy of `contents`.
-    Memory(const Context& context, std::span<const std::byte> contents);
+    /// With a copy of `contents`.
+    Memory(const Context& context, std::span<const std::byte> contents, Access access);
     /// Shares the application's buffer.
     Memory(const Context& context, cl_mem shared);
     Memory(const Memory&) = delete;

@@ -1,6 +1,7 @@
 #include "core/scratch.hpp"
 
 #include "core/context_state.hpp"
+#include "core/device_defines.hpp"
 #include "core/memory.hpp"
 
 #include <algorithm>
@@ -47,6 +48,18 @@ void ScratchPool::clear() {
 
 Region borrow_scratch(const Context& context, std::size_t count, std::size_t element_size) {
     return state_of(context).scratch.borrow(context, count, element_size);
+}
+
+void add_notepad(const Context& context) {
+    if (path_of(context) == Path::nvidia) {
+        state_of(context).notepad =
+            std::make_shared<Memory>(context, std::vector<std::byte>(notepad_bytes), Access::read_write);
+    }
+}
+
+BufferView<std::byte> notepad(const Context& context) {
+    return Internals::make<BufferView<std::byte>>(
+        Region{context, state_of(context).notepad, 0, notepad_bytes});
 }
 
 }  // namespace clkit::detail

@@ -36,4 +36,13 @@ BufferView<T> scratch(const Context& context, std::size_t count) {
     return Internals::make<BufferView<T>>(borrow_scratch(context, count, sizeof(T)));
 }
 
+constexpr std::size_t notepad_bytes = std::size_t{16} << 10;
+
+/// On the NVIDIA path, gives a new context its notepad.
+void add_notepad(const Context& context);
+
+/// Memory through which the groups of one launch talk. Unlike scratch memory it needs no launch to prepare
+/// it: its first word starts as 0, and each launch leaves it so.
+BufferView<std::byte> notepad(const Context& context);
+
 }  // namespace clkit::detail

@@ -58,18 +58,26 @@ std::vector<Key> with_twins(std::size_t twins) {
     return keys;
 }
 
-/// Random keys, but those with one top byte also share the next. The counts of the top byte stay even, so the
-/// plan misses this bucket.
+/// Random keys, but up to `size` of those with one top byte also share the next. The counts of the top byte
+/// stay even, so only the plan's sample can show this bucket.
 template <class Key>
-std::vector<Key> with_hidden_bucket(std::vector<Key> keys, BitsOf<Key> top_byte) {
+std::vector<Key> with_hidden_bucket(std::vector<Key> keys, BitsOf<Key> top_byte, std::size_t size) {
     constexpr int top = 8 * sizeof(Key) - 8;
     for (Key& key : keys) {
         const auto bits = std::bit_cast<BitsOf<Key>>(key);
-        if (bits >> top == top_byte) {
+        if (bits >> top == top_byte && size > 0) {
             key = std::bit_cast<Key>(bits & ~(BitsOf<Key>{0xFF} << (top - 8)));
+            --size;
         }
     }
     return keys;
+}
+
+/// One that is larger than a tile, but too small a share of the keys for the sample.
+template <class Key>
+std::vector<Key> with_escaping_bucket(std::vector<Key> keys, BitsOf<Key> top_byte) {
+    const std::size_t size = std::max<std::size_t>(keys.size() / 2048, 6001);
+    return with_hidden_bucket(std::move(keys), top_byte, size);
 }
 
 /// With all 256 values in each byte nearly all runs fit their window. With 190 many are longer, and in some
@@ -128,14 +136,14 @@ TEST_CASE("crowded bins, and buckets around the size of a tile") {
     run_all(checks);
 }
 
-TEST_CASE("a bucket of many tiles escapes the plan") {
+TEST_CASE("a bucket larger than a tile escapes the plan") {
     const std::size_t alone = count_for_keys_alone();
-    const std::vector<uint64_t> wide = with_hidden_bucket(random_keys<uint64_t>(1), 7);
+    const std::vector<uint64_t> wide = with_escaping_bucket(random_keys<uint64_t>(1), 7);
     run_all({
-        [&] { check_keys(context(), with_hidden_bucket(random_elements<uint32_t>(alone, 2), 0)); },
-        [&] { check_positions(with_hidden_bucket(random_keys<uint32_t>(3), 255)); },
+        [&] { check_keys(context(), with_escaping_bucket(random_elements<uint32_t>(alone, 2), 0)); },
+        [&] { check_positions(with_escaping_bucket(random_keys<uint32_t>(3), 255)); },
         [&] {
-            check_positions(with_hidden_bucket(random_keys<double>(4), 200), {.order = Order::descending});
+            check_positions(with_escaping_bucket(random_keys<double>(4), 200), {.order = Order::descending});
         },
         [&] { check_positions(wide, {.begin_bit = 32}); },
         [&] { check_positions(wide, {}, wide.size() - 1000); },
@@ -143,6 +151,16 @@ TEST_CASE("a bucket of many tiles escapes the plan") {
         [&] { check_keys<uint64_t, std::array<char, 84>>(context(), wide); },
     });
     check_sorter<uint32_t>(context(), wide, {}, wide.size() - 1000);
+}
+
+TEST_CASE("a bucket that only the sample shows changes the plan") {
+    run_all({
+        [] { check_positions(with_hidden_bucket(random_keys<uint32_t>(1), 9, SIZE_MAX)); },
+        [] {
+            check_positions(with_hidden_bucket(
+                random_elements<uint64_t>(3 * random_keys<uint64_t>(0).size(), 2), 9, SIZE_MAX));
+        },
+    });
 }
 
 TEST_CASE("each larger tile writes runs of any length") {
@@ -170,5 +188,36 @@ TEST_CASE("digits that all keys share may lie between others") {
             keys.back() = keys.front() ^ 0x0001'0000'0001'0000ULL;
             check_positions(keys);
         }
+    }
+}
+
+TEST_CASE("places are counted across rows, with ties and the greatest key") {
+    const auto counting = clkit::detail::sort_tuning(context(), {8, 8}).counting;
+    const std::size_t most = std::max(counting.max_count, one_tile);
+    for (const std::size_t size : {std::size_t{33}, counting.tile.group_size + 1, most - 1, most}) {
+        for (const Pattern pattern : all_patterns) {
+            check_positions(make_keys<uint32_t>(size, pattern));
+            check_positions(make_keys<double>(size, pattern), {.order = Order::descending});
+            check_sort<uint64_t, std::array<uint32_t, 3>>(context(), size, pattern, {}, size - size / 3);
+        }
+    }
+}
+
+TEST_CASE("small sorts follow each other without a wait, on queues that run side by side") {
+    constexpr std::size_t sorts = 200;
+    const std::array queues{context(), context().with_new_queue(),
+                            clkit::Context::from_handle(context().with_new_queue().queue_handle())};
+    std::vector<std::vector<uint32_t>> inputs;
+    std::vector<clkit::Buffer<uint32_t>> buffers;
+    for (std::size_t number = 0; number < sorts; ++number) {
+        inputs.push_back(random_elements<uint32_t>(2 + number * 997 % 3000, number));
+        buffers.emplace_back(queues[number % queues.size()], inputs.back());
+    }
+    for (const clkit::Buffer<uint32_t>& keys : buffers) {
+        clkit::sort(keys);
+    }
+    for (std::size_t number = 0; number < sorts; ++number) {
+        std::ranges::sort(inputs[number]);
+        CHECK(buffers[number].read() == inputs[number]);
     }
 }

@@ -32,8 +32,9 @@ std::set<std::size_t> edge_sizes(const clkit::Context& context, std::size_t key_
          {std::size_t{32}, tuning.single.group_size, tuning.single.size(), tuning.pass.size(),
           2 * tuning.pass.size(), 9 * tuning.pass.size(), tuning.onesweep.histogram.size(),
           tuning.onesweep.small_pass.size(), wave_of(tuning.onesweep.small_pass),
-          wave_of(tuning.onesweep.medium_pass), wave_of(tuning.pass),
-          tuning.merge.ways * tuning.single.size(), tuning.merge.max_count, tuning.chunks.min_length}) {
+          wave_of(tuning.onesweep.medium_pass), wave_of(tuning.pass), tuning.counting.tile.group_size,
+          tuning.counting.max_count, tuning.merge.ways * tuning.single.size(), tuning.merge.max_count,
+          tuning.chunks.min_length}) {
         sizes.insert({std::max<std::size_t>(edge, 1) - 1, edge, edge + 1});
     }
     return sizes;

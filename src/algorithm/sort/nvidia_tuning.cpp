@@ -8,10 +8,19 @@ std::size_t min_count_for_buckets(const SortSizes& sizes) {
     return std::size_t{1} << (sizes.key == sizeof(cl_ulong) ? 21 : sizes.value != 0 ? 24 : 25);
 }
 
+constexpr TileShape counting_tile{.group_size = 1024, .items = 5};
+static_assert(sizeof(cl_uint) + counting_tile.size() * sizeof(cl_ushort) <= notepad_bytes);
+
+/// As long as all groups, one for each row of keys, run at once.
+std::size_t max_count_for_counting(const Context& context) {
+    constexpr std::size_t groups_per_unit = 2;
+    return groups_per_unit * context.device().limits().compute_units * warp_width;
+}
+
 }  // namespace
 
 /// Measured on an H100. The tiles are the largest that fit 48 KiB of local memory.
-SortTuning nvidia_sort_tuning(const Context& /*context*/, const SortSizes& sizes) {
+SortTuning nvidia_sort_tuning(const Context& context, const SortSizes& sizes) {
     const bool is_wide = sizes.staged() == sizeof(cl_ulong);
     const bool has_values = sizes.value != 0;
     const TileShape bucket{.group_size = 256, .items = 19};
@@ -19,6 +28,8 @@ SortTuning nvidia_sort_tuning(const Context& /*context*/, const SortSizes& sizes
             .single = bucket,
             .pass = {.group_size = 256, .items = is_wide ? 23U : 45U},
             .move = {.group_size = 256, .items = 8},
+            .counting = {.max_count = std::min(max_count_for_counting(context), bucket.size()),
+                         .tile = counting_tile},
             .merge = {.max_count = std::size_t{1} << 17, .ways = 4, .group_size = 256},
             .onesweep = {.small_pass = {.group_size = 256, .items = has_values && !is_wide ? 19U : 11U},
                          .medium_pass = {.group_size = 256, .items = is_wide ? 17U : 33U},

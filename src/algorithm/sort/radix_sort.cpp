@@ -37,6 +37,9 @@ RadixSort::RadixSort(const Context& context, const ElementType& key, std::size_t
 void RadixSort::build_all_kernels() const {
     runner().build_all_kernels();
     static_cast<void>(single_launch_kernel());
+    if (tuning_.counting.max_count != 0) {
+        static_cast<void>(counting_kernel());
+    }
     if (tuning_.merge.max_count != 0) {
         static_cast<void>(merge_kernel());
     }
@@ -92,16 +95,21 @@ void RadixSort::run_passes(const SortRequest& request, const Route& route, const
     // Where equal keys are identical and have no values, the order of the input leaves no trace.
     const bool is_order_lost =
         value_size_ == 0 && !carried_.has_float_keys() && request.bit_count == carried_.key.size * CHAR_BIT;
+    const bool counts_places = request.capacity <= tuning_.counting.max_count;
+    const Bytes memory = counts_places ? notepad(context_) : workspace;
     const Passes passes{route,
                         request.counter,
-                        workspace,
+                        memory,
                         {.flip = bits_to_flip(carried_.key, request.order),
                          .capacity = static_cast<std::uint32_t>(request.capacity),
                          .is_indirect = !request.counter.empty(),
                          .first_bit = static_cast<std::uint32_t>(request.first_bit),
                          .bit_count = static_cast<std::uint32_t>(request.bit_count),
                          .may_reorder = is_order_lost}};
-    if (is_single_launch(request.capacity)) {
+    if (counts_places) {
+        passes.whole(route.source, route.second)
+            .launch(counting_kernel(), Range::groups(divide_rounding_up(request.capacity, warp_width)));
+    } else if (is_single_launch(request.capacity)) {
         passes.whole(route.source, route.second).launch(single_launch_kernel(), Range::groups(1));
     } else if (request.capacity <= tuning_.merge.max_count && passes.count() > 1) {
         sort_tiles_and_merge(passes);
@@ -168,6 +176,11 @@ const PassRunner& RadixSort::runner() const {
 Kernel RadixSort::single_launch_kernel() const {
     return builtin_kernel(context_, single_launch_file(tuning_.path), "sort_one_tile",
                           carried_.defines(tuning_.single));
+}
+
+Kernel RadixSort::counting_kernel() const {
+    return builtin_kernel(context_, "sort/nvidia_counting.cl", "sort_by_counting",
+                          carried_.defines(tuning_.counting.tile));
 }
 
 Kernel RadixSort::merge_kernel() const {

@@ -61,6 +61,7 @@ private:
 
     [[nodiscard]] const PassRunner& runner() const;
     [[nodiscard]] Kernel single_launch_kernel() const;
+    [[nodiscard]] Kernel counting_kernel() const;
     [[nodiscard]] Kernel merge_kernel() const;
     [[nodiscard]] Kernel move_kernel(std::size_t element_size) const;
 

@@ -47,6 +47,13 @@ struct MergeTuning {
     std::size_t group_size = 0;
 };
 
+/// For kernels/sort/nvidia_counting.cl, whose work grows with the square of the count.
+struct CountingTuning {
+    /// At most SortTuning::single. More keys of one tile take a single group.
+    std::size_t max_count = 0;
+    TileShape tile;
+};
+
 struct ChunkTuning {
     /// Chunks for each compute unit, as far as the limits on their length allow.
     std::size_t chunks_per_unit = 0;
@@ -63,6 +70,7 @@ struct SortTuning {
     TileShape pass;
     /// For copying and gathering, in words.
     TileShape move;
+    CountingTuning counting;  ///< On the NVIDIA path.
     MergeTuning merge;        ///< On the NVIDIA path.
     OnesweepTuning onesweep;  ///< On the NVIDIA path.
     ChunkTuning chunks;       ///< On the others.
