@@ -59,18 +59,12 @@ Key repeated(uint64_t index) {
     return uniform<Key>(scrambled(index) % (uint64_t{1} << 22));
 }
 
-/// Uniform, but keys whose top byte is 0 have no bit set in the next. The digit counts behind the short cut
-/// on NVIDIA do not show this bucket.
-template <class Key>
+/// Uniform, but one key in `parts`, from those whose top byte is 0, has no bit set in the next. On NVIDIA the
+/// short cut's sample nearly always shows a 256th, mostly a 512th, and seldom a 1024th.
+template <class Key, uint64_t parts>
 Key hidden_bucket(uint64_t index) {
     const Key key = uniform<Key>(index);
-    return key >> (8 * sizeof(Key) - 8) == 0 ? key >> 8 : key;
-}
-
-/// The same with half of those keys, which is about the most that can escape the short cut's sample.
-template <class Key>
-Key small_hidden_bucket(uint64_t index) {
-    return index % 2 == 0 ? hidden_bucket<Key>(index) : uniform<Key>(index);
+    return key >> (8 * sizeof(Key) - 8) == 0 && index % (parts / 256) == 0 ? key >> 8 : key;
 }
 
 /// From -1 to 1.

@@ -220,8 +220,9 @@ void add_skewed_sorts(const std::string& kind, const Extras& extras = {}) {
     add_sorts(kind + "/constant", keys::constant<Key>, sizes, extras);
     add_sorts(kind + "/huge-bucket", keys::huge_bucket<Key>, sizes, extras);
     add_sorts(kind + "/repeated", keys::repeated<Key>, sizes, extras);
-    add_sorts(kind + "/hidden-bucket", keys::hidden_bucket<Key>, sizes, extras);
-    add_sorts(kind + "/small-hidden-bucket", keys::small_hidden_bucket<Key>, sizes, extras);
+    add_sorts(kind + "/hidden-256th", keys::hidden_bucket<Key, 256>, sizes, extras);
+    add_sorts(kind + "/hidden-512th", keys::hidden_bucket<Key, 512>, sizes, extras);
+    add_sorts(kind + "/hidden-1024th", keys::hidden_bucket<Key, 1024>, sizes, extras);
 }
 
 /// On a GPU, every power of two from 2^12.

@@ -9,7 +9,8 @@
 /// Small counts stray further than MARGIN allows: chance alone gives a bucket this many keys of the sample.
 #define CHANCE_CROWD 12u
 
-/// A tile is a sample of the keys, whose buckets are hashed into slots. Other bits of the hash pick a second.
+/// A tile is a sample of the keys, whose buckets are hashed into slots. Other bits of the hash pick a
+/// second slot.
 #define SLOTS 8192u
 #define SECOND_SLOTS 2048u
 #define GOLDEN_RATIO 0x9E3779B97F4A7C15ul

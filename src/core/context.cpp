@@ -115,6 +115,8 @@ void Context::replace_queue(cl_command_queue queue) const {
         throw ArgumentError{
             "Cannot replace a queue with one of another context or device: make a new Context from it"};
     }
+    // A launch that failed may have left the old notepad half written.
+    detail::add_notepad(*this);
     state_->newest_launch.mark_if_kept();
     state_->staging.clear();
     // The old queue's failures are not reported: they may be why it is being replaced.

@@ -38,7 +38,7 @@ BufferView<T> scratch(const Context& context, std::size_t count) {
 
 constexpr std::size_t notepad_bytes = std::size_t{16} << 10;
 
-/// On the NVIDIA path, gives a new context its notepad.
+/// On the NVIDIA path, gives the context a fresh notepad.
 void add_notepad(const Context& context);
 
 /// Memory through which the groups of one launch talk. Unlike scratch memory it needs no launch to prepare

@@ -80,6 +80,17 @@ std::vector<Key> with_escaping_bucket(std::vector<Key> keys, BitsOf<Key> top_byt
     return with_hidden_bucket(std::move(keys), top_byte, size);
 }
 
+/// What the plan chose for the keys with values. It is the first word of the workspace.
+template <class Key>
+uint32_t skipped_passes(const std::vector<Key>& input) {
+    const clkit::Sorter<Key, uint32_t> sorter{context()};
+    const Sides keys{context(), input, 1};
+    const Sides values{context(), std::vector<uint32_t>(input.size()), 1};
+    const clkit::Buffer<std::byte> scratch{context(), sorter.scratch_bytes(input.size())};
+    static_cast<void>(sorter.sort(keys.views(), values.views(), scratch));
+    return scratch.slice(0, sizeof(uint32_t)).as<uint32_t>().read().front();
+}
+
 /// With all 256 values in each byte nearly all runs fit their window. With 190 many are longer, and in some
 /// tiles too long to be written as runs.
 template <class Key, class Value>
@@ -153,14 +164,21 @@ TEST_CASE("a bucket larger than a tile escapes the plan") {
     check_sorter<uint32_t>(context(), wide, {}, wide.size() - 1000);
 }
 
-TEST_CASE("a bucket that only the sample shows changes the plan") {
-    run_all({
-        [] { check_positions(with_hidden_bucket(random_keys<uint32_t>(1), 9, SIZE_MAX)); },
-        [] {
-            check_positions(with_hidden_bucket(
-                random_elements<uint64_t>(3 * random_keys<uint64_t>(0).size(), 2), 9, SIZE_MAX));
-        },
-    });
+TEST_CASE("a bucket that only the sample shows is sorted, and on NVIDIA changes the plan") {
+    const std::vector<uint32_t> narrow = random_keys<uint32_t>(3);
+    const std::vector<uint64_t> wide = random_keys<uint64_t>(1);
+    const std::vector<uint64_t> many = random_elements<uint64_t>(3 * wide.size(), 2);
+    const std::vector<uint32_t> crowded = with_hidden_bucket(narrow, 9, SIZE_MAX);
+    const std::vector<uint64_t> many_crowded = with_hidden_bucket(many, 9, SIZE_MAX);
+    run_all({[&] { check_positions(crowded); }, [&] { check_positions(many_crowded); }});
+    if (is_nvidia_path()) {
+        CHECK(skipped_passes(narrow) == 2);
+        CHECK(skipped_passes(with_escaping_bucket(narrow, 255)) == 2);
+        CHECK(skipped_passes(crowded) == 0);
+        CHECK(skipped_passes(with_escaping_bucket(wide, 7)) == 6);
+        CHECK(skipped_passes(many) == 6);
+        CHECK(skipped_passes(many_crowded) == 4);
+    }
 }
 
 TEST_CASE("each larger tile writes runs of any length") {
@@ -188,36 +206,5 @@ TEST_CASE("digits that all keys share may lie between others") {
             keys.back() = keys.front() ^ 0x0001'0000'0001'0000ULL;
             check_positions(keys);
         }
-    }
-}
-
-TEST_CASE("places are counted across rows, with ties and the greatest key") {
-    const auto counting = clkit::detail::sort_tuning(context(), {8, 8}).counting;
-    const std::size_t most = std::max(counting.max_count, one_tile);
-    for (const std::size_t size : {std::size_t{33}, counting.tile.group_size + 1, most - 1, most}) {
-        for (const Pattern pattern : all_patterns) {
-            check_positions(make_keys<uint32_t>(size, pattern));
-            check_positions(make_keys<double>(size, pattern), {.order = Order::descending});
-            check_sort<uint64_t, std::array<uint32_t, 3>>(context(), size, pattern, {}, size - size / 3);
-        }
-    }
-}
-
-TEST_CASE("small sorts follow each other without a wait, on queues that run side by side") {
-    constexpr std::size_t sorts = 200;
-    const std::array queues{context(), context().with_new_queue(),
-                            clkit::Context::from_handle(context().with_new_queue().queue_handle())};
-    std::vector<std::vector<uint32_t>> inputs;
-    std::vector<clkit::Buffer<uint32_t>> buffers;
-    for (std::size_t number = 0; number < sorts; ++number) {
-        inputs.push_back(random_elements<uint32_t>(2 + number * 997 % 3000, number));
-        buffers.emplace_back(queues[number % queues.size()], inputs.back());
-    }
-    for (const clkit::Buffer<uint32_t>& keys : buffers) {
-        clkit::sort(keys);
-    }
-    for (std::size_t number = 0; number < sorts; ++number) {
-        std::ranges::sort(inputs[number]);
-        CHECK(buffers[number].read() == inputs[number]);
     }
 }

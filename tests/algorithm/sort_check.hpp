@@ -159,6 +159,10 @@ void check_positions(const std::vector<Key>& input, clkit::SortOptions options =
     CHECK(keys.holds(permuted(input, order)));
 }
 
+inline bool is_nvidia_path() {
+    return clkit::detail::path_of(context()) == clkit::detail::Path::nvidia;
+}
+
 /// Small enough for a single launch on any path.
 constexpr std::size_t one_tile = 700;
 

@@ -73,7 +73,7 @@ public:
     /// Needs ContextOptions::profile.
     [[nodiscard]] std::vector<KernelProfile> take_profile() const;
 
-    /// The device memory that built-in algorithms keep between calls.
+    /// The scratch memory that built-in algorithms keep between calls.
     [[nodiscard]] std::size_t scratch_bytes() const;
     /// Frees that memory. The next algorithm that needs some allocates it again.
     void release_scratch() const;
