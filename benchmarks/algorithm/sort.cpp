@@ -235,11 +235,25 @@ std::vector<int> all_log_sizes() {
     return all;
 }
 
+/// The most that NVIDIA's GPUs sort in one launch, where clkit's work is quadratic and CUB's is not.
+void add_full_tile_sorts(const std::string& kind, const Extras& extras = {}) {
+    constexpr std::size_t size = 4864;
+    for (const auto& [name, key_at] :
+         {std::pair{"uniform", &keys::uniform<uint32_t>}, std::pair{"zipf", &keys::zipf<uint32_t>}}) {
+        bench::add("sort/" + kind + "/" + name + "/" + std::to_string(size),
+                   [extras, key_at = key_at](bench::Comparison& comparison) {
+                       compare_sorts(comparison, key_at, size, extras);
+                   });
+    }
+}
+
 const bench::Suite suite{[] {
     add_sorts("u32/uniform", keys::uniform<uint32_t>, all_log_sizes(), {.is_headline = true});
     add_skewed_sorts<uint32_t>("u32");
     add_sorts("u32-pairs/uniform", keys::uniform<uint32_t>, all_log_sizes(), {.has_values = true});
     add_skewed_sorts<uint32_t>("u32-pairs", {.has_values = true});
+    add_full_tile_sorts("u32");
+    add_full_tile_sorts("u32-pairs", {.has_values = true});
     add_sorts("f32/uniform", keys::uniform_float, bench::log_sizes());
     add_sorts("f32/normal", keys::normal_float, skewed_log_sizes());
     add_sorts("u64/uniform", keys::uniform<uint64_t>, bench::log_sizes());

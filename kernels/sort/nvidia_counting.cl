@@ -2,7 +2,8 @@
 // same time for any keys. The destination may be the source.
 //
 // A key's place is the count of those that go before it. Each group finds the places of one row of keys, and
-// the last group to finish moves them all, so that none has to wait.
+// the last group to finish moves them all, so that none has to wait. Where there are more rows than groups,
+// at most twice as many, the keys that are left over are dealt out one by one.
 #include "../scan/ptx.cl"
 #include "pass.cl"
 
@@ -22,16 +23,25 @@ typedef struct {
         VALUE values[TILE];
     } stage __attribute__((aligned(16)));  // For wide loads.
     uint places[ROW];
+    uint leftover_places[ROW];
 } Shared;
 
-/// What pads the last row goes before no key.
-PHASE void stage_compared_bits(const KEY keys[ITEMS], uint count, Pass pass, local Shared* shared) {
+/// The position of the leftover key that this group is dealt in that turn.
+PHASE uint leftover(uint turn) {
+    return (ROW + turn) * (uint)get_num_groups(0) + (uint)get_group_id(0);
+}
+
+/// What pads the tile goes before no key.
+PHASE void stage_compared_bits(const KEY keys[ITEMS], uint count, Pass pass, KEY bits[ITEMS],
+                               local Shared* shared) {
 #pragma unroll
     for (uint i = 0; i < ITEMS; ++i) {
-        shared->stage.bits[striped(i)] = striped(i) < count ? compared_bits(keys[i], pass) : ~(KEY)0;
+        bits[i] = striped(i) < count ? compared_bits(keys[i], pass) : ~(KEY)0;
+        shared->stage.bits[striped(i)] = bits[i];
     }
     if (item_id() < ROW) {
         shared->places[item_id()] = 0;
+        shared->leftover_places[item_id()] = 0;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 }
@@ -70,24 +80,43 @@ PHASE void count_places(uint own_row, uint rows, local Shared* shared) {
                                    : count_in_row(others, own, lane_id());
     }
     atomic_add(&shared->places[lane_id()], earlier);
-    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+/// Too few to fill a warp's lanes, so each work-item compares one at a time with the keys that it loaded.
+PHASE void count_leftover_places(const KEY bits[ITEMS], uint count, local Shared* shared) {
+#pragma unroll 1
+    for (uint turn = 0; leftover(turn) < count; ++turn) {
+        const KEY own = shared->stage.bits[leftover(turn)];
+        uint earlier = 0;
+#pragma unroll
+        for (uint i = 0; i < ITEMS; ++i) {
+            const bool wins_ties = striped(i) < leftover(turn);
+            earlier = plus_one_if((bits[i] < own) | (wins_ties & (bits[i] == own)), earlier);
+        }
+        atomic_add(&shared->leftover_places[turn], earlier);  // The compiler sums each warp first.
+    }
 }
 
 /// Returns whether all other groups have posted theirs. They have then read the keys, and this one sees their
 /// places. The count of finished groups wraps to 0 with the last.
-PHASE bool post_places(uint own_row, uint rows, local const Shared* shared, global Notepad* notepad) {
+PHASE bool post_places(uint own_row, uint groups, uint count, local const Shared* shared,
+                       global Notepad* notepad) {
     uint finished_before = UINT_MAX;
+    barrier(CLK_LOCAL_MEM_FENCE);
     if (warp_id() == 0) {
         notepad->places[own_row * ROW + lane_id()] = (ushort)shared->places[lane_id()];
+        if (leftover(lane_id()) < count) {
+            notepad->places[leftover(lane_id())] = (ushort)shared->leftover_places[lane_id()];
+        }
         warp_barrier();
         if (lane_id() == 0) {
             __asm__ volatile("atom.acq_rel.gpu.global.inc.u32 %0, [%1], %2;"
                              : "=r"(finished_before)
-                             : "l"(&notepad->finished_groups), "r"(rows - 1)
+                             : "l"(&notepad->finished_groups), "r"(groups - 1)
                              : "memory");
         }
     }
-    return any_in_group(finished_before == rows - 1);
+    return any_in_group(finished_before == groups - 1);
 }
 
 PHASE void load_words(global const VALUE* values, uint word, uint count, Pass pass, VALUE words[ITEMS]) {
@@ -164,10 +193,12 @@ TILE_KERNEL void sort_by_counting(PASS_PARAMETERS) {
     for (uint i = 0; i < ITEMS; ++i) {
         keys[i] = striped(i) < count ? VIEW(const KEY, keys_from, pass.keys_from)[striped(i)] : 0;
     }
-    stage_compared_bits(keys, count, pass, &shared);
+    KEY bits[ITEMS];
+    stage_compared_bits(keys, count, pass, bits, &shared);
     count_places(own_row, rows, &shared);
+    count_leftover_places(bits, count, &shared);
     global Notepad* notepad = VIEW(Notepad, workspace, pass.workspace);
-    if (post_places(own_row, rows, &shared, notepad)) {
+    if (post_places(own_row, min(rows, (uint)get_num_groups(0)), count, &shared, notepad)) {
         move_records(keys, count, notepad, &shared, PASS_ARGUMENTS);
     }
 }

@@ -1,5 +1,6 @@
 // Sorts of one tile, which NVIDIA's GPUs do by counting or in a single group. Other paths must pass too.
 #include "algorithm/sort/passes.hpp"
+#include "core/scratch.hpp"
 #include "sort_check.hpp"
 
 #include <future>
@@ -11,9 +12,17 @@ using std::uint32_t;
 using std::uint64_t;
 using namespace test;
 
-/// On NVIDIA it launches the kernel itself, since a GPU with many compute units never chooses it for a whole
-/// sort.
-void check_single_group(const std::vector<uint32_t>& input, uint32_t bit_count) {
+/// A launch that whole sorts make only on a GPU with fewer compute units.
+struct TileLaunch {
+    const char* file;
+    const char* kernel;
+    clkit::detail::TileShape tile;
+    std::size_t groups;
+};
+
+/// Makes that launch on NVIDIA, and a whole sort elsewhere.
+void check_launch(const TileLaunch& launch, const std::vector<uint32_t>& input, uint32_t bit_count) {
+    INFO(input.size(), " keys of ", bit_count, " bits in ", launch.groups, " groups");
     if (!is_nvidia_path()) {
         return check_keys<uint32_t, uint32_t>(context(), input, {.end_bit = bit_count});
     }
@@ -23,15 +32,16 @@ void check_single_group(const std::vector<uint32_t>& input, uint32_t bit_count) 
     const Guarded keys{context(), input, 3};
     const Guarded values{context(), payload, 1};
     const Records records{keys.view().as<std::byte>(), values.view().as<std::byte>()};
-    const auto none = no_bytes(context());
+    const auto no_counter = no_bytes(context());
+    const auto workspace = notepad(context());
     const RecordType type{element_type_of<uint32_t>(), sizeof(uint32_t)};
-    const clkit::Kernel kernel = builtin_kernel(context(), "sort/nvidia_single.cl", "sort_one_tile",
-                                                type.defines(sort_tuning(context(), {4, 4}).single));
+    const clkit::Kernel kernel =
+        builtin_kernel(context(), launch.file, launch.kernel, type.defines(launch.tile));
     const Passes passes{{records, records, records},
-                        none,
-                        none,
+                        no_counter,
+                        workspace,
                         {.capacity = static_cast<uint32_t>(input.size()), .bit_count = bit_count}};
-    passes.whole(records, records).launch(kernel, clkit::Range::groups(1));
+    passes.whole(records, records).launch(kernel, clkit::Range::groups(launch.groups));
     CHECK(keys.holds(permuted(input, order)));
     CHECK(values.holds(permuted(payload, order)));
 }
@@ -68,11 +78,36 @@ TEST_CASE("places are counted across rows, with ties and the greatest key") {
     }
 }
 
+TEST_CASE("places are counted with up to twice as many rows as groups") {
+    const auto tile = clkit::detail::sort_tuning(context(), {4, 4}).counting.tile;
+    for (const std::size_t groups : {1, 7, 40}) {
+        for (const std::size_t size : {32 * groups + 1, 49 * groups - 1, 64 * groups}) {
+            for (const Pattern pattern : all_patterns) {
+                check_launch({"sort/nvidia_counting.cl", "sort_by_counting", tile, groups},
+                             make_keys<uint32_t>(size, pattern), 32);
+            }
+        }
+    }
+}
+
+TEST_CASE("an indirect count may end before, at or among the leftover keys") {
+    const auto counting = clkit::detail::sort_tuning(context(), {8, 8}).counting;
+    const std::size_t capacity = std::max(std::min(counting.max_count, counting.max_dealt_count), one_tile);
+    const std::size_t in_rows = std::min(32 * counting.compute_units, capacity - 1);
+    for (const std::size_t count : {std::size_t{0}, in_rows / 2, in_rows, in_rows + 1, capacity - 1}) {
+        for (const Pattern pattern : all_patterns) {
+            check_sort<uint64_t, std::array<uint32_t, 3>>(context(), capacity, pattern, {}, count);
+        }
+    }
+}
+
 TEST_CASE("a single group sorts a tile in place by any number of bits") {
-    for (const std::size_t size : {one_tile, clkit::detail::sort_tuning(context(), {4, 4}).single.size()}) {
+    const auto tile = clkit::detail::sort_tuning(context(), {4, 4}).single;
+    for (const std::size_t size : {one_tile, tile.size()}) {
         for (const Pattern pattern : all_patterns) {
             for (const uint32_t bit_count : {0, 1, 8, 13, 32}) {
-                check_single_group(make_keys<uint32_t>(size, pattern), bit_count);
+                check_launch({"sort/nvidia_single.cl", "sort_one_tile", tile, 1},
+                             make_keys<uint32_t>(size, pattern), bit_count);
             }
         }
     }

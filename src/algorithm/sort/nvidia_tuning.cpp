@@ -13,11 +13,17 @@ constexpr TileShape counting_tile{.group_size = 1024, .items = 5};
 static_assert(counting_tile.size() >= bucket_tile.size());
 static_assert(sizeof(cl_uint) + counting_tile.size() * sizeof(cl_ushort) <= notepad_bytes);
 
-/// Each row of keys takes a compute unit up to 2.5 microseconds, where one group sorts the whole tile in 5
-/// to 14.
-std::size_t max_count_for_counting(const Context& context) {
+/// A row takes a compute unit up to 2.5 microseconds and a leftover key 0.2, where one group sorts the whole
+/// tile in 5 to 14.
+CountingTuning counting_tuning(const Context& context) {
     constexpr std::size_t rows_per_unit = 2;
-    return rows_per_unit * context.device().limits().compute_units * warp_width;
+    constexpr std::size_t leftovers_per_group = 8;
+    static_assert(leftovers_per_group <= warp_width, "each is posted by one lane");
+    const std::size_t units = context.device().limits().compute_units;
+    return {.max_count = std::min(rows_per_unit * units * warp_width, bucket_tile.size()),
+            .compute_units = units,
+            .max_dealt_count = units * (warp_width + leftovers_per_group),
+            .tile = counting_tile};
 }
 
 }  // namespace
@@ -30,8 +36,7 @@ SortTuning nvidia_sort_tuning(const Context& context, const SortSizes& sizes) {
             .single = bucket_tile,
             .pass = {.group_size = 256, .items = is_wide ? 23U : 45U},
             .move = {.group_size = 256, .items = 8},
-            .counting = {.max_count = std::min(max_count_for_counting(context), bucket_tile.size()),
-                         .tile = counting_tile},
+            .counting = counting_tuning(context),
             .merge = {.max_count = std::size_t{1} << 17, .ways = 4, .group_size = 256},
             .onesweep = {.small_pass = {.group_size = 256, .items = has_values && !is_wide ? 19U : 11U},
                          .medium_pass = {.group_size = 256, .items = is_wide ? 17U : 33U},

@@ -26,6 +26,11 @@ std::size_t index_bytes(std::size_t capacity) {
     return divide_rounding_up(capacity * sizeof(cl_uint), alignment) * alignment;
 }
 
+std::size_t counting_groups(const CountingTuning& tuning, std::size_t count) {
+    const std::size_t rows = divide_rounding_up(count, warp_width);
+    return count <= tuning.max_dealt_count ? std::min(rows, tuning.compute_units) : rows;
+}
+
 }  // namespace
 
 RadixSort::RadixSort(const Context& context, const ElementType& key, std::size_t value_size)
@@ -108,7 +113,7 @@ void RadixSort::run_passes(const SortRequest& request, const Route& route, const
                          .may_reorder = is_order_lost}};
     if (counts_places) {
         passes.whole(route.source, route.second)
-            .launch(counting_kernel(), Range::groups(divide_rounding_up(request.capacity, warp_width)));
+            .launch(counting_kernel(), Range::groups(counting_groups(tuning_.counting, request.capacity)));
     } else if (is_single_launch(request.capacity)) {
         passes.whole(route.source, route.second).launch(single_launch_kernel(), Range::groups(1));
     } else if (request.capacity <= tuning_.merge.max_count && passes.count() > 1) {

@@ -51,6 +51,9 @@ struct MergeTuning {
 struct CountingTuning {
     /// At most SortTuning::single. More keys of one tile take a single group.
     std::size_t max_count = 0;
+    std::size_t compute_units = 0;
+    /// Up to this count, the keys past one row for each compute unit are dealt out instead of getting groups.
+    std::size_t max_dealt_count = 0;
     TileShape tile;
 };
 
