@@ -35,12 +35,28 @@ PHASE void copy_records(Side from, Side to, size_t count) {
     }
 }
 
+// OpenCL's own prefetch() has no effect on PoCL.
+#if defined(__clang__) && defined(__x86_64__)
+#define PREFETCH_FOR_WRITE(address) __builtin_prefetch((const void*)(size_t)(address), 1)
+#else
+#define PREFETCH_FOR_WRITE(address)
+#endif
+
 /// Moves each record of `span` to the `next` place of its digit.
 PHASE void move_by_digit(Side from, Side to, Span span, Pass pass, uint* next) {
+    // A wide digit has more places than the first-level cache has lines. Stores that miss it wait for each
+    // other, but prefetches overlap.
+    const bool misses_cache = pass.bit_count > RADIX_BITS;
 #pragma unroll 4
     for (size_t position = span.begin; position < span.end; ++position) {
         const KEY key = from.keys[position];
         const size_t place = next[digit_of(key, pass)]++;
+        if (misses_cache) {
+            PREFETCH_FOR_WRITE(to.keys + place);
+            if (VALUE_WORDS > 0) {
+                PREFETCH_FOR_WRITE(to.values + place * VALUE_WORDS);
+            }
+        }
         to.keys[place] = key;
         for (int word = 0; word < VALUE_WORDS; ++word) {
             to.values[place * VALUE_WORDS + word] = value_word(from.values, (uint)position, word, pass);
