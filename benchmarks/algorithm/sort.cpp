@@ -197,12 +197,16 @@ void compare_with_spare_capacity(bench::Comparison& comparison, std::size_t capa
 }
 
 template <class Key>
+void add_sort(const std::string& name, Key (*key_at)(uint64_t), std::size_t size, const Extras& extras) {
+    bench::add("sort/" + name,
+               [=](bench::Comparison& comparison) { compare_sorts(comparison, key_at, size, extras); });
+}
+
+template <class Key>
 void add_sorts(const std::string& name, Key (*key_at)(uint64_t), const std::vector<int>& log_sizes,
                const Extras& extras = {}) {
     for (const int log_size : log_sizes) {
-        bench::add("sort/" + name + "/2^" + std::to_string(log_size), [=](bench::Comparison& comparison) {
-            compare_sorts(comparison, key_at, std::size_t{1} << log_size, extras);
-        });
+        add_sort(name + "/2^" + std::to_string(log_size), key_at, std::size_t{1} << log_size, extras);
     }
 }
 
@@ -238,13 +242,8 @@ std::vector<int> all_log_sizes() {
 /// The most that NVIDIA's GPUs sort in one launch, where clkit's work is quadratic and CUB's is not.
 void add_full_tile_sorts(const std::string& kind, const Extras& extras = {}) {
     constexpr std::size_t size = 4864;
-    for (const auto& [name, key_at] :
-         {std::pair{"uniform", &keys::uniform<uint32_t>}, std::pair{"zipf", &keys::zipf<uint32_t>}}) {
-        bench::add("sort/" + kind + "/" + name + "/" + std::to_string(size),
-                   [extras, key_at = key_at](bench::Comparison& comparison) {
-                       compare_sorts(comparison, key_at, size, extras);
-                   });
-    }
+    add_sort(kind + "/uniform/" + std::to_string(size), keys::uniform<uint32_t>, size, extras);
+    add_sort(kind + "/zipf/" + std::to_string(size), keys::zipf<uint32_t>, size, extras);
 }
 
 const bench::Suite suite{[] {

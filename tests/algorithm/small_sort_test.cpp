@@ -8,6 +8,7 @@
 namespace {
 
 using clkit::Order;
+using clkit::detail::warp_width;
 using std::uint32_t;
 using std::uint64_t;
 using namespace test;
@@ -81,7 +82,7 @@ TEST_CASE("places are counted across rows, with ties and the greatest key") {
 TEST_CASE("places are counted with up to twice as many rows as groups") {
     const auto tile = clkit::detail::sort_tuning(context(), {4, 4}).counting.tile;
     for (const std::size_t groups : {1, 7, 40}) {
-        for (const std::size_t size : {32 * groups + 1, 49 * groups - 1, 64 * groups}) {
+        for (const std::size_t size : {warp_width * groups + 1, 49 * groups - 1, 2 * groups * warp_width}) {
             for (const Pattern pattern : all_patterns) {
                 check_launch({"sort/nvidia_counting.cl", "sort_by_counting", tile, groups},
                              make_keys<uint32_t>(size, pattern), 32);
@@ -93,7 +94,7 @@ TEST_CASE("places are counted with up to twice as many rows as groups") {
 TEST_CASE("an indirect count may end before, at or among the leftover keys") {
     const auto counting = clkit::detail::sort_tuning(context(), {8, 8}).counting;
     const std::size_t capacity = std::max(std::min(counting.max_count, counting.max_dealt_count), one_tile);
-    const std::size_t in_rows = std::min(32 * counting.compute_units, capacity - 1);
+    const std::size_t in_rows = std::min(warp_width * counting.compute_units, capacity - 1);
     for (const std::size_t count : {std::size_t{0}, in_rows / 2, in_rows, in_rows + 1, capacity - 1}) {
         for (const Pattern pattern : all_patterns) {
             check_sort<uint64_t, std::array<uint32_t, 3>>(context(), capacity, pattern, {}, count);
