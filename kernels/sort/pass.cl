@@ -61,7 +61,7 @@ PHASE KEY compared_bits(KEY key, Pass pass) {
     return ordered(key, pass) >> pass.first_bit & low_bits(pass.bit_count);
 }
 
-/// The same where they are at most RADIX_BITS. Flipping last folds into one instruction with the mask.
+/// The same where they are fewer than 32. Flipping last folds into one instruction with the mask.
 PHASE uint digit_of(KEY key, Pass pass) {
     const uint flip = (uint)(pass.flip >> pass.first_bit);
     const uint mask = (1u << pass.bit_count) - 1;
