@@ -19,6 +19,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 include(GNUInstallDirs)
 include(cmake/Targets.cmake)
 include(cmake/Embed.cmake)
+find_package(fmt 8 REQUIRED)
 
 if(CLKIT_FUZZ)
     add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all -O1 -gline-tables-only)

@@ -26,7 +26,7 @@ add_library(clkit_commands STATIC
     values.cpp
 )
 target_include_directories(clkit_commands PUBLIC . ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(clkit_commands PUBLIC clkit::clkit PRIVATE Threads::Threads)
+target_link_libraries(clkit_commands PUBLIC clkit::clkit fmt::fmt-header-only PRIVATE Threads::Threads)
 clkit_compile_in_batches(clkit_commands)
 
 add_executable(clkit_tool main.cpp)

@@ -1,7 +1,8 @@
 #include "batch.hpp"
 
-#include "core/text.hpp"
 #include "diagnostics.hpp"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>
@@ -44,7 +45,7 @@ private:
         constexpr std::size_t bar_length = 20;
         std::string bar(bar_length * done_ / total_, '#');
         bar.resize(bar_length, '.');
-        return detail::concat('[', bar, "] ", done_, '/', total_);
+        return fmt::format("[{}] {}/{}", bar, done_, total_);
     }
 
     void draw() const {
@@ -72,7 +73,7 @@ std::size_t run_batch(std::size_t count, const BatchOptions& options,
                 console.report(std::cout, work(index));
             } catch (const std::exception& error) {
                 ++failures;
-                console.report(std::cerr, detail::concat("clkit: ", with_option_names(error.what()), '\n'));
+                console.report(std::cerr, fmt::format("clkit: {}\n", with_option_names(error.what())));
             }
         }
     };

@@ -2,10 +2,12 @@
 
 #include <clkit/core/error.hpp>
 
-#include "core/number_conversion.hpp"
-#include "core/text.hpp"
-#include "core/type_names.hpp"
+#include "core/driver/type_names.hpp"
+#include "core/launch/number_conversion.hpp"
+#include "core/support/text.hpp"
 #include "status.hpp"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
@@ -15,7 +17,6 @@ namespace clkit::tool {
 namespace {
 
 using detail::Argument;
-using detail::concat;
 using detail::Parameter;
 using detail::Signature;
 using Kind = Parameter::Kind;
@@ -31,7 +32,7 @@ struct Erased {
 };
 
 [[noreturn]] void refuse(const Parameter& parameter, const std::string& reason) {
-    throw UsageError{concat("The parameter '", parameter.declaration(), "' ", reason)};
+    throw UsageError{fmt::format("The parameter '{}' {}", parameter.declaration(), reason)};
 }
 
 bool is_image(const Parameter& parameter) {
@@ -60,9 +61,9 @@ void place_images(const Signature& signature, bool has_input, Settings& settings
             [&](const Parameter& parameter) { return is_free(parameter) && !parameter.read_only; });
         if (output == parameters.rend()) {
             throw UsageError{
-                concat("No parameter is left for the output, which needs a 'global float4*' or a "
-                       "'write_only image2d_t': ",
-                       signature.declaration())};
+                fmt::format("No parameter is left for the output, which needs a 'global float4*' or a "
+                            "'write_only image2d_t': {}",
+                            signature.declaration())};
         }
         settings.emplace(output->name, output_word);
     }
@@ -76,7 +77,7 @@ void place_images(const Signature& signature, bool has_input, Settings& settings
 void refuse_unknown(const Signature& signature, const Settings& settings) {
     for (const auto& [name, value] : settings) {
         if (!has_parameter(signature, name)) {
-            throw UsageError{concat("There is no parameter '", name, "' in ", signature.declaration())};
+            throw UsageError{fmt::format("There is no parameter '{}' in {}", name, signature.declaration())};
         }
     }
 }
@@ -96,11 +97,11 @@ void refuse_missing(const Signature& signature, const Settings& settings) {
                                       : parameter.kind == Kind::local ? "COUNT"
                                       : is_list                       ? "NUMBER,..."
                                                                       : "NUMBER";
-            missing += concat("\n  -p ", parameter.name, '=', value, "  for ", parameter.declaration());
+            missing += fmt::format("\n  -p {}={}  for {}", parameter.name, value, parameter.declaration());
         }
     }
     if (!missing.empty()) {
-        throw UsageError{concat("The kernel '", signature.name, "' is missing:", missing)};
+        throw UsageError{fmt::format("The kernel '{}' is missing:{}", signature.name, missing)};
     }
 }
 
@@ -115,10 +116,9 @@ void refuse_unless_covered(const Signature& signature, const Parameter& paramete
     const std::string width = parameter.name + "_width";
     if (parameter.kind != Kind::image && image.pixels().size() < output.pixels().size() &&
         !has_parameter(signature, width)) {
-        refuse(parameter,
-               concat("has an image of ", image.width(), 'x', image.height(),
-                      ", which is smaller than the output of ", output.width(), 'x', output.height(),
-                      ". Resize it, make it an image2d_t, or take its size as 'int ", width, "'"));
+        refuse(parameter, fmt::format("has an image of {}x{}, which is smaller than the output of {}x{}. "
+                                      "Resize it, make it an image2d_t, or take its size as 'int {}'",
+                                      image.width(), image.height(), output.width(), output.height(), width));
     }
 }
 
@@ -129,9 +129,10 @@ std::vector<std::byte> to_elements(const Parameter& parameter, std::vector<std::
         numbers.resize(type.lanes, std::string_view{numbers.front()});
     }
     if (parameter.kind == Kind::value ? numbers.size() != type.lanes : numbers.size() % type.lanes != 0) {
-        refuse(parameter, concat("takes ", type.lanes, type.lanes == 1 ? " number" : " numbers",
-                                 parameter.kind == Kind::value ? "" : " for each element", ", but was given ",
-                                 numbers.size()));
+        refuse(parameter,
+               fmt::format("takes {}{}{}, but was given {}", type.lanes,
+                           type.lanes == 1 ? " number" : " numbers",
+                           parameter.kind == Kind::value ? "" : " for each element", numbers.size()));
     }
     const std::size_t lane_size = type.size / std::bit_ceil(type.lanes);
     std::vector<std::byte> bytes(numbers.size() / type.lanes * type.size);
@@ -140,7 +141,7 @@ std::vector<std::byte> to_elements(const Parameter& parameter, std::vector<std::
         const auto lane = number ? detail::convert(*number, type.scalar) : std::nullopt;
         if (!lane) {
             refuse(parameter,
-                   concat("cannot hold '", numbers[index], '\'', number ? "" : ", which is no number"));
+                   fmt::format("cannot hold '{}'{}", numbers[index], number ? "" : ", which is no number"));
         }
         std::memcpy(&bytes[index / type.lanes * type.size + index % type.lanes * lane_size],
                     lane->bytes.data(), lane_size);
@@ -154,7 +155,7 @@ void set_numbers(Kernel& kernel, const Parameter& parameter, std::string_view te
         const auto* count = std::get_if<std::int64_t>(&number);
         if (count == nullptr || *count < 1 || parameter.type.size == 0) {
             refuse(parameter,
-                   concat("takes a count of elements of a known type, but was given '", text, '\''));
+                   fmt::format("takes a count of elements of a known type, but was given '{}'", text));
         }
         kernel.set(parameter.name, Erased{{.kind = Argument::Kind::local,
                                            .type = parameter.type,
@@ -192,10 +193,10 @@ Settings parse_settings(std::span<const std::string> assignments) {
     for (const std::string& assignment : assignments) {
         const auto [name, value] = parse_assignment(assignment);
         if (!value || value->empty()) {
-            throw UsageError{concat("--param takes NAME=VALUE, but was given '", assignment, '\'')};
+            throw UsageError{fmt::format("--param takes NAME=VALUE, but was given '{}'", assignment)};
         }
         if (!settings.emplace(name, *value).second) {
-            throw UsageError{concat("The parameter '", name, "' is given twice")};
+            throw UsageError{fmt::format("The parameter '{}' is given twice", name)};
         }
     }
     return settings;

@@ -4,7 +4,7 @@
 #include <clkit/core/program.hpp>
 #include <clkit/image/image_file.hpp>
 
-#include "core/signature.hpp"
+#include "core/driver/signature.hpp"
 #include "values.hpp"
 
 #include <filesystem>

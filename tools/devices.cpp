@@ -3,9 +3,10 @@
 #include <clkit/core/error.hpp>
 
 #include "commands.hpp"
-#include "core/device_defines.hpp"
-#include "core/json.hpp"
-#include "core/text.hpp"
+#include "core/support/json.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <iomanip>
@@ -15,8 +16,6 @@
 namespace clkit::tool {
 namespace {
 
-using detail::concat;
-using detail::join;
 using detail::json_string;
 
 /// One fact in both forms, so that the text and the JSON cannot drift apart.
@@ -46,14 +45,14 @@ Fact bytes(const char* key, std::uint64_t value) {
     for (const char* unit : units) {
         amount /= step;
         if (amount >= 1) {
-            fact.text = concat(value, " (", std::setprecision(4), amount, ' ', unit, ')');
+            fact.text = fmt::format("{} ({:.4g} {})", value, amount, unit);
         }
     }
     return fact;
 }
 
 Fact sizes(const char* key, std::span<const std::size_t> values) {
-    return {key, concat('[', join(values), ']'), join(values, " x ")};
+    return {key, fmt::format("[{}]", fmt::join(values, ", ")), fmt::to_string(fmt::join(values, " x "))};
 }
 
 /// In the text, a group takes one line or a line for each fact.
@@ -64,9 +63,9 @@ Fact group(std::string_view key, const std::vector<Fact>& facts, Layout layout =
     std::vector<std::string> members;
     std::vector<std::string> parts;
     for (const Fact& fact : facts) {
-        members.push_back(concat(json_string(fact.key), ": ", fact.json));
+        members.push_back(fmt::format("{}: {}", json_string(fact.key), fact.json));
         if (layout == Layout::line) {
-            parts.push_back(concat(fact.key, ' ', fact.text));
+            parts.push_back(fmt::format("{} {}", fact.key, fact.text));
         } else if (fact.text.starts_with('\n')) {
             std::string nested = fact.key;
             for (const char character : fact.text) {
@@ -74,11 +73,11 @@ Fact group(std::string_view key, const std::vector<Fact>& facts, Layout layout =
             }
             parts.push_back("\n  " + nested);
         } else {
-            parts.push_back(concat("\n  ", std::left, std::setw(key_width), fact.key, fact.text));
+            parts.push_back(fmt::format("\n  {:<{}}{}", fact.key, key_width, fact.text));
         }
     }
-    return {std::string{key}, concat('{', join(members), '}'),
-            join(parts, layout == Layout::line ? ", " : "")};
+    return {std::string{key}, fmt::format("{{{}}}", fmt::join(members, ", ")),
+            fmt::to_string(fmt::join(parts, layout == Layout::line ? ", " : ""))};
 }
 
 Fact limits_of(const DeviceLimits& limits) {
@@ -118,7 +117,7 @@ Fact atomics_of(const Context& context, AddressSpace space) {
 }
 
 Fact paths_of(const Context& context) {
-    return group("paths", {word("sort", detail::path_name(detail::path_of(context))),
+    return group("paths", {word("sort", to_string(kernel_path(context))),
                            word("warp", to_string(warp_backend(context))),
                            group("atomics", {atomics_of(context, AddressSpace::global),
                                              atomics_of(context, AddressSpace::local)})});
@@ -134,7 +133,7 @@ Fact paths_or_error(const Device& device) {
 }
 
 Fact describe(const Device& device, std::size_t index, bool is_default) {
-    return group(concat("Device ", index),
+    return group(fmt::format("Device {}", index),
                  {number("index", index), word("name", device.name()), flag("default", is_default),
                   word("type", to_string(device.type())), word("vendor", device.vendor()),
                   word("platform", device.platform_name()), word("driver_version", device.driver_version()),
@@ -155,9 +154,10 @@ Status DevicesCommand::execute() const {
     std::vector<std::string> entries;
     for (const Device& device : devices()) {
         const Fact fact = describe(device, entries.size(), device == chosen);
-        entries.push_back(json ? "\n  " + fact.json : concat(fact.key, fact.text, '\n'));
+        entries.push_back(json ? "\n  " + fact.json : fmt::format("{}{}\n", fact.key, fact.text));
     }
-    std::cout << (json ? concat(R"({"devices": [)", join(entries, ","), "\n]}\n") : join(entries, "\n"));
+    std::cout << (json ? fmt::format("{{\"devices\": [{}\n]}}\n", fmt::join(entries, ","))
+                       : fmt::to_string(fmt::join(entries, "\n")));
     return chosen ? Status::success : Status::failure;
 }
 

@@ -1,7 +1,8 @@
 #include "diagnostics.hpp"
 
-#include "core/text.hpp"
 #include "values.hpp"
+
+#include <fmt/format.h>
 
 #include <array>
 #include <optional>
@@ -70,7 +71,7 @@ Diagnostics read_build_log(std::string_view log) {
         const std::string_view severity = leading_severity(line);
         if (const std::optional<Located> located = split_location(line.substr(severity.size()))) {
             const std::string message =
-                detail::concat(located->location, ": ", severity, located->message, '\n');
+                fmt::format("{}: {}{}\n", located->location, severity, located->message);
             // PoCL logs each warning twice.
             if (severity.empty() || seen.insert(message).second) {
                 diagnostics.text += message;

@@ -1,13 +1,15 @@
 // `clkit filter`
 #include "batch.hpp"
 #include "commands.hpp"
-#include "core/json.hpp"
-#include "core/text.hpp"
+#include "core/support/json.hpp"
+#include "core/support/text.hpp"
 #include "image/codec/encode.hpp"
 #include "image/codec/failure.hpp"
 #include "image/codec/transfer.hpp"
 #include "overwrite.hpp"
 #include "steps.hpp"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iostream>
@@ -19,7 +21,6 @@ namespace clkit::tool {
 namespace {
 
 namespace fs = std::filesystem;
-using detail::concat;
 using detail::to_path;
 using detail::to_text;
 
@@ -38,8 +39,10 @@ fs::path output_for(const FilterCommand& command, const fs::path& input) {
 std::vector<Job> plan(const FilterCommand& command, const Pipeline& pipeline) {
     if (!command.output.empty()) {
         if (command.inputs.size() > 1) {
-            throw UsageError{concat("--output takes one input, but there are ", command.inputs.size(),
-                                    ". Use --output-dir for many, and -s before each step")};
+            throw UsageError{
+                fmt::format("--output takes one input, but there are {}. Use --output-dir for many, and -s "
+                            "before each step",
+                            command.inputs.size())};
         }
         require_known_format(to_path(command.output));
     } else if (command.output_folder.empty() && !command.files.in_place && !pipeline.measures()) {
@@ -69,11 +72,12 @@ public:
             detail::decode_file(job.input, detail::decode_limits(context_, options_.load));
         const SaveOptions save = options_.save(samples.format.type);
         std::string lines;
-        detail::or_image_error(concat("Cannot filter '", to_text(job.input), '\''), [&] {
+        detail::or_image_error(fmt::format("Cannot filter '{}'", to_text(job.input)), [&] {
             const std::lock_guard turn{device_};
             ImageBuffer image = detail::upload_image(context_, std::exchange(samples, {}), options_.load);
             for (const std::string& member : pipeline_.apply(image)) {
-                lines += concat(R"({"file": )", detail::json_string(to_text(job.input)), ", ", member, "}\n");
+                lines +=
+                    fmt::format("{{\"file\": {}, {}}}\n", detail::json_string(to_text(job.input)), member);
             }
             if (job.output.empty()) {
                 return context_.finish();
@@ -98,7 +102,7 @@ void create_folder(const std::string& folder) {
     std::error_code failure;
     fs::create_directories(to_path(folder), failure);
     if (failure) {
-        throw Error{concat("Cannot create the folder '", folder, "': ", failure.message())};
+        throw Error{fmt::format("Cannot create the folder '{}': {}", folder, failure.message())};
     }
 }
 

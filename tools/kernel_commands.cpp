@@ -3,12 +3,15 @@
 
 #include "binding.hpp"
 #include "commands.hpp"
-#include "core/internals.hpp"
-#include "core/program_state.hpp"
-#include "core/text.hpp"
+#include "core/program/program_state.hpp"
+#include "core/support/internals.hpp"
+#include "core/support/text.hpp"
 #include "diagnostics.hpp"
 #include "image/codec/transfer.hpp"
 #include "overwrite.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <iostream>
@@ -16,7 +19,6 @@
 namespace clkit::tool {
 namespace {
 
-using detail::concat;
 using detail::Signature;
 using detail::to_path;
 
@@ -45,7 +47,7 @@ std::optional<Program> build(const Context& context, const std::string& source, 
         return program;
     } catch (const BuildError& error) {
         const Diagnostics errors = read_build_log(error.log());
-        std::cerr << with_option_names(errors.located.empty() ? concat("clkit: ", error.what(), '\n')
+        std::cerr << with_option_names(errors.located.empty() ? fmt::format("clkit: {}\n", error.what())
                                                               : errors.text);
         return std::nullopt;
     }
@@ -58,17 +60,17 @@ const std::vector<Signature>& signatures_of(const Program& program) {
 const Signature& choose_kernel(const Program& program, const RunCommand& command) {
     const std::vector<Signature>& signatures = signatures_of(program);
     if (signatures.empty()) {
-        throw Error{concat('\'', command.source, "' has no kernel")};
+        throw Error{fmt::format("'{}' has no kernel", command.source)};
     }
     if (command.kernel.empty() && signatures.size() == 1) {
         return signatures.front();
     }
     const auto found = std::ranges::find(signatures, command.kernel, &Signature::name);
     if (found == signatures.end()) {
-        throw UsageError{
-            concat('\'', command.source, "' has ",
-                   command.kernel.empty() ? "several kernels" : concat("no kernel '", command.kernel, '\''),
-                   ". Choose with --kernel: ", detail::join(program.kernel_names()))};
+        throw UsageError{fmt::format(
+            "'{}' has {}. Choose with --kernel: {}", command.source,
+            command.kernel.empty() ? "several kernels" : fmt::format("no kernel '{}'", command.kernel),
+            fmt::join(program.kernel_names(), ", "))};
     }
     return *found;
 }
@@ -76,7 +78,7 @@ const Signature& choose_kernel(const Program& program, const RunCommand& command
 std::optional<Size> size_option(std::string_view option, const std::string& text) {
     const std::optional<Size> size = parse_size(text);
     if (!size && !text.empty()) {
-        throw UsageError{concat(option, " must be like 64x48, but is '", text, '\'')};
+        throw UsageError{fmt::format("{} must be like 64x48, but is '{}'", option, text)};
     }
     return size;
 }

@@ -1,6 +1,7 @@
 #include "measurements.hpp"
 
-#include "core/text.hpp"
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <charconv>
@@ -8,8 +9,6 @@
 
 namespace clkit::tool {
 namespace {
-
-using detail::concat;
 
 /// The fewest digits that give the same float.
 std::string json(float value) {
@@ -19,18 +18,19 @@ std::string json(float value) {
 }
 
 std::string json(const Statistics& channel) {
-    return concat(R"({"min": )", json(channel.min), R"(, "max": )", json(channel.max), R"(, "mean": )",
-                  json(channel.mean), R"(, "standard_deviation": )", json(channel.standard_deviation), '}');
+    return fmt::format("{{\"min\": {}, \"max\": {}, \"mean\": {}, \"standard_deviation\": {}}}",
+                       json(channel.min), json(channel.max), json(channel.mean),
+                       json(channel.standard_deviation));
 }
 
 std::string json(const std::vector<std::uint64_t>& counts) {
-    return concat('[', detail::join(counts), ']');
+    return fmt::format("[{}]", fmt::join(counts, ", "));
 }
 
 template <class Channels>
 std::string by_channel(const Channels& channels) {
-    return concat(R"({"r": )", json(channels.r), R"(, "g": )", json(channels.g), R"(, "b": )",
-                  json(channels.b), R"(, "a": )", json(channels.a), '}');
+    return fmt::format("{{\"r\": {}, \"g\": {}, \"b\": {}, \"a\": {}}}", json(channels.r), json(channels.g),
+                       json(channels.b), json(channels.a));
 }
 
 }  // namespace

@@ -2,9 +2,11 @@
 
 #include <clkit/core/error.hpp>
 
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 #include "image/codec/encode.hpp"
 #include "status.hpp"
+
+#include <fmt/format.h>
 
 #include <map>
 #include <string>
@@ -17,7 +19,6 @@ namespace clkit::tool {
 namespace {
 
 namespace fs = std::filesystem;
-using detail::concat;
 using detail::to_text;
 
 /// More than systems follow, so only a cycle has as many.
@@ -45,7 +46,7 @@ std::string identity_of(const fs::path& file) {
     const fs::path resolved = resolve(file);
 #ifndef _WIN32
     if (struct stat status{}; stat(resolved.c_str(), &status) == 0) {
-        return concat(status.st_dev, ':', status.st_ino);
+        return fmt::format("{}:{}", status.st_dev, status.st_ino);
     }
 #endif
 #if defined(_WIN32) || defined(__APPLE__)
@@ -74,8 +75,9 @@ void refuse_overwrites(std::span<const Job> jobs, std::span<const fs::path> also
         }
         const auto [writer, is_first] = writers.emplace(identity_of(job.output), &job);
         if (!is_first) {
-            throw UsageError{concat("Both '", to_text(writer->second->input), "' and '", to_text(job.input),
-                                    "' would be written to '", to_text(job.output), '\'')};
+            throw UsageError{fmt::format("Both '{}' and '{}' would be written to '{}'",
+                                         to_text(writer->second->input), to_text(job.input),
+                                         to_text(job.output))};
         }
     }
     for (const auto& [identity, file] : readers) {
@@ -85,9 +87,10 @@ void refuse_overwrites(std::span<const Job> jobs, std::span<const fs::path> also
         }
         const bool is_own = file == &writer->second->input;
         if (!is_own || !in_place) {
-            throw UsageError{concat(
-                "The output '", to_text(writer->second->output), "' would overwrite the input '",
-                to_text(*file), "'. Choose another output", is_own ? ", or allow it with --in-place" : "")};
+            throw UsageError{
+                fmt::format("The output '{}' would overwrite the input '{}'. Choose another output{}",
+                            to_text(writer->second->output), to_text(*file),
+                            is_own ? ", or allow it with --in-place" : "")};
         }
     }
 }

@@ -1,7 +1,9 @@
 #include "step_syntax.hpp"
 
-#include "core/text.hpp"
 #include "status.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <climits>
@@ -9,8 +11,6 @@
 #include <limits>
 
 namespace clkit::tool {
-
-using detail::concat;
 
 std::string StepSyntax::usage() const {
     std::string text{name};
@@ -20,9 +20,9 @@ std::string StepSyntax::usage() const {
             letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
         }
         const auto& fallback = parameter.fallback;
-        text += !fallback           ? concat(':', placeholder)
-                : fallback->empty() ? concat("[:", placeholder, ']')
-                                    : concat("[:", parameter.name, '=', *fallback, ']');
+        text += !fallback           ? fmt::format(":{}", placeholder)
+                : fallback->empty() ? fmt::format("[:{}]", placeholder)
+                                    : fmt::format("[:{}={}]", parameter.name, *fallback);
     }
     return text;
 }
@@ -43,13 +43,13 @@ StepArguments::StepArguments(const StepSyntax& syntax, std::string_view step) : 
         const std::size_t index = named ? *named : next_in_order++;
         const bool is_text = index < parameters.size() && parameters[index].is_text;
         if (value && !named && !is_text) {
-            throw UsageError{concat("there is no parameter '", name, '\'')};
+            throw UsageError{fmt::format("there is no parameter '{}'", name)};
         }
         if (index >= parameters.size()) {
             throw UsageError{"there are too many values"};
         }
         if (given[index]) {
-            throw UsageError{concat('\'', parameters[index].name, "' is given twice")};
+            throw UsageError{fmt::format("'{}' is given twice", parameters[index].name)};
         }
         std::string& stored = given[index].emplace(named ? value.value_or("") : part);
         open_text = is_text ? &stored : nullptr;
@@ -57,7 +57,7 @@ StepArguments::StepArguments(const StepSyntax& syntax, std::string_view step) : 
     for (std::size_t index = 0; index < parameters.size(); ++index) {
         const std::optional<std::string>& value = given[index] ? given[index] : parameters[index].fallback;
         if (!value || (given[index] && value->empty())) {
-            throw UsageError{concat('\'', parameters[index].name, "' needs a value")};
+            throw UsageError{fmt::format("'{}' needs a value", parameters[index].name)};
         }
         values_.push_back(*value);
     }
@@ -78,7 +78,7 @@ const std::string& StepArguments::text(std::string_view name) const {
 }
 
 void StepArguments::refuse(std::string_view name, std::string_view wanted) const {
-    throw UsageError{concat('\'', name, "' must be ", wanted, ", but is '", text(name), '\'')};
+    throw UsageError{fmt::format("'{}' must be {}, but is '{}'", name, wanted, text(name))};
 }
 
 double StepArguments::real(std::string_view name) const {
@@ -172,7 +172,7 @@ std::size_t StepArguments::choice_index(std::string_view name) const {
     const std::span choices = syntax_->parameters[index_of(name)].choices;
     const auto found = std::ranges::find(choices, text(name));
     if (found == choices.end()) {
-        refuse(name, "one of " + detail::join(choices));
+        refuse(name, "one of " + fmt::to_string(fmt::join(choices, ", ")));
     }
     return static_cast<std::size_t>(found - choices.begin());
 }

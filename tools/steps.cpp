@@ -2,10 +2,13 @@
 
 #include <clkit/clkit.hpp>
 
-#include "core/text.hpp"
-#include "image/allocate.hpp"
+#include "core/support/text.hpp"
+#include "image/common/allocate.hpp"
 #include "measurements.hpp"
 #include "status.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -15,7 +18,6 @@
 namespace clkit::tool {
 namespace {
 
-using detail::concat;
 using Arguments = const StepArguments&;
 
 // Each list is in the order of its enum.
@@ -268,9 +270,9 @@ std::vector<Step> make_steps() {
          "Weights along x, and along y if those differ, such as 0.25,0.5,0.25.",
          add_convolve_separable},
         {{"unsharp-mask",
-          {{"sigma", concat(unsharp.sigma)},
-           {"amount", concat(unsharp.amount)},
-           {"threshold", concat(unsharp.threshold)},
+          {{"sigma", fmt::format("{}", unsharp.sigma)},
+           {"amount", fmt::format("{}", unsharp.amount)},
+           {"threshold", fmt::format("{}", unsharp.threshold)},
            clamp}},
          "Sharpens details of about sigma pixels.",
          add_unsharp_mask},
@@ -279,8 +281,8 @@ std::vector<Step> make_steps() {
          "The median of 3x3 pixels, or of 5x5 for a radius of 2.",
          add_median},
         {{"bilateral",
-          {{"sigma-space", concat(bilateral.sigma_space)},
-           {"sigma-color", concat(bilateral.sigma_color)},
+          {{"sigma-space", fmt::format("{}", bilateral.sigma_space)},
+           {"sigma-color", fmt::format("{}", bilateral.sigma_color)},
            clamp}},
          "Smooths, and keeps edges.",
          add_bilateral},
@@ -309,7 +311,7 @@ std::vector<Step> make_steps() {
         {{"exposure", {{"stops"}}},
          "Each stop doubles the light.",
          [](Arguments given, Pipeline& to) { to.pixels().exposure(given.number("stops")); }},
-        {{"contrast", {{"factor"}, {"pivot", concat(middle_gray)}}},
+        {{"contrast", {{"factor"}, {"pivot", fmt::format("{}", middle_gray)}}},
          "A factor above 1 adds contrast around the pivot.",
          [](Arguments given, Pipeline& to) {
              to.pixels().contrast(given.number("factor"), given.number("pivot"));
@@ -334,7 +336,8 @@ std::vector<Step> make_steps() {
         {{"expression", {{.name = "code", .is_text = true}}},
          "OpenCL C for the new color, from rgb, rgba, r, g, b, a, x, y, width and height.",
          [](Arguments given, Pipeline& to) { to.pixels().expression(given.text("code")); }},
-        {{"auto-levels", {{"clip", concat(AutoLevelsOptions{}.clip)}, {"per-channel", "no", answers}}},
+        {{"auto-levels",
+          {{"clip", fmt::format("{}", AutoLevelsOptions{}.clip)}, {"per-channel", "no", answers}}},
          "Stretches each image's own range to 0 to 1.",
          add_auto_levels},
         {{"composite", {{.name = "file", .is_text = true}, {"x", "0"}, {"y", "0"}, {"opacity", "1"}}},
@@ -342,7 +345,10 @@ std::vector<Step> make_steps() {
          add_composite},
 
         {{"statistics"}, "Prints each channel's range, mean and deviation as JSON.", add_statistics},
-        {{"histogram", {{"bins", concat(bins.bins)}, {"low", concat(bins.low)}, {"high", concat(bins.high)}}},
+        {{"histogram",
+          {{"bins", fmt::format("{}", bins.bins)},
+           {"low", fmt::format("{}", bins.low)},
+           {"high", fmt::format("{}", bins.high)}}},
          "Prints each channel's histogram as JSON.",
          add_histogram},
     };
@@ -356,8 +362,8 @@ const Step& find_step(std::string_view name) {
         }
         names.push_back(step.syntax.name);
     }
-    throw UsageError{concat("There is no step '", name,
-                            "'. Write NAME or NAME:VALUE, with one of: ", detail::join(names))};
+    throw UsageError{fmt::format("There is no step '{}'. Write NAME or NAME:VALUE, with one of: {}", name,
+                                 fmt::join(names, ", "))};
 }
 
 }  // namespace
@@ -374,7 +380,8 @@ Pipeline parse_steps(std::span<const std::string> steps) {
         try {
             step.add(StepArguments{step.syntax, text}, pipeline);
         } catch (const std::runtime_error& error) {
-            throw UsageError{concat("Step '", text, "': ", error.what(), ". Usage: ", step.syntax.usage())};
+            throw UsageError{
+                fmt::format("Step '{}': {}. Usage: {}", text, error.what(), step.syntax.usage())};
         }
     }
     return pipeline;
@@ -384,7 +391,7 @@ std::string steps_help() {
     std::string help = "Steps, whose values go in order (median:2:wrap) or by name (median:border=wrap):\n";
     std::map<std::string_view, std::span<const std::string_view>> choices;
     for (const Step& step : all_steps()) {
-        help += concat("  ", step.syntax.usage(), "\n      ", step.summary, '\n');
+        help += fmt::format("  {}\n      {}\n", step.syntax.usage(), step.summary);
         for (const StepParameter& parameter : step.syntax.parameters) {
             if (!parameter.choices.empty()) {
                 choices.emplace(parameter.name, parameter.choices);
@@ -393,7 +400,7 @@ std::string steps_help() {
     }
     help += "\nChoices:\n";
     for (const auto& [name, words] : choices) {
-        help += concat("  ", name, ": ", detail::join(words), '\n');
+        help += fmt::format("  {}: {}\n", name, fmt::join(words, ", "));
     }
     return help;
 }

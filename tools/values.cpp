@@ -2,7 +2,7 @@
 
 #include <clkit/image/image_buffer.hpp>
 
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 
 #include <charconv>
 #include <cmath>

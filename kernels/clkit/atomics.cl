@@ -35,41 +35,37 @@
 #define clkit_detail_extension_number CLKIT_ATOMIC_EXTENSION
 #define clkit_detail_ptx_number CLKIT_ATOMIC_PTX
 
-CLKIT_DETAIL_FUNCTION bool clkit_detail_is_inside(int3 _size, int3 _at) {
+CLKIT_INLINE bool clkit_detail_is_inside(int3 _size, int3 _at) {
     return _at.s0 >= 0 && _at.s0 < _size.s0 && _at.s1 >= 0 && _at.s1 < _size.s1 && _at.s2 >= 0 &&
            _at.s2 < _size.s2;
 }
 
-CLKIT_DETAIL_FUNCTION size_t clkit_detail_cell_index(int3 _size, int3 _at) {
+CLKIT_INLINE size_t clkit_detail_cell_index(int3 _size, int3 _at) {
     return ((size_t)_at.s2 * _size.s1 + _at.s1) * _size.s0 + _at.s0;
 }
 
 /// Every way to address the atomic NAME.
-#define CLKIT_DETAIL_DEFINE_ATOMIC(NAME, T)                                                               \
-    CLKIT_DETAIL_FUNCTION T clkit_atomic_##NAME(volatile global T* _address, T _value) {                  \
-        return CLKIT_DETAIL_JOIN(CLKIT_DETAIL_BACKEND_##NAME, _##NAME)(_address, _value);                 \
-    }                                                                                                     \
-    CLKIT_DETAIL_FUNCTION T clkit_atomic_##NAME##_local(volatile local T* _address, T _value) {           \
-        return CLKIT_DETAIL_JOIN(CLKIT_DETAIL_BACKEND_##NAME##_local, _##NAME##_local)(_address, _value); \
-    }                                                                                                     \
-    CLKIT_DETAIL_FUNCTION T clkit_atomic_##NAME##_at(volatile global void* _buffer, size_t _byte_offset,  \
-                                                     T _value) {                                          \
-        return clkit_atomic_##NAME((volatile global T*)((volatile global uchar*)_buffer + _byte_offset),  \
-                                   _value);                                                               \
-    }                                                                                                     \
-    CLKIT_DETAIL_FUNCTION T clkit_atomic_##NAME##_3d(volatile global T* _grid, int3 _size, int3 _at,      \
-                                                     T _value) {                                          \
-        return clkit_detail_is_inside(_size, _at)                                                         \
-                   ? clkit_atomic_##NAME(_grid + clkit_detail_cell_index(_size, _at), _value)             \
-                   : (T)0;                                                                                \
-    }                                                                                                     \
-    CLKIT_DETAIL_FUNCTION T clkit_atomic_##NAME##_2d(volatile global T* _grid, int2 _size, int2 _at,      \
-                                                     T _value) {                                          \
-        return clkit_atomic_##NAME##_3d(_grid, (int3)(_size, 1), (int3)(_at, 0), _value);                 \
-    }                                                                                                     \
-    CLKIT_DETAIL_FUNCTION T clkit_atomic_##NAME##_1d(volatile global T* _grid, int _size, int _at,        \
-                                                     T _value) {                                          \
-        return clkit_atomic_##NAME##_2d(_grid, (int2)(_size, 1), (int2)(_at, 0), _value);                 \
+#define CLKIT_DETAIL_DEFINE_ATOMIC(NAME, T)                                                                 \
+    CLKIT_INLINE T clkit_atomic_##NAME(volatile global T* _address, T _value) {                             \
+        return CLKIT_DETAIL_JOIN(CLKIT_DETAIL_BACKEND_##NAME, _##NAME)(_address, _value);                   \
+    }                                                                                                       \
+    CLKIT_INLINE T clkit_atomic_##NAME##_local(volatile local T* _address, T _value) {                      \
+        return CLKIT_DETAIL_JOIN(CLKIT_DETAIL_BACKEND_##NAME##_local, _##NAME##_local)(_address, _value);   \
+    }                                                                                                       \
+    CLKIT_INLINE T clkit_atomic_##NAME##_at(volatile global void* _buffer, size_t _byte_offset, T _value) { \
+        return clkit_atomic_##NAME((volatile global T*)((volatile global uchar*)_buffer + _byte_offset),    \
+                                   _value);                                                                 \
+    }                                                                                                       \
+    CLKIT_INLINE T clkit_atomic_##NAME##_3d(volatile global T* _grid, int3 _size, int3 _at, T _value) {     \
+        return clkit_detail_is_inside(_size, _at)                                                           \
+                   ? clkit_atomic_##NAME(_grid + clkit_detail_cell_index(_size, _at), _value)               \
+                   : (T)0;                                                                                  \
+    }                                                                                                       \
+    CLKIT_INLINE T clkit_atomic_##NAME##_2d(volatile global T* _grid, int2 _size, int2 _at, T _value) {     \
+        return clkit_atomic_##NAME##_3d(_grid, (int3)(_size, 1), (int3)(_at, 0), _value);                   \
+    }                                                                                                       \
+    CLKIT_INLINE T clkit_atomic_##NAME##_1d(volatile global T* _grid, int _size, int _at, T _value) {       \
+        return clkit_atomic_##NAME##_2d(_grid, (int2)(_size, 1), (int2)(_at, 0), _value);                   \
     }
 
 CLKIT_DETAIL_DEFINE_ATOMIC(add_f32, float)
@@ -104,8 +100,8 @@ CLKIT_DETAIL_REFUSE_ATOMIC(max_f64)
 #endif
 
 /// Adds to a pixel of an ImageBuffer. Each channel is atomic by itself.
-CLKIT_DETAIL_FUNCTION float4 clkit_atomic_add_pixel(volatile global float4* _image, int2 _size, int2 _at,
-                                                    float4 _value) {
+CLKIT_INLINE float4 clkit_atomic_add_pixel(volatile global float4* _image, int2 _size, int2 _at,
+                                           float4 _value) {
     if (!clkit_detail_is_inside((int3)(_size, 1), (int3)(_at, 0))) {
         return (float4)0.0f;
     }

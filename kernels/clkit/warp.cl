@@ -24,17 +24,17 @@
 
 #include <clkit/detail/warp_scan.cl>
 
-CLKIT_DETAIL_FUNCTION bool clkit_any(clkit_warp _warp, bool _predicate) {
+CLKIT_INLINE bool clkit_any(clkit_warp _warp, bool _predicate) {
     return clkit_ballot(_warp, _predicate) != 0;
 }
 
-CLKIT_DETAIL_FUNCTION bool clkit_all(clkit_warp _warp, bool _predicate) {
+CLKIT_INLINE bool clkit_all(clkit_warp _warp, bool _predicate) {
     return clkit_ballot(_warp, !_predicate) == 0;
 }
 
-#define CLKIT_DETAIL_DEFINE_TYPED_SHUFFLE(NAME, TYPE, T)                                         \
-    CLKIT_DETAIL_FUNCTION T NAME##TYPE(clkit_warp _warp, T _value, uint _operand, uint _width) { \
-        return as_##T(NAME##_u32(_warp, as_uint(_value), _operand, _width));                     \
+#define CLKIT_DETAIL_DEFINE_TYPED_SHUFFLE(NAME, TYPE, T)                                \
+    CLKIT_INLINE T NAME##TYPE(clkit_warp _warp, T _value, uint _operand, uint _width) { \
+        return as_##T(NAME##_u32(_warp, as_uint(_value), _operand, _width));            \
     }
 
 #define CLKIT_DETAIL_DEFINE_TYPED_SHUFFLES(TYPE, T)                \
@@ -47,7 +47,7 @@ CLKIT_DETAIL_DEFINE_TYPED_SHUFFLES(_i32, int)
 CLKIT_DETAIL_DEFINE_TYPED_SHUFFLES(_f32, float)
 
 #define CLKIT_DETAIL_DEFINE_COLLECTIVE(KIND, OP, T)                                     \
-    CLKIT_DETAIL_FUNCTION T clkit##KIND##OP(clkit_warp _warp, T _value) {               \
+    CLKIT_INLINE T clkit##KIND##OP(clkit_warp _warp, T _value) {                        \
         return as_##T(clkit_detail##KIND(_warp, clkit_detail_op##OP, as_uint(_value))); \
     }
 

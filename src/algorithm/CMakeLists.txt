@@ -1,19 +1,20 @@
 target_sources(clkit_core PRIVATE
-    copy.cpp
-    fill.cpp
-    histogram.cpp
+    copy/copy.cpp
+    copy/fill.cpp
+    copy/texture_copy.cpp
+    histogram/histogram.cpp
     operands.cpp
     scan/compact.cpp
     scan/reduce.cpp
     scan/scan.cpp
     scan/tiles.cpp
     scan/tuning.cpp
-    sort/chunked.cpp
-    sort/cpu_buckets.cpp
+    sort/cpu/buckets.cpp
     sort/cpu_tuning.cpp
+    sort/nvidia/onesweep.cpp
     sort/nvidia_tuning.cpp
-    sort/onesweep.cpp
     sort/passes.cpp
+    sort/portable/chunked.cpp
     sort/portable_tuning.cpp
     sort/radix_sort.cpp
     sort/sort.cpp

@@ -1,7 +1,8 @@
 #include "algorithm/operands.hpp"
 
-#include "algorithm/word_split.hpp"
-#include "core/text.hpp"
+#include "algorithm/copy/word_split.hpp"
+
+#include <fmt/format.h>
 
 namespace clkit::detail {
 
@@ -27,33 +28,33 @@ void ArgumentChecks::writable(const Named& argument) const {
 
 void ArgumentChecks::same_size(const Named& a, const Named& b) const {
     if (a.elements.size() != b.elements.size()) {
-        refuse(concat('\'', a.name, "' has ", a.elements.size(), " elements, but '", b.name, "' has ",
-                      b.elements.size(), ". Use slice() to work on a part"));
+        refuse(fmt::format("'{}' has {} elements, but '{}' has {}. Use slice() to work on a part", a.name,
+                           a.elements.size(), b.name, b.elements.size()));
     }
 }
 
 void ArgumentChecks::apart(const Named& a, const Named& b) const {
     if (overlap(a.elements.region, b.elements.region)) {
-        refuse(concat('\'', a.name, "' and '", b.name, "' overlap. Give each its own memory"));
+        refuse(fmt::format("'{}' and '{}' overlap. Give each its own memory", a.name, b.name));
     }
 }
 
 void ArgumentChecks::single(const Named& argument) const {
     if (argument.elements.size() != 1) {
-        refuse(concat('\'', argument.name, "' must be one element, but has ", argument.elements.size(),
-                      ". Use slice(index, 1)"));
+        refuse(fmt::format("'{}' must be one element, but has {}. Use slice(index, 1)", argument.name,
+                           argument.elements.size()));
     }
 }
 
 void ArgumentChecks::computable(const Named& argument) const {
     if (argument.elements.type.scalar == Scalar::f64 && !context_.device().features().fp64) {
-        refuse(concat('\'', argument.name, "' holds doubles, but ", context_.device().name(),
-                      " lacks cl_khr_fp64. Use float"));
+        refuse(fmt::format("'{}' holds doubles, but {} lacks cl_khr_fp64. Use float", argument.name,
+                           context_.device().name()));
     }
 }
 
 void ArgumentChecks::refuse(std::string_view reason) const {
-    throw ArgumentError{concat(function_, ": ", reason)};
+    throw ArgumentError{fmt::format("{}: {}", function_, reason)};
 }
 
 }  // namespace clkit::detail

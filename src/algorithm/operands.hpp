@@ -3,7 +3,7 @@
 
 #include <clkit/detail/elements.hpp>
 
-#include "core/builtin.hpp"
+#include "core/builtin/builtin.hpp"
 
 #include <cstddef>
 #include <string_view>

@@ -1,9 +1,9 @@
-// How scans and sorts divide their work, as kernels/scan/tile.cl sees it.
+// How scans and sorts divide their work, as kernels/block/tile.cl sees it.
 #pragma once
 
-#include "core/builtin.hpp"
-#include "core/quirks.hpp"
-#include "core/tuning.hpp"
+#include "core/builtin/builtin.hpp"
+#include "core/builtin/tuning.hpp"
+#include "core/driver/quirks.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 // Sorts of one tile, which NVIDIA's GPUs do by counting or in a single group. Other paths must pass too.
 #include "algorithm/sort/passes.hpp"
-#include "core/scratch.hpp"
+#include "core/runtime/scratch.hpp"
 #include "sort_check.hpp"
 
 #include <future>
@@ -34,7 +34,7 @@ void check_launch(const TileLaunch& launch, const std::vector<uint32_t>& input, 
     const Guarded values{context(), payload, 1};
     const Records records{keys.view().as<std::byte>(), values.view().as<std::byte>()};
     const auto no_counter = no_bytes(context());
-    const auto workspace = notepad(context());
+    const auto workspace = barrier_workspace(context());
     const RecordType type{element_type_of<uint32_t>(), sizeof(uint32_t)};
     const clkit::Kernel kernel =
         builtin_kernel(context(), launch.file, launch.kernel, type.defines(launch.tile));
@@ -84,7 +84,7 @@ TEST_CASE("places are counted with up to twice as many rows as groups") {
     for (const std::size_t groups : {1, 7, 40}) {
         for (const std::size_t size : {warp_width * groups + 1, 49 * groups - 1, 2 * groups * warp_width}) {
             for (const Pattern pattern : all_patterns) {
-                check_launch({"sort/nvidia_counting.cl", "sort_by_counting", tile, groups},
+                check_launch({"algorithm/sort/nvidia/counting.cl", "sort_by_counting", tile, groups},
                              make_keys<uint32_t>(size, pattern), 32);
             }
         }
@@ -107,7 +107,7 @@ TEST_CASE("a single group sorts a tile in place by any number of bits") {
     for (const std::size_t size : {one_tile, tile.size()}) {
         for (const Pattern pattern : all_patterns) {
             for (const uint32_t bit_count : {0, 1, 8, 13, 32}) {
-                check_launch({"sort/nvidia_single.cl", "sort_one_tile", tile, 1},
+                check_launch({"algorithm/sort/nvidia/single.cl", "sort_one_tile", tile, 1},
                              make_keys<uint32_t>(size, pattern), bit_count);
             }
         }

@@ -160,7 +160,7 @@ void check_positions(const std::vector<Key>& input, clkit::SortOptions options =
 }
 
 inline bool is_nvidia_path() {
-    return clkit::detail::path_of(context()) == clkit::detail::Path::nvidia;
+    return clkit::kernel_path(context()) == clkit::KernelPath::nvidia;
 }
 
 /// Small enough for a single launch on any path.

@@ -1,6 +1,6 @@
 // Program binaries, SPIR-V and the disk cache.
-#include "core/program_archive.hpp"
-#include "core/read_file.hpp"
+#include "core/format/program_archive.hpp"
+#include "core/support/read_file.hpp"
 
 #include "support/support.hpp"
 

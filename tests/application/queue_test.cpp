@@ -1,13 +1,16 @@
 // Several queues, transfers and profiling.
 #include <clkit/clkit.hpp>
 
-#include "core/context_state.hpp"
-#include "core/json.hpp"
+#include "core/format/trace_file.hpp"
+#include "core/runtime/context_state.hpp"
 
 #include "application/gate.hpp"
 #include "support/support.hpp"
 
+#include <nlohmann/json.hpp>
+
 #include <algorithm>
+#include <fstream>
 #include <numeric>
 #include <random>
 
@@ -141,10 +144,14 @@ TEST_CASE("the profile sums up each kernel") {
     check_refused<clkit::Error>([] { return context().take_profile(); }, {".profile = true"});
 }
 
-TEST_CASE("any name is valid JSON") {
-    using clkit::detail::json_string;
-    CHECK(json_string("größe_😀") == "\"größe_😀\"");
-    CHECK(json_string("a\"b\\c\n") == "\"a\\u0022b\\u005cc\\u000a\"");
-    CHECK(json_string("\xFF \xC3") == "\"\\ufffd \\ufffd\"");
-    CHECK(json_string("\xC0\x80\xED\xA0\x80") == "\"\\ufffd\\ufffd\\ufffd\\ufffd\\ufffd\"");
+TEST_CASE("any name is valid JSON in a trace") {
+    const test::TemporaryFolder folder;
+    const std::string path = (folder.path() / "trace.json").string();
+    clkit::detail::TraceFile trace{path};
+    trace.add_track("größe_😀 a\"b\\c\n");
+    trace.add_track("\xFF \xC3");
+    const auto events = nlohmann::json::parse(std::ifstream{path}).at("traceEvents");
+    REQUIRE(events.size() == 3);
+    CHECK(events[1]["args"]["name"].get<std::string>() == "größe_😀 a\"b\\c\n");
+    CHECK(events[2]["args"]["name"].get<std::string>() == "\uFFFD \uFFFD");
 }

@@ -1,4 +1,4 @@
-#include "core/argument_check.hpp"
+#include "core/launch/argument_check.hpp"
 #include "support/support.hpp"
 
 #include <array>

@@ -1,6 +1,6 @@
 #include <clkit/algorithm/copy.hpp>
 
-#include "core/quirks.hpp"
+#include "core/driver/quirks.hpp"
 
 #include "support/support.hpp"
 

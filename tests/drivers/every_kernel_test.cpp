@@ -206,7 +206,7 @@ TEST_CASE("every kernel runs, and matches the reference") {
         check_samples<float>(context, 1);
     }
 
-    if (clkit::detail::path_of(test::context()) != clkit::detail::Path::cpu) {
+    if (clkit::kernel_path(test::context()) != clkit::KernelPath::cpu) {
         return test::skip("the kernels for CPUs do not run on this device");
     }
     const test::KernelCoverage coverage = test::kernel_coverage();

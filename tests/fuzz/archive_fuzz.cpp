@@ -3,8 +3,8 @@
 
 #include <clkit/core/error.hpp>
 
-#include "core/program_archive.hpp"
-#include "core/type_names.hpp"
+#include "core/driver/type_names.hpp"
+#include "core/format/program_archive.hpp"
 
 #include <algorithm>
 

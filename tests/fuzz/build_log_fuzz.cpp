@@ -1,7 +1,7 @@
 // A compiler's log, mapped back through a text of several stretches, and compared with a table of every line.
 #include "fuzz.hpp"
 
-#include "core/expanded_source.hpp"
+#include "core/source/expanded_source.hpp"
 
 namespace {
 

@@ -2,8 +2,8 @@
 // from the expanded text as it does by following the includes itself.
 #include "fuzz.hpp"
 
-#include "core/includes.hpp"
-#include "core/source_lines.hpp"
+#include "core/source/includes.hpp"
+#include "core/source/source_lines.hpp"
 
 #include <algorithm>
 #include <array>

@@ -3,7 +3,7 @@
 
 #include <clkit/core/error.hpp>
 
-#include "core/tuning_format.hpp"
+#include "core/format/tuning_format.hpp"
 
 #include <sstream>
 

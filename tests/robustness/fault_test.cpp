@@ -2,7 +2,7 @@
 #include <clkit/clkit.hpp>
 
 #include "algorithm/sort_check.hpp"
-#include "core/read_file.hpp"
+#include "core/support/read_file.hpp"
 #include "filter/reference.hpp"
 #include "shim/shim.hpp"
 

@@ -1,7 +1,7 @@
 #include "support/support.hpp"
 
-#include "core/device_facts.hpp"
-#include "core/internals.hpp"
+#include "core/driver/device_facts.hpp"
+#include "core/support/internals.hpp"
 
 #include <cstdlib>
 #include <fstream>

@@ -1,16 +1,16 @@
 // `clkit filter`, `clkit devices` and the tool as a whole.
 #include <clkit/core/backends.hpp>
 
-#include "core/json.hpp"
-#include "core/text.hpp"
+#include "core/support/json.hpp"
 #include "image/codec/decode.hpp"
 #include "steps.hpp"
 #include "tool/process.hpp"
 
+#include <fmt/format.h>
+
 namespace {
 
 namespace fs = std::filesystem;
-using clkit::detail::concat;
 using test::check_mentions;
 using test::Codes;
 using test::Outcome;
@@ -56,12 +56,13 @@ TEST_CASE("devices") {
     check_mentions(text.out, {"Device 0", device.name(), "local_memory_bytes", "sort", "atomics"});
     const Outcome json = here.run({"devices", "--json"});
     CHECK(json.status == 0);
-    check_mentions(json.out,
-                   {R"({"devices": [)",
-                    concat(R"("name": )", clkit::detail::json_string(device.name()), R"(, "default": true)"),
-                    concat(R"("max_work_group_size": )", device.limits().max_work_group_size, ','),
-                    concat(R"("warp": ")", to_string(warp_backend(test::context()))),
-                    concat(R"("global": {"f32": {"add": ")", to_string(atomics)), R"("sort": ")"});
+    check_mentions(
+        json.out,
+        {R"({"devices": [)",
+         fmt::format("\"name\": {}, \"default\": true", clkit::detail::json_string(device.name())),
+         fmt::format("\"max_work_group_size\": {},", device.limits().max_work_group_size),
+         fmt::format("\"warp\": \"{}", to_string(warp_backend(test::context()))),
+         fmt::format("\"global\": {{\"f32\": {{\"add\": \"{}", to_string(atomics)), R"("sort": ")"});
 }
 
 TEST_CASE("steps run in order, in linear light, and measure where they stand") {
@@ -152,16 +153,16 @@ TEST_CASE("a batch's memory does not grow with the number of files" * doctest::t
     const Workspace here;
     here.write_png("0.png", side, Codes(side * side * 4, 128));
     for (std::size_t file = 1; file < many; ++file) {
-        fs::copy_file(here.path() / "0.png", here.path() / concat(file, ".png"));
+        fs::copy_file(here.path() / "0.png", here.path() / fmt::format("{}.png", file));
     }
     const auto peak_kib = [&](std::size_t count) {
         std::vector<std::string> arguments{"filter", "-d", "out", "-j", "2", "-s", "flip:horizontal"};
         for (std::size_t file = 0; file < count; ++file) {
-            arguments.push_back(concat(file, ".png"));
+            arguments.push_back(fmt::format("{}.png", file));
         }
         const Outcome outcome = here.run(arguments);
         REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
-        CHECK(here.contents(concat("out/", count - 1, ".png")) == here.contents("0.png"));
+        CHECK(here.contents(fmt::format("out/{}.png", count - 1)) == here.contents("0.png"));
         return outcome.peak_kib;
     };
     // The first run fills the driver's cache, so that the compiler's memory hides no growth.

@@ -1,6 +1,6 @@
 // The tuning file, and `clkit tune`.
-#include "algorithm/copy_tuning.hpp"
-#include "core/tuning_file.hpp"
+#include "algorithm/copy/copy_tuning.hpp"
+#include "core/runtime/tuning_state.hpp"
 #include "tool/process.hpp"
 #include "tune/measure.hpp"
 

@@ -1,7 +1,7 @@
 // Choosing among a setting's candidates. Nothing here touches a device.
 #pragma once
 
-#include "core/tuning.hpp"
+#include "core/builtin/tuning.hpp"
 
 #include <functional>
 #include <optional>

@@ -2,9 +2,12 @@
 #include <clkit/core/error.hpp>
 
 #include "commands.hpp"
-#include "core/text.hpp"
-#include "core/tuning_file.hpp"
+#include "core/runtime/tuning_state.hpp"
+#include "core/support/text.hpp"
 #include "tune/measure.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <iomanip>
@@ -13,7 +16,6 @@
 namespace clkit::tool {
 namespace {
 
-using detail::concat;
 using detail::format_numbers;
 using detail::to_text;
 using detail::TuningFile;
@@ -37,7 +39,7 @@ std::vector<Workload> workloads_named(const std::vector<std::string>& names) {
     std::vector<Workload> workloads = all_workloads();
     for (const std::string& name : names) {
         if (std::ranges::none_of(workloads, [&](const Workload& one) { return covers(name, one); })) {
-            throw UsageError{concat("There is no setting '", name, "'. There are: ", setting_names())};
+            throw UsageError{fmt::format("There is no setting '{}'. There are: {}", name, setting_names())};
         }
     }
     std::erase_if(workloads, [&](const Workload& one) {
@@ -57,7 +59,7 @@ Size workload_size(const std::string& text, const Device& device) {
         std::min<std::uint64_t>(max_pixels, device.limits().max_allocation_bytes / sizeof(Pixel));
     if (!size || std::uint64_t{size->width} * size->height > limit) {
         throw UsageError{
-            concat("--size must be like 1920x1080, with at most ", limit, " pixels, but is '", text, '\'')};
+            fmt::format("--size must be like 1920x1080, with at most {} pixels, but is '{}'", limit, text)};
     }
     return *size;
 }
@@ -85,14 +87,15 @@ void print_row(std::string_view setting, std::string_view outcome) {
 }
 
 std::string milliseconds(double seconds) {
-    return concat(std::fixed, std::setprecision(3), std::setw(8), seconds * 1000, " ms");
+    return fmt::format("{:8.3f} ms", seconds * 1000);
 }
 
 void print_verdict(std::string_view setting, const Verdict& verdict) {
-    print_row(setting, milliseconds(verdict.standard_seconds) +
-                           (verdict.winner ? concat(" -> ", milliseconds(verdict.winner->seconds), " with ",
-                                                    format_numbers(verdict.winner->value))
-                                           : "    the default stays"));
+    print_row(setting,
+              milliseconds(verdict.standard_seconds) +
+                  (verdict.winner ? fmt::format(" -> {} with {}", milliseconds(verdict.winner->seconds),
+                                                format_numbers(verdict.winner->value))
+                                  : "    the default stays"));
     for (const Verdict::Fault& fault : verdict.faults) {
         std::cerr << "clkit: " << setting << ": left out " << format_numbers(fault.value) << ": "
                   << fault.cause << '\n';
@@ -102,8 +105,8 @@ void print_verdict(std::string_view setting, const Verdict& verdict) {
 TuningFile file_to_change(const Context& context) {
     TuningFile file = detail::read_tuning_file(context);
     if (file.state == TuningFile::State::newer) {
-        throw Error{concat("'", to_text(file.location), "' is left as it is: ", file.fault,
-                           ". Remove it with --reset, or set CLKIT_TUNING_DIR")};
+        throw Error{fmt::format("'{}' is left as it is: {}. Remove it with --reset, or set CLKIT_TUNING_DIR",
+                                to_text(file.location), file.fault)};
     }
     return file;
 }
@@ -123,7 +126,7 @@ void store(const Context& context, std::string_view setting, const Verdict& verd
 std::string setting_names() {
     std::vector<std::string_view> names;
     std::ranges::transform(all_workloads(), std::back_inserter(names), &Workload::setting);
-    return detail::join(names);
+    return fmt::to_string(fmt::join(names, ", "));
 }
 
 Status TuneCommand::execute() const {

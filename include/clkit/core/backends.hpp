@@ -1,8 +1,9 @@
 /// @file
-/// How a device runs the functions of `<clkit/atomics.cl>` and `<clkit/warp.cl>`.
+/// How a device runs the built-in kernels, and the functions of `<clkit/atomics.cl>` and `<clkit/warp.cl>`.
 #pragma once
 
 #include <clkit/core/context.hpp>
+#include <clkit/core/kernel_path.hpp>
 
 #include <string_view>
 
@@ -33,6 +34,9 @@ enum class WarpBackend {
 /// What programs built for `context` use. One whose own `-cl-std` is below CL2.0 gets `local_memory` in place
 /// of `sub_groups`.
 [[nodiscard]] WarpBackend warp_backend(const Context& context);
+
+/// The kernels that built-in algorithms and filters use on `context`.
+[[nodiscard]] KernelPath kernel_path(const Context& context) noexcept;
 
 /// The enumerator's name, such as "extension".
 [[nodiscard]] std::string_view to_string(AtomicOperation operation) noexcept;

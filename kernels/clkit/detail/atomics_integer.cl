@@ -7,7 +7,7 @@
 /// The first round only guesses the word, because a plain load would race with the other work-items. Mesa's
 /// llvmpipe miscompiles both an atomic read here and a guess of zero, so the guess is the value.
 #define CLKIT_DETAIL_DEFINE_SWAP_LOOP(NAME, COMBINE, T, WORD, SWAP, SPACE)          \
-    CLKIT_DETAIL_FUNCTION T NAME(volatile SPACE T* _address, T _value) {            \
+    CLKIT_INLINE T NAME(volatile SPACE T* _address, T _value) {                     \
         volatile SPACE WORD* _word = (volatile SPACE WORD*)_address;                \
         WORD _expected;                                                             \
         WORD _found = as_##WORD(_value);                                            \
@@ -22,7 +22,7 @@
 /// other as signed integers do, and a negative one as unsigned integers do in reverse. That order puts NaNs
 /// at both ends, so NaNs that would win are left to SWAP_LOOP.
 #define CLKIT_DETAIL_DEFINE_EXTREMUM(NAME, SWAP_LOOP, SAME, REVERSE, IS_MIN, T, BITS, INT, SPACE)         \
-    CLKIT_DETAIL_FUNCTION T NAME(volatile SPACE T* _address, T _value) {                                  \
+    CLKIT_INLINE T NAME(volatile SPACE T* _address, T _value) {                                           \
         const u##INT _bits = as_u##INT(_value);                                                           \
         if (!clkit_detail_is_nan_f##BITS(_bits)) {                                                        \
             const u##INT _old = clkit_detail_is_negative_f##BITS(_bits)                                   \
@@ -72,7 +72,7 @@ CLKIT_DETAIL_DEFINE_INTEGER_HALVES(max_f16x2, max_f16x4)
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 
-CLKIT_DETAIL_FUNCTION ulong clkit_detail_add_f64(ulong _a, ulong _b) {
+CLKIT_INLINE ulong clkit_detail_add_f64(ulong _a, ulong _b) {
     return as_ulong(as_double(_a) + as_double(_b));
 }
 

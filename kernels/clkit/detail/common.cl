@@ -1,14 +1,15 @@
-// What the headers for users' kernels share.
+// What the headers for users' kernels share with each other and with the built-in kernels.
 //
 // These headers are compiled together with users' code, after users' macros. So every name at file scope
 // starts with clkit_ or CLKIT_, every other name with an underscore, and vector lanes are s0 to s3.
 // Some drivers make `min` and `max` macros, so macros here paste such names before passing them on.
 #pragma once
 
+// Private arrays and structs stay in registers only if the functions that take them are inlined.
 #if __OPENCL_C_VERSION__ >= 120
-#define CLKIT_DETAIL_FUNCTION static inline __attribute__((__always_inline__, __unused__))
+#define CLKIT_INLINE static inline __attribute__((__always_inline__, __unused__))
 #else
-#define CLKIT_DETAIL_FUNCTION inline __attribute__((__always_inline__))
+#define CLKIT_INLINE inline __attribute__((__always_inline__))
 #endif
 
 /// Expands both arguments and makes one token of them.

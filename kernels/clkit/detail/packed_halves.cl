@@ -4,7 +4,7 @@
 #include <clkit/detail/float_bits.cl>
 
 /// The first lane goes into the low bits. Rounds to nearest even.
-CLKIT_DETAIL_FUNCTION uint clkit_pack_f16x2(float2 _value) {
+CLKIT_INLINE uint clkit_pack_f16x2(float2 _value) {
 #if CLKIT_PTX_CAPABILITY
     uint _packed;
     __asm__(
@@ -20,7 +20,7 @@ CLKIT_DETAIL_FUNCTION uint clkit_pack_f16x2(float2 _value) {
 #endif
 }
 
-CLKIT_DETAIL_FUNCTION float2 clkit_unpack_f16x2(uint _packed) {
+CLKIT_INLINE float2 clkit_unpack_f16x2(uint _packed) {
 #if CLKIT_PTX_CAPABILITY
     float _low, _high;
     __asm__("{ .reg .b16 low, high; mov.b32 {low, high}, %2; cvt.f32.f16 %0, low; cvt.f32.f16 %1, high; }"
@@ -33,30 +33,30 @@ CLKIT_DETAIL_FUNCTION float2 clkit_unpack_f16x2(uint _packed) {
 #endif
 }
 
-CLKIT_DETAIL_FUNCTION uint2 clkit_pack_f16x4(float4 _value) {
+CLKIT_INLINE uint2 clkit_pack_f16x4(float4 _value) {
     return (uint2)(clkit_pack_f16x2(_value.s01), clkit_pack_f16x2(_value.s23));
 }
 
-CLKIT_DETAIL_FUNCTION float4 clkit_unpack_f16x4(uint2 _packed) {
+CLKIT_INLINE float4 clkit_unpack_f16x4(uint2 _packed) {
     return (float4)(clkit_unpack_f16x2(_packed.s0), clkit_unpack_f16x2(_packed.s1));
 }
 
 /// A float has over twice a half's precision, so rounding the sum twice equals rounding it once.
-CLKIT_DETAIL_FUNCTION uint clkit_detail_add_f16x2(uint _a, uint _b) {
+CLKIT_INLINE uint clkit_detail_add_f16x2(uint _a, uint _b) {
     return clkit_pack_f16x2(clkit_unpack_f16x2(_a) + clkit_unpack_f16x2(_b));
 }
 
-CLKIT_DETAIL_FUNCTION uint clkit_detail_min_f16x2(uint _a, uint _b) {
+CLKIT_INLINE uint clkit_detail_min_f16x2(uint _a, uint _b) {
     return clkit_detail_min_f16(_a >> 16, _b >> 16) << 16 | clkit_detail_min_f16((ushort)_a, (ushort)_b);
 }
 
-CLKIT_DETAIL_FUNCTION uint clkit_detail_max_f16x2(uint _a, uint _b) {
+CLKIT_INLINE uint clkit_detail_max_f16x2(uint _a, uint _b) {
     return clkit_detail_max_f16(_a >> 16, _b >> 16) << 16 | clkit_detail_max_f16((ushort)_a, (ushort)_b);
 }
 
 /// Defines the f16x4 atomic NAME as the f16x2 atomic PAIR on each of the two words.
-#define CLKIT_DETAIL_DEFINE_BY_PAIRS(NAME, PAIR, SPACE)                              \
-    CLKIT_DETAIL_FUNCTION uint2 NAME(volatile SPACE uint2* _address, uint2 _value) { \
-        volatile SPACE uint* _pairs = (volatile SPACE uint*)_address;                \
-        return (uint2)(PAIR(_pairs, _value.s0), PAIR(_pairs + 1, _value.s1));        \
+#define CLKIT_DETAIL_DEFINE_BY_PAIRS(NAME, PAIR, SPACE)                       \
+    CLKIT_INLINE uint2 NAME(volatile SPACE uint2* _address, uint2 _value) {   \
+        volatile SPACE uint* _pairs = (volatile SPACE uint*)_address;         \
+        return (uint2)(PAIR(_pairs, _value.s0), PAIR(_pairs + 1, _value.s1)); \
     }

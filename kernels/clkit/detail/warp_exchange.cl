@@ -6,14 +6,14 @@
 #if CLKIT_PTX_CAPABILITY
 
 // The instruction's last operand holds the lane bits that select the segment, above the limit within one.
-#define CLKIT_DETAIL_DEFINE_SHUFFLE(NAME, MODE, LIMIT, OWN)                                      \
-    CLKIT_DETAIL_FUNCTION uint NAME(clkit_warp _warp, uint _value, uint _operand, uint _width) { \
-        uint _result;                                                                            \
-        __asm__ volatile("shfl.sync." MODE ".b32 %0, %1, %2, %3, 0xffffffff;"                    \
-                         : "=r"(_result)                                                         \
-                         : "r"(_value), "r"(_operand < _width ? _operand : OWN),                 \
-                           "r"((CLKIT_WARP_WIDTH - _width) << 8 | (LIMIT)));                     \
-        return _result;                                                                          \
+#define CLKIT_DETAIL_DEFINE_SHUFFLE(NAME, MODE, LIMIT, OWN)                             \
+    CLKIT_INLINE uint NAME(clkit_warp _warp, uint _value, uint _operand, uint _width) { \
+        uint _result;                                                                   \
+        __asm__ volatile("shfl.sync." MODE ".b32 %0, %1, %2, %3, 0xffffffff;"           \
+                         : "=r"(_result)                                                \
+                         : "r"(_value), "r"(_operand < _width ? _operand : OWN),        \
+                           "r"((CLKIT_WARP_WIDTH - _width) << 8 | (LIMIT)));            \
+        return _result;                                                                 \
     }
 
 CLKIT_DETAIL_DEFINE_SHUFFLE(clkit_shuffle_u32, "idx", CLKIT_WARP_WIDTH - 1, clkit_lane_id())
@@ -21,7 +21,7 @@ CLKIT_DETAIL_DEFINE_SHUFFLE(clkit_shuffle_up_u32, "up", 0, 0)
 CLKIT_DETAIL_DEFINE_SHUFFLE(clkit_shuffle_down_u32, "down", CLKIT_WARP_WIDTH - 1, 0)
 CLKIT_DETAIL_DEFINE_SHUFFLE(clkit_shuffle_xor_u32, "bfly", CLKIT_WARP_WIDTH - 1, 0)
 
-CLKIT_DETAIL_FUNCTION uint clkit_ballot(clkit_warp _warp, bool _predicate) {
+CLKIT_INLINE uint clkit_ballot(clkit_warp _warp, bool _predicate) {
     uint _votes;
     __asm__ volatile(
         "{ .reg .pred agrees; setp.ne.u32 agrees, %1, 0; vote.sync.ballot.b32 %0, agrees, 0xffffffff; }"
@@ -34,7 +34,7 @@ CLKIT_DETAIL_FUNCTION uint clkit_ballot(clkit_warp _warp, bool _predicate) {
 
 /// The `_value` of the lane `_source`. The barriers must stay in the code even where they never run: without
 /// one, Intel's CPU runtime drops work-items that store nothing, though other lanes read from them.
-CLKIT_DETAIL_FUNCTION uint clkit_detail_read_lane(clkit_warp _warp, uint _value, uint _source) {
+CLKIT_INLINE uint clkit_detail_read_lane(clkit_warp _warp, uint _value, uint _source) {
 #if CLKIT_DETAIL_USES_SUB_GROUPS
     if (clkit_warp_backend() == CLKIT_WARP_SUB_GROUPS) {
         return sub_group_shuffle(_value, get_sub_group_local_id() - clkit_lane_id() + _source);
@@ -49,11 +49,11 @@ CLKIT_DETAIL_FUNCTION uint clkit_detail_read_lane(clkit_warp _warp, uint _value,
 }
 
 /// SOURCE is a position in the segment. It wraps around below zero, so one comparison finds both ends.
-#define CLKIT_DETAIL_DEFINE_SHUFFLE(NAME, SOURCE)                                                \
-    CLKIT_DETAIL_FUNCTION uint NAME(clkit_warp _warp, uint _value, uint _operand, uint _width) { \
-        const uint _own = clkit_lane_id() & (_width - 1);                                        \
-        const uint _source = _operand < _width && (SOURCE) < _width ? (SOURCE) : _own;           \
-        return clkit_detail_read_lane(_warp, _value, clkit_lane_id() - _own + _source);          \
+#define CLKIT_DETAIL_DEFINE_SHUFFLE(NAME, SOURCE)                                       \
+    CLKIT_INLINE uint NAME(clkit_warp _warp, uint _value, uint _operand, uint _width) { \
+        const uint _own = clkit_lane_id() & (_width - 1);                               \
+        const uint _source = _operand < _width && (SOURCE) < _width ? (SOURCE) : _own;  \
+        return clkit_detail_read_lane(_warp, _value, clkit_lane_id() - _own + _source); \
     }
 
 CLKIT_DETAIL_DEFINE_SHUFFLE(clkit_shuffle_u32, _operand)
@@ -61,7 +61,7 @@ CLKIT_DETAIL_DEFINE_SHUFFLE(clkit_shuffle_up_u32, _own - _operand)
 CLKIT_DETAIL_DEFINE_SHUFFLE(clkit_shuffle_down_u32, _own + _operand)
 CLKIT_DETAIL_DEFINE_SHUFFLE(clkit_shuffle_xor_u32, _own ^ _operand)
 
-CLKIT_DETAIL_FUNCTION uint clkit_ballot(clkit_warp _warp, bool _predicate) {
+CLKIT_INLINE uint clkit_ballot(clkit_warp _warp, bool _predicate) {
 #if CLKIT_DETAIL_USES_SUB_GROUPS
     if (clkit_warp_backend() == CLKIT_WARP_SUB_GROUPS) {
         const uint4 _words = sub_group_ballot(_predicate);

@@ -35,16 +35,16 @@ typedef struct {
     local uint clkit_detail_slots_##NAME[CLKIT_DETAIL_WARP_SLOTS]; \
     const clkit_warp NAME = {clkit_detail_slots_##NAME}
 
-CLKIT_DETAIL_FUNCTION uint clkit_detail_item(void) {
+CLKIT_INLINE uint clkit_detail_item(void) {
     return (uint)((get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) +
                   get_local_id(0));
 }
 
-CLKIT_DETAIL_FUNCTION uint clkit_detail_group_size(void) {
+CLKIT_INLINE uint clkit_detail_group_size(void) {
     return (uint)(get_local_size(0) * get_local_size(1) * get_local_size(2));
 }
 
-CLKIT_DETAIL_FUNCTION uint clkit_lane_id(void) {
+CLKIT_INLINE uint clkit_lane_id(void) {
 #if CLKIT_PTX_CAPABILITY
     uint _lane;
     __asm__("mov.u32 %0, %%laneid;" : "=r"(_lane));
@@ -55,18 +55,18 @@ CLKIT_DETAIL_FUNCTION uint clkit_lane_id(void) {
 }
 
 /// The warp's number within its work-group.
-CLKIT_DETAIL_FUNCTION uint clkit_warp_id(void) {
+CLKIT_INLINE uint clkit_warp_id(void) {
     return clkit_detail_item() / CLKIT_WARP_WIDTH;
 }
 
 /// The lanes of this warp: CLKIT_WARP_WIDTH, except in the last warp of a work-group that is no multiple of
 /// it.
-CLKIT_DETAIL_FUNCTION uint clkit_lane_count(void) {
+CLKIT_INLINE uint clkit_lane_count(void) {
     return min(clkit_detail_group_size() - clkit_warp_id() * CLKIT_WARP_WIDTH, (uint)CLKIT_WARP_WIDTH);
 }
 
 /// The back end that this launch uses, which is the same in the whole work-group.
-CLKIT_DETAIL_FUNCTION int clkit_warp_backend(void) {
+CLKIT_INLINE int clkit_warp_backend(void) {
 #if CLKIT_PTX_CAPABILITY
     return CLKIT_WARP_PTX;
 #elif CLKIT_DETAIL_USES_SUB_GROUPS

@@ -18,7 +18,7 @@ typedef enum {
     clkit_detail_op_max_f32
 } clkit_detail_op;
 
-CLKIT_DETAIL_FUNCTION uint clkit_detail_combine(clkit_detail_op _op, uint _a, uint _b) {
+CLKIT_INLINE uint clkit_detail_combine(clkit_detail_op _op, uint _a, uint _b) {
     switch (_op) {
         case clkit_detail_op_min_i32: return as_uint(min(as_int(_a), as_int(_b)));
         case clkit_detail_op_max_i32: return as_uint(max(as_int(_a), as_int(_b)));
@@ -31,7 +31,7 @@ CLKIT_DETAIL_FUNCTION uint clkit_detail_combine(clkit_detail_op _op, uint _a, ui
     }
 }
 
-CLKIT_DETAIL_FUNCTION uint clkit_detail_identity(clkit_detail_op _op) {
+CLKIT_INLINE uint clkit_detail_identity(clkit_detail_op _op) {
     switch (_op) {
         case clkit_detail_op_min_i32: return as_uint(INT_MAX);
         case clkit_detail_op_max_i32: return as_uint(INT_MIN);
@@ -42,8 +42,7 @@ CLKIT_DETAIL_FUNCTION uint clkit_detail_identity(clkit_detail_op _op) {
     }
 }
 
-CLKIT_DETAIL_FUNCTION uint clkit_detail_warp_scan_inclusive(clkit_warp _warp, clkit_detail_op _op,
-                                                            uint _value) {
+CLKIT_INLINE uint clkit_detail_warp_scan_inclusive(clkit_warp _warp, clkit_detail_op _op, uint _value) {
     for (uint _distance = 1; _distance < CLKIT_WARP_WIDTH; _distance *= 2) {
         const uint _earlier = clkit_shuffle_up_u32(_warp, _value, _distance, CLKIT_WARP_WIDTH);
         _value = clkit_lane_id() >= _distance ? clkit_detail_combine(_op, _earlier, _value) : _value;
@@ -51,21 +50,20 @@ CLKIT_DETAIL_FUNCTION uint clkit_detail_warp_scan_inclusive(clkit_warp _warp, cl
     return _value;
 }
 
-CLKIT_DETAIL_FUNCTION uint clkit_detail_warp_scan_exclusive(clkit_warp _warp, clkit_detail_op _op,
-                                                            uint _value) {
+CLKIT_INLINE uint clkit_detail_warp_scan_exclusive(clkit_warp _warp, clkit_detail_op _op, uint _value) {
     const uint _inclusive = clkit_detail_warp_scan_inclusive(_warp, _op, _value);
     const uint _earlier = clkit_shuffle_up_u32(_warp, _inclusive, 1, CLKIT_WARP_WIDTH);
     return clkit_lane_id() > 0 ? _earlier : clkit_detail_identity(_op);
 }
 
-CLKIT_DETAIL_FUNCTION uint clkit_detail_warp_reduce(clkit_warp _warp, clkit_detail_op _op, uint _value) {
+CLKIT_INLINE uint clkit_detail_warp_reduce(clkit_warp _warp, clkit_detail_op _op, uint _value) {
     const uint _inclusive = clkit_detail_warp_scan_inclusive(_warp, _op, _value);
     return clkit_shuffle_u32(_warp, _inclusive, clkit_lane_count() - 1, CLKIT_WARP_WIDTH);
 }
 
 /// The totals of the first `_warps` warps, combined; the identity for none. `_inclusive` is the warp's scan.
-CLKIT_DETAIL_FUNCTION uint clkit_detail_across_warps(clkit_warp _warp, clkit_detail_op _op, uint _inclusive,
-                                                     uint _warps) {
+CLKIT_INLINE uint clkit_detail_across_warps(clkit_warp _warp, clkit_detail_op _op, uint _inclusive,
+                                            uint _warps) {
     if (clkit_lane_id() == clkit_lane_count() - 1) {
         _warp._slots[clkit_warp_id()] = _inclusive;
     }
@@ -78,15 +76,13 @@ CLKIT_DETAIL_FUNCTION uint clkit_detail_across_warps(clkit_warp _warp, clkit_det
     return _total;
 }
 
-CLKIT_DETAIL_FUNCTION uint clkit_detail_group_scan_inclusive(clkit_warp _warp, clkit_detail_op _op,
-                                                             uint _value) {
+CLKIT_INLINE uint clkit_detail_group_scan_inclusive(clkit_warp _warp, clkit_detail_op _op, uint _value) {
     const uint _inclusive = clkit_detail_warp_scan_inclusive(_warp, _op, _value);
     const uint _before = clkit_detail_across_warps(_warp, _op, _inclusive, clkit_warp_id());
     return clkit_warp_id() > 0 ? clkit_detail_combine(_op, _before, _inclusive) : _inclusive;
 }
 
-CLKIT_DETAIL_FUNCTION uint clkit_detail_group_scan_exclusive(clkit_warp _warp, clkit_detail_op _op,
-                                                             uint _value) {
+CLKIT_INLINE uint clkit_detail_group_scan_exclusive(clkit_warp _warp, clkit_detail_op _op, uint _value) {
     const uint _inclusive = clkit_detail_warp_scan_inclusive(_warp, _op, _value);
     const uint _earlier = clkit_shuffle_up_u32(_warp, _inclusive, 1, CLKIT_WARP_WIDTH);
     const uint _before = clkit_detail_across_warps(_warp, _op, _inclusive, clkit_warp_id());
@@ -94,7 +90,7 @@ CLKIT_DETAIL_FUNCTION uint clkit_detail_group_scan_exclusive(clkit_warp _warp, c
     return clkit_lane_id() > 0 ? _both : _before;
 }
 
-CLKIT_DETAIL_FUNCTION uint clkit_detail_group_reduce(clkit_warp _warp, clkit_detail_op _op, uint _value) {
+CLKIT_INLINE uint clkit_detail_group_reduce(clkit_warp _warp, clkit_detail_op _op, uint _value) {
     const uint _warps = (clkit_detail_group_size() + CLKIT_WARP_WIDTH - 1) / CLKIT_WARP_WIDTH;
     return clkit_detail_across_warps(_warp, _op, clkit_detail_warp_scan_inclusive(_warp, _op, _value),
                                      _warps);

@@ -3,7 +3,8 @@
 
 #include "algorithm/operands.hpp"
 #include "algorithm/scan/tuning.hpp"
-#include "core/text.hpp"
+
+#include <fmt/format.h>
 
 #include <limits>
 
@@ -17,11 +18,11 @@ ArgumentChecks check_data(const Elements& input, const Elements& flags, const El
     const ArgumentChecks require{"compact", input.region.context};
     require.same_size({"input", input}, {"flags", flags});
     if (constexpr std::size_t limit = std::numeric_limits<std::uint32_t>::max(); input.size() > limit) {
-        require.refuse(concat("'input' has ", input.size(), " elements, but the limit is ", limit));
+        require.refuse(fmt::format("'input' has {} elements, but the limit is {}", input.size(), limit));
     }
     if (output.size() < input.size()) {
-        require.refuse(concat("'output' has ", output.size(), " elements, but needs room for all ",
-                              input.size(), " of 'input'"));
+        require.refuse(fmt::format("'output' has {} elements, but needs room for all {} of 'input'",
+                                   output.size(), input.size()));
     }
     require.readable({"input", input});
     require.readable({"flags", flags});
@@ -37,13 +38,13 @@ void compact(const Elements& input, const Elements& flags, const Elements& outpu
     const Words words{input.type.size};
     const BuildOptions options =
         shape.defines().define("FLAG", Words{flags.type.size}.type()).define("WORD", words.type());
-    const Kernel move_flagged = builtin_kernel(context, "scan/compact.cl", "move_flagged", options);
+    const Kernel move_flagged = builtin_kernel(context, "algorithm/scan/compact.cl", "move_flagged", options);
 
     // An empty input is one empty tile, which sets the count.
     const std::size_t tiles = std::max<std::size_t>(shape.tiles_in(input.size()), 1);
     const auto starts = scratch<std::uint32_t>(context, tiles);
     if (tiles > 1) {
-        builtin_kernel(context, "scan/compact.cl", "count_flags", options)(
+        builtin_kernel(context, "algorithm/scan/compact.cl", "count_flags", options)(
             Range::groups(tiles), buffer_of(flags), flags.region.offset, flags.size(), starts);
         exclusive_scan(starts, starts);
     }

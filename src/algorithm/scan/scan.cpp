@@ -19,16 +19,17 @@ struct Scan {
 template <class Carries>
 void launch(const Scan& scan, const ScanTuning& tuning, std::string_view name, const Carries& carries) {
     const Elements& input = scan.input;
-    const Kernel kernel =
-        builtin_kernel(input.region.context, tuning.path == Path::cpu ? "scan/cpu.cl" : "scan/scan.cl", name,
-                       element_defines(Reduction::sum, input.type, tuning.scan)
-                           .define("PREFETCH_TILES", tuning.prefetch_tiles));
+    const Kernel kernel = builtin_kernel(
+        input.region.context,
+        tuning.path == KernelPath::cpu ? "algorithm/scan/cpu.cl" : "algorithm/scan/scan.cl", name,
+        element_defines(Reduction::sum, input.type, tuning.scan)
+            .define("PREFETCH_TILES", tuning.prefetch_tiles));
     kernel(tuning.scan.groups(tuning.scan.tiles_in(input.size())), buffer_of(input), input.region.offset,
            buffer_of(scan.output), scan.output.region.offset, input.size(),
            RawBytes{scan.initial, input.type.size}, scan.kind == ScanKind::inclusive, carries);
 }
 
-/// The size of the board in kernels/scan/look_back.cl.
+/// The size of the board in kernels/block/look_back.cl.
 std::size_t board_words(std::size_t tiles, std::size_t element_size) {
     constexpr std::size_t tiles_per_block = 32;
     constexpr std::size_t slots_per_block = tiles_per_block + 2;
@@ -41,7 +42,7 @@ void run(const Scan& scan, const ScanTuning& tuning) {
     const std::size_t tiles = tuning.scan.tiles_in(input.size());
     if (tiles == 1) {
         launch(scan, tuning, "scan_tiles", no_bytes(context));
-    } else if (tuning.path == Path::nvidia) {
+    } else if (tuning.path == KernelPath::nvidia) {
         const auto board = scratch<std::uint64_t>(context, board_words(tiles, input.type.size));
         fill(board, 0);
         launch(scan, tuning, "scan_in_one_pass", board);

@@ -8,12 +8,12 @@
 
 namespace clkit::detail {
 
-/// The defines of kernels/scan/element.cl and of `shape`.
+/// The defines of kernels/algorithm/scan/element.cl and of `shape`.
 BuildOptions element_defines(Reduction reduction, const ElementType& type, const TileShape& shape);
 
 /// Reduces each tile of `input` to one element of `results`; an empty input counts as one tile. On a GPU
 /// there may be fewer results, which then take the tiles in turn.
-void reduce_tiles(Reduction reduction, Path path, const TileShape& shape, const Elements& input,
+void reduce_tiles(Reduction reduction, KernelPath path, const TileShape& shape, const Elements& input,
                   const Elements& results);
 
 }  // namespace clkit::detail

@@ -6,7 +6,7 @@ namespace {
 /// Measured on an H100.
 ScanTuning nvidia_tuning(std::size_t element_size) {
     const bool is_wide = element_size == sizeof(cl_ulong);
-    return {.path = Path::nvidia,
+    return {.path = KernelPath::nvidia,
             .scan = {.group_size = 256, .items = is_wide ? 23U : 45U},
             .prefetch_tiles = 64,
             .reduce = {.group_size = 256, .items = is_wide ? 16U : 32U},
@@ -20,11 +20,11 @@ ScanTuning portable_tuning(const Context& context, const ElementType& type) {
     // The tile decides how floats round, so tuning would change their bits.
     if (type.scalar == Scalar::f32 || type.scalar == Scalar::f64) {
         const TileShape tile = portable_tile(context.device(), memory);
-        return {.path = Path::portable, .scan = tile, .reduce = tile, .compact = tile};
+        return {.path = KernelPath::portable, .scan = tile, .reduce = tile, .compact = tile};
     }
     const std::initializer_list<Numbers> odd_tiles{{64, 15},  {128, 7}, {128, 15},
                                                    {128, 31}, {256, 7}, {256, 23}};
-    return {.path = Path::portable,
+    return {.path = KernelPath::portable,
             .scan = tuned_tile(context, "scan", memory, odd_tiles),
             .reduce =
                 tuned_tile(context, "reduce", memory, {{64, 32}, {128, 16}, {128, 32}, {256, 8}, {256, 16}}),
@@ -33,15 +33,15 @@ ScanTuning portable_tuning(const Context& context, const ElementType& type) {
 
 ScanTuning cpu_tuning() {
     constexpr TileShape tile{.group_size = 1, .items = 8192};
-    return {.path = Path::cpu, .scan = tile, .reduce = tile, .compact = tile};
+    return {.path = KernelPath::cpu, .scan = tile, .reduce = tile, .compact = tile};
 }
 
 }  // namespace
 
 ScanTuning scan_tuning(const Context& context, const ElementType& type) {
-    switch (path_of(context)) {
-        case Path::nvidia: return nvidia_tuning(type.size);
-        case Path::cpu: return cpu_tuning();
+    switch (kernel_path(context)) {
+        case KernelPath::nvidia: return nvidia_tuning(type.size);
+        case KernelPath::cpu: return cpu_tuning();
         default: return portable_tuning(context, type);
     }
 }

@@ -11,7 +11,7 @@
 namespace clkit::detail {
 
 struct ScanTuning {
-    Path path;
+    KernelPath path;
     /// On a GPU its items are odd, which avoids bank conflicts.
     TileShape scan;
     /// On the NVIDIA path, how far ahead of its own tile a scan has one fetched into the cache.

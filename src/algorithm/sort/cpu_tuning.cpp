@@ -10,7 +10,7 @@ SortTuning cpu_sort_tuning(const Context& /*context*/, const SortSizes& sizes) {
     // A bucket and its second place should stay within one core's share of the last cache.
     constexpr std::size_t bucket_bytes = std::size_t{2} << 20;
     const std::size_t record_bytes = sizes.key + sizes.value;
-    return {.path = Path::cpu,
+    return {.path = KernelPath::cpu,
             .single = {.group_size = 1, .items = 8192},
             .pass = {.group_size = 1, .items = 1024},
             .move = {.group_size = 1, .items = 16384},

@@ -11,7 +11,7 @@ std::size_t min_count_for_buckets(const SortSizes& sizes) {
 constexpr TileShape bucket_tile{.group_size = 256, .items = 19};
 constexpr TileShape counting_tile{.group_size = 1024, .items = 5};
 static_assert(counting_tile.size() >= bucket_tile.size());
-static_assert(sizeof(cl_uint) + counting_tile.size() * sizeof(cl_ushort) <= notepad_bytes);
+static_assert(sizeof(cl_uint) + counting_tile.size() * sizeof(cl_ushort) <= barrier_workspace_bytes);
 
 /// A row takes a compute unit up to 2.5 microseconds and a leftover key 0.2, where one group sorts the whole
 /// tile in 5 to 14.
@@ -32,7 +32,7 @@ CountingTuning counting_tuning(const Context& context) {
 SortTuning nvidia_sort_tuning(const Context& context, const SortSizes& sizes) {
     const bool is_wide = sizes.staged() == sizeof(cl_ulong);
     const bool has_values = sizes.value != 0;
-    return {.path = Path::nvidia,
+    return {.path = KernelPath::nvidia,
             .single = bucket_tile,
             .pass = {.group_size = 256, .items = is_wide ? 23U : 45U},
             .move = {.group_size = 256, .items = 8},

@@ -21,7 +21,7 @@ struct Records {
     Bytes values;
 };
 
-/// The same as Pass in kernels/sort/pass.cl, which describes the members.
+/// The same as Pass in kernels/algorithm/sort/pass.cl, which describes the members.
 struct PassArguments {
     std::uint64_t keys_from = 0;
     std::uint64_t keys_to = 0;
@@ -109,7 +109,7 @@ struct RecordType {
         return key.scalar == Scalar::f32 || key.scalar == Scalar::f64;
     }
 
-    /// The defines of kernels/sort/pass.cl and of `shape`.
+    /// The defines of kernels/algorithm/sort/pass.cl and of `shape`.
     [[nodiscard]] BuildOptions defines(const TileShape& shape) const {
         const Words value{value_size == 0 ? sizeof(cl_uint) : value_size};
         BuildOptions options = shape.defines();

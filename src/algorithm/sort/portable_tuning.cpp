@@ -14,7 +14,7 @@ SortTuning portable_sort_tuning(const Context& context, const SortSizes& sizes) 
         tuned(context, "sort.chunks", {32}, {{4}, {8}, {16}, {64}}, [](const Numbers&) { return true; })[0];
     // Short chunks would need too much memory for their counts, and long ones too many loop iterations for
     // quirks::cuts_long_loops.
-    return {.path = Path::portable,
+    return {.path = KernelPath::portable,
             .single = portable_tile(context.device(), memory),
             .pass = tile,
             .move = {.group_size = tile.group_size, .items = 8},

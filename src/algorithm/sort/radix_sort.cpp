@@ -12,11 +12,11 @@ std::uint64_t bits_to_flip(const ElementType& key, Order order) {
     return order == Order::descending ? ~sign : sign;
 }
 
-std::string_view single_launch_file(Path path) {
+std::string_view single_launch_file(KernelPath path) {
     switch (path) {
-        case Path::nvidia: return "sort/nvidia_single.cl";
-        case Path::cpu: return "sort/cpu_single.cl";
-        default: return "sort/single.cl";
+        case KernelPath::nvidia: return "algorithm/sort/nvidia/single.cl";
+        case KernelPath::cpu: return "algorithm/sort/cpu/single.cl";
+        default: return "algorithm/sort/portable/single.cl";
     }
 }
 
@@ -101,7 +101,7 @@ void RadixSort::run_passes(const SortRequest& request, const Route& route, const
     const bool is_order_lost =
         value_size_ == 0 && !carried_.has_float_keys() && request.bit_count == carried_.key.size * CHAR_BIT;
     const bool counts_places = request.capacity <= tuning_.counting.max_count;
-    const Bytes memory = counts_places ? notepad(context_) : workspace;
+    const Bytes memory = counts_places ? barrier_workspace(context_) : workspace;
     const Passes passes{route,
                         request.counter,
                         memory,
@@ -171,9 +171,9 @@ void RadixSort::move(const SortRequest& request, const Bytes& from, const Bytes&
 
 const PassRunner& RadixSort::runner() const {
     if (!runner_) {
-        runner_ = tuning_.path == Path::nvidia ? make_onesweep(context_, carried_, tuning_)
-                  : tuning_.path == Path::cpu  ? make_cpu_buckets(context_, carried_, tuning_)
-                                               : make_chunked(context_, carried_, tuning_);
+        runner_ = tuning_.path == KernelPath::nvidia ? make_onesweep(context_, carried_, tuning_)
+                  : tuning_.path == KernelPath::cpu  ? make_cpu_buckets(context_, carried_, tuning_)
+                                                     : make_chunked(context_, carried_, tuning_);
     }
     return *runner_;
 }
@@ -184,18 +184,18 @@ Kernel RadixSort::single_launch_kernel() const {
 }
 
 Kernel RadixSort::counting_kernel() const {
-    return builtin_kernel(context_, "sort/nvidia_counting.cl", "sort_by_counting",
+    return builtin_kernel(context_, "algorithm/sort/nvidia/counting.cl", "sort_by_counting",
                           carried_.defines(tuning_.counting.tile));
 }
 
 Kernel RadixSort::merge_kernel() const {
-    return builtin_kernel(context_, "sort/nvidia_merge.cl", "merge_runs",
+    return builtin_kernel(context_, "algorithm/sort/nvidia/merge.cl", "merge_runs",
                           carried_.defines({.group_size = tuning_.merge.group_size})
                               .define("WAYS", static_cast<int>(tuning_.merge.ways)));
 }
 
 Kernel RadixSort::move_kernel(std::size_t element_size) const {
-    return builtin_kernel(context_, "sort/move.cl", "move_elements",
+    return builtin_kernel(context_, "algorithm/sort/move.cl", "move_elements",
                           tuning_.move.defines().define("WORD", Words{element_size}.type()));
 }
 

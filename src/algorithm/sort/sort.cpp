@@ -3,7 +3,8 @@
 #include <clkit/algorithm/sorter.hpp>
 
 #include "algorithm/sort/radix_sort.hpp"
-#include "core/text.hpp"
+
+#include <fmt/format.h>
 
 #include <climits>
 #include <span>
@@ -16,7 +17,7 @@ using Named = ArgumentChecks::Named;
 
 void check_size(const ArgumentChecks& require, std::size_t size) {
     if (size > max_sort_size) {
-        require.refuse(concat(size, " keys exceed the limit of ", max_sort_size, " in one sort"));
+        require.refuse(fmt::format("{} keys exceed the limit of {} in one sort", size, max_sort_size));
     }
 }
 
@@ -29,8 +30,9 @@ SortRequest make_request(const ArgumentChecks& require, const Elements& keys, st
     const std::size_t begin = options.begin_bit;
     const std::size_t end = options.end_bit.value_or(key_bits);
     if (begin > end || end > key_bits) {
-        require.refuse(concat("begin_bit is ", begin, " and end_bit is ", end, ", but keys of ", key_bits,
-                              " bits need begin_bit <= end_bit <= ", key_bits));
+        require.refuse(fmt::format(
+            "begin_bit is {} and end_bit is {}, but keys of {} bits need begin_bit <= end_bit <= {}", begin,
+            end, key_bits, key_bits));
     }
     for (std::size_t index = 0; index < written.size(); ++index) {
         require.readable(written[index]);
@@ -131,12 +133,13 @@ Parity UntypedSorter::sort(const DoubleElements& keys, const std::optional<Doubl
     written.push_back({"scratch", scratch});
     const SortRequest request = make_request(require, keys.even, written, options);
     if (const std::size_t needed = scratch_bytes(request.capacity); scratch.size() < needed) {
-        require.refuse(concat("'scratch' has ", scratch.size(), " bytes, but ", request.capacity,
-                              " keys need ", needed, ". Ask scratch_bytes()"));
+        require.refuse(fmt::format("'scratch' has {} bytes, but {} keys need {}. Ask scratch_bytes()",
+                                   scratch.size(), request.capacity, needed));
     }
     if (scratch.region.offset % scratch_alignment() != 0) {
-        require.refuse(concat("'scratch' starts at byte ", scratch.region.offset,
-                              ", which is not a multiple of scratch_alignment(), ", scratch_alignment()));
+        require.refuse(
+            fmt::format("'scratch' starts at byte {}, which is not a multiple of scratch_alignment(), {}",
+                        scratch.region.offset, scratch_alignment()));
     }
 
     const Bytes none = no_bytes(context);

@@ -8,10 +8,12 @@
 
 namespace clkit::detail {
 
+constexpr std::size_t warp_width = 32;
+
 /// Larger values stay where they are while their positions are sorted, and then move once.
 constexpr std::size_t max_carried_value_bytes = 32;
 
-/// For the short cut in kernels/sort/buckets.cl.
+/// For the short cut in kernels/algorithm/sort/nvidia/buckets.cl.
 struct BucketTuning {
     /// Fewer keys take all passes.
     std::size_t min_count = 0;
@@ -47,7 +49,7 @@ struct MergeTuning {
     std::size_t group_size = 0;
 };
 
-/// For kernels/sort/nvidia_counting.cl, whose work grows with the square of the count.
+/// For kernels/algorithm/sort/nvidia/counting.cl, whose work grows with the square of the count.
 struct CountingTuning {
     /// At most SortTuning::single. More keys of one tile take a single group.
     std::size_t max_count = 0;
@@ -67,7 +69,7 @@ struct ChunkTuning {
 };
 
 struct SortTuning {
-    Path path;
+    KernelPath path;
     /// Inputs of up to one such tile take a single launch.
     TileShape single;
     TileShape pass;
@@ -94,9 +96,9 @@ SortTuning portable_sort_tuning(const Context& context, const SortSizes& sizes);
 SortTuning cpu_sort_tuning(const Context& context, const SortSizes& sizes);
 
 inline SortTuning sort_tuning(const Context& context, const SortSizes& sizes) {
-    switch (path_of(context)) {
-        case Path::nvidia: return nvidia_sort_tuning(context, sizes);
-        case Path::cpu: return cpu_sort_tuning(context, sizes);
+    switch (kernel_path(context)) {
+        case KernelPath::nvidia: return nvidia_sort_tuning(context, sizes);
+        case KernelPath::cpu: return cpu_sort_tuning(context, sizes);
         default: return portable_sort_tuning(context, sizes);
     }
 }

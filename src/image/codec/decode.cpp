@@ -2,10 +2,12 @@
 
 #include <clkit/image/image_buffer.hpp>
 
-#include "core/read_file.hpp"
-#include "core/text.hpp"
+#include "core/support/read_file.hpp"
+#include "core/support/text.hpp"
 #include "image/codec/failure.hpp"
 #include "image/codec/formats.hpp"
+
+#include <fmt/format.h>
 
 #include <fstream>
 
@@ -52,10 +54,10 @@ constexpr Signature unsupported_formats[]{
     constexpr std::string_view supported = "PNG, JPEG, BMP, TGA, GIF, PNM, HDR and OpenEXR";
     for (const auto& [format, bytes, position] : unsupported_formats) {
         if (file.size() >= position && file.substr(position).starts_with(bytes)) {
-            throw Error{concat("the ", format, " format is not supported, only ", supported)};
+            throw Error{fmt::format("the {} format is not supported, only {}", format, supported)};
         }
     }
-    throw Error{concat("it is not an image, or is cut short. The known formats are ", supported)};
+    throw Error{fmt::format("it is not an image, or is cut short. The known formats are {}", supported)};
 }
 
 Decoder decoder_for(std::string_view file) {
@@ -87,21 +89,22 @@ Decoder decoder_for(std::string_view file) {
 }
 
 void require_within(const DecodeLimits& limits, ImageSize size) {
-    const auto refusal = [&](const auto&... cause) {
-        return Error{concat("its size of ", size.width, 'x', size.height, cause...)};
+    const auto refusal = [&](std::string_view cause) {
+        return Error{fmt::format("its size of {}x{} {}", size.width, size.height, cause)};
     };
     if (size.width == 0 || size.height == 0) {
-        throw refusal(" has no pixels");
+        throw refusal("has no pixels");
     }
     if (size.width > limits.max_pixels / size.height) {
-        throw refusal(" exceeds the limit of ", limits.max_pixels, " pixels. Raise LoadOptions::max_pixels");
+        throw refusal(
+            fmt::format("exceeds the limit of {} pixels. Raise LoadOptions::max_pixels", limits.max_pixels));
     }
     if (std::max(size.width, size.height) > ImageBuffer::max_side) {
-        throw refusal(" exceeds the limit of ", ImageBuffer::max_side, " pixels on a side");
+        throw refusal(fmt::format("exceeds the limit of {} pixels on a side", ImageBuffer::max_side));
     }
     if (size.width > limits.max_allocation_bytes / sizeof(Pixel) / size.height) {
-        throw refusal(" at ", sizeof(Pixel), " bytes a pixel exceeds the device's largest allocation of ",
-                      limits.max_allocation_bytes, " bytes");
+        throw refusal(fmt::format("at {} bytes a pixel exceeds the device's largest allocation of {} bytes",
+                                  sizeof(Pixel), limits.max_allocation_bytes));
     }
 }
 
@@ -118,7 +121,7 @@ void preview(const std::filesystem::path& file, const DecodeLimits& limits) {
     const Decoder decoder = decoder_for(start);
     if (bytes > decoder.max_file_bytes) {
         throw Error{
-            concat("its ", bytes, " bytes exceed the limit for its format of ", decoder.max_file_bytes)};
+            fmt::format("its {} bytes exceed the limit for its format of {}", bytes, decoder.max_file_bytes)};
     }
     ImageSize size;
     try {
@@ -138,7 +141,7 @@ HostImage decode(std::string_view contents, const DecodeLimits& limits) {
 }  // namespace
 
 HostImage decode_file(const std::filesystem::path& file, const DecodeLimits& limits) {
-    return or_image_error(concat("Cannot load '", to_text(file), '\''), [&] {
+    return or_image_error(fmt::format("Cannot load '{}'", to_text(file)), [&] {
         preview(file, limits);
         return decode(read_file(file, std::string{}.max_size()), limits);
     });

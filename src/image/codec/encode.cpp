@@ -1,9 +1,11 @@
 #include "image/codec/encode.hpp"
 
-#include "core/replace_file.hpp"
-#include "core/text.hpp"
+#include "core/support/replace_file.hpp"
+#include "core/support/text.hpp"
 #include "image/codec/failure.hpp"
 #include "image/codec/formats.hpp"
+
+#include <fmt/format.h>
 
 namespace clkit::detail {
 namespace {
@@ -54,18 +56,19 @@ Encoder encoder_for(const std::filesystem::path& file, const SaveOptions& option
     if (extension == ".exr") {
         return {"OpenEXR", SampleFormat{float32}.raw(), without_options<encode_exr>, tinyexr_max_side};
     }
-    throw Error{
-        concat(extension.empty() ? "it has no extension" : "the extension " + extension + " is not supported",
-               ". Use .png, .jpg, .jpeg, .bmp, .tga, .hdr or .exr")};
+    throw Error{fmt::format(
+        "{}. Use .png, .jpg, .jpeg, .bmp, .tga, .hdr or .exr",
+        extension.empty() ? "it has no extension" : "the extension " + extension + " is not supported")};
 }
 
 void require_valid(const SaveOptions& options) {
     if (options.png_bits != 8 && options.png_bits != 16) {
-        throw ArgumentError{concat("save_image: 'png_bits' is ", options.png_bits, ", but must be 8 or 16")};
+        throw ArgumentError{
+            fmt::format("save_image: 'png_bits' is {}, but must be 8 or 16", options.png_bits)};
     }
     if (options.jpeg_quality < 1 || options.jpeg_quality > 100) {
         throw ArgumentError{
-            concat("save_image: 'jpeg_quality' is ", options.jpeg_quality, ", but must be from 1 to 100")};
+            fmt::format("save_image: 'jpeg_quality' is {}, but must be from 1 to 100", options.jpeg_quality)};
     }
 }
 
@@ -75,9 +78,9 @@ void require_fit(const Encoder& encoder, ImageSize size) {
     }
     const bool too_long = std::max(size.width, size.height) > encoder.max_side;
     if (too_long || size.width > encoder.max_pixels / size.height) {
-        throw Error{concat("the size of ", size.width, 'x', size.height, " exceeds the limit for ",
-                           encoder.format, " of ", too_long ? encoder.max_side : encoder.max_pixels,
-                           too_long ? " pixels on a side" : " pixels")};
+        throw Error{fmt::format("the size of {}x{} exceeds the limit for {} of {}{}", size.width, size.height,
+                                encoder.format, too_long ? encoder.max_side : encoder.max_pixels,
+                                too_long ? " pixels on a side" : " pixels")};
     }
 }
 
@@ -100,7 +103,7 @@ void drop_alpha_if_opaque(HostImage& image) {
 }
 
 std::string summary_for(const std::filesystem::path& file) {
-    return concat("Cannot save '", to_text(file), '\'');
+    return fmt::format("Cannot save '{}'", to_text(file));
 }
 
 }  // namespace

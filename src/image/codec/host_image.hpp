@@ -1,7 +1,7 @@
 // An image in host memory, as a file holds it.
 #pragma once
 
-#include "image/sample_format.hpp"
+#include "image/common/sample_format.hpp"
 
 #include <cstddef>
 #include <cstdint>

@@ -1,11 +1,11 @@
 #include <clkit/image/image_file.hpp>
 
-#include "core/builtin.hpp"
-#include "core/upload.hpp"
-#include "image/allocate.hpp"
+#include "core/builtin/builtin.hpp"
+#include "core/runtime/upload.hpp"
 #include "image/codec/encode.hpp"
 #include "image/codec/transfer.hpp"
-#include "image/conversion.hpp"
+#include "image/common/allocate.hpp"
+#include "image/common/conversion.hpp"
 
 namespace clkit {
 namespace detail {

@@ -1,6 +1,7 @@
-#include "core/text.hpp"
 #include "image/codec/formats.hpp"
 #include "image/codec/reader.hpp"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>
@@ -93,14 +94,14 @@ HostImage decode_jpeg(std::string_view file) {
         throw Error{"it has no JPEG scan"};
     }
     if (scans > max_scans) {
-        throw Error{concat("its ", scans, " scans exceed the limit of ", max_scans)};
+        throw Error{fmt::format("its {} scans exceed the limit of {}", scans, max_scans)};
     }
     if (!has_tables) {
         throw Error{"JPEG without Huffman tables, as in a frame of Motion JPEG, is not supported"};
     }
     const ImageSize size = jpeg_size(file);
     if (std::max(size.width, size.height) > libjpeg_max_side) {
-        throw Error{concat("it exceeds the limit for JPEG of ", libjpeg_max_side, " pixels on a side")};
+        throw Error{fmt::format("it exceeds the limit for JPEG of {} pixels on a side", libjpeg_max_side)};
     }
     HostImage image = decode_with_libjpeg(file, size);
     image.format.alpha = AlphaMode::opaque;

@@ -1,10 +1,12 @@
 #include "image/color/chain_kernel.hpp"
 
-#include "core/source_file.hpp"
-#include "core/text.hpp"
-#include "core/upload.hpp"
+#include "core/runtime/upload.hpp"
+#include "core/source/source_file.hpp"
 #include "image/color/color_tuning.hpp"
-#include "image/filter/filter.hpp"
+#include "image/common/filter.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <string>
@@ -41,8 +43,9 @@ public:
                                         : "pixels = clkit_" + step.text + "(pixels";
             calls += arguments + (step.is_expression ? "))\n" : ");\n");
         }
-        text_ += "INLINE Pixels clkit_steps(Pixels pixels, size_t index, int2 size, CLKIT_PARAMETERS) {\n" +
-                 calls + "return pixels;\n}\n";
+        text_ +=
+            "CLKIT_INLINE Pixels clkit_steps(Pixels pixels, size_t index, int2 size, CLKIT_PARAMETERS) {\n" +
+            calls + "return pixels;\n}\n";
     }
 
     /// @throws BuildError in terms of the user's expressions.
@@ -60,16 +63,18 @@ public:
             std::vector<std::string> quoted;
             std::string log{error.log()};
             for (const Expression& expression : expressions_) {
-                const std::string name = concat("<expression ", quoted.size() + 1, '>');
-                quoted.push_back(concat(name, " '", expression.text, '\''));
+                const std::string name = fmt::format("<expression {}>", quoted.size() + 1);
+                quoted.push_back(fmt::format("{} '{}'", name, expression.text));
                 // One line more, where the compiler notices that something is missing.
                 for (std::ptrdiff_t line = 0; line <= count_lines(expression.text); ++line) {
-                    replace_all(log, concat(generated_source_name, ':', expression.first_line + line, ':'),
-                                concat(name, ':', line + 1, ':'));
+                    replace_all(log,
+                                fmt::format("{}:{}:", generated_source_name, expression.first_line + line),
+                                fmt::format("{}:{}:", name, line + 1));
                 }
             }
-            throw BuildError{concat("Cannot build ", join(quoted, " and "), " for ", context.device().name()),
-                             log, error.code()};
+            throw BuildError{
+                fmt::format("Cannot build {} for {}", fmt::join(quoted, " and "), context.device().name()),
+                log, error.code()};
         }
     }
 
@@ -83,7 +88,7 @@ private:
     /// do.
     std::string add_function(const PixelStep& step) {
         std::string function = "clkit_expression_" + std::to_string(expressions_.size());
-        text_ += "INLINE float4 " + function + "(float4 clkit_rgba, int4 clkit_place";
+        text_ += "CLKIT_INLINE float4 " + function + "(float4 clkit_rgba, int4 clkit_place";
         for (const NamedValue& parameter : step.parameters) {
             text_ += ", const float " + parameter.name;
         }
@@ -98,7 +103,7 @@ private:
         return function;
     }
 
-    std::string text_ = "#include \"color/chain.cl\"\n";
+    std::string text_ = "#include \"image/color/chain.cl\"\n";
     std::vector<Expression> expressions_;
 };
 

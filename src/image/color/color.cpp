@@ -1,9 +1,10 @@
 // The steps of a PixelChain as functions, and compositing.
 #include <clkit/image/color.hpp>
 
-#include "core/text.hpp"
-#include "image/filter/filter.hpp"
+#include "image/common/filter.hpp"
 #include "image/geometry/geometry_tuning.hpp"
+
+#include <fmt/format.h>
 
 namespace clkit {
 
@@ -91,7 +92,8 @@ void composite_over(const ImageBuffer& foreground, const ImageBuffer& background
     using namespace detail;
     constexpr std::string_view function = "composite_over";
     if (!(options.opacity >= 0 && options.opacity <= 1)) {
-        throw ArgumentError{concat(function, ": 'opacity' must be from 0 to 1, but is ", options.opacity)};
+        throw ArgumentError{
+            fmt::format("{}: 'opacity' must be from 0 to 1, but is {}", function, options.opacity)};
     }
     require_same_size(function, "background", background, destination);
     const FilterImages back = checked_images(function, background, destination, "background");
@@ -101,7 +103,7 @@ void composite_over(const ImageBuffer& foreground, const ImageBuffer& background
     }
     const Tiling tiling = row_tiling(back.context());
     const Kernel kernel =
-        builtin_kernel(back.context(), "color/composite.cl", "composite_over", tiling.options());
+        builtin_kernel(back.context(), "image/color/composite.cl", "composite_over", tiling.options());
     kernel(tiling.covering(back.width(), back.height()), front.source, front.size,
            cl_int2{{options.x, options.y}}, options.opacity, back.source, back.destination, back.size);
 }

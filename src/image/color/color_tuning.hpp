@@ -1,14 +1,14 @@
 // The measured choices behind per-pixel steps and statistics.
 #pragma once
 
-#include "core/builtin.hpp"
-#include "core/tuning.hpp"
+#include "core/builtin/builtin.hpp"
+#include "core/builtin/tuning.hpp"
 
 #include <cstddef>
 
 namespace clkit::detail {
 
-/// For the kernels that include kernels/color/run.cl.
+/// For the kernels that include kernels/image/color/run.cl.
 struct PixelRunShape {
     std::size_t group_size;  ///< A power of two.
     std::size_t run;
@@ -40,31 +40,32 @@ inline PixelRunShape tuned_pixel_run(const Context& context, std::string_view na
 }
 
 inline PixelRunShape chain_shape(const Context& context) {
-    const Path path = path_of(context);
-    if (path == Path::cpu) {
+    const KernelPath path = kernel_path(context);
+    if (path == KernelPath::cpu) {
         return {1, 4096, 4};
     }
     // A user's expression may need so many registers that a larger group could not start.
-    return tuned_pixel_run(context, "color.steps", path == Path::nvidia ? Numbers{128, 2} : Numbers{64, 1},
+    return tuned_pixel_run(context, "color.steps",
+                           path == KernelPath::nvidia ? Numbers{128, 2} : Numbers{64, 1},
                            {{64, 2}, {64, 4}, {128, 1}, {128, 2}});
 }
 
 /// A longer run adds up more rounding error. It is not tuned, since that would change the results' bits.
-inline PixelRunShape moments_shape(Path path) {
+inline PixelRunShape moments_shape(KernelPath path) {
     switch (path) {
-        case Path::nvidia: return {256, 128};
-        case Path::cpu: return {1, 2048, 4};
+        case KernelPath::nvidia: return {256, 128};
+        case KernelPath::cpu: return {1, 2048, 4};
         default: return {64, 128};
     }
 }
 
 inline PixelRunShape histogram_shape(const Context& context) {
-    const Path path = path_of(context);
-    if (path == Path::cpu) {
+    const KernelPath path = kernel_path(context);
+    if (path == KernelPath::cpu) {
         return {1, 65536, 4};
     }
     return tuned_pixel_run(context, "color.histogram",
-                           path == Path::nvidia ? Numbers{512, 128} : Numbers{64, 256},
+                           path == KernelPath::nvidia ? Numbers{512, 128} : Numbers{64, 256},
                            {{128, 64}, {128, 256}, {256, 32}, {256, 128}});
 }
 

@@ -1,9 +1,12 @@
-// Checking each step's parameters, and putting them as kernels/color/steps.cl takes them.
+// Checking each step's parameters, and putting them as kernels/image/color/steps.cl takes them.
 #include <clkit/image/pixel_chain.hpp>
 
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 #include "image/color/chain_kernel.hpp"
-#include "image/filter/filter.hpp"
+#include "image/common/filter.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -19,7 +22,7 @@ constexpr float max_stops = 126;
 void require(bool is_met, std::string_view function, std::string_view name, std::string_view condition,
              float value) {
     if (!is_met || !std::isfinite(value)) {
-        throw ArgumentError{concat(function, ": '", name, "' must be ", condition, ", but is ", value)};
+        throw ArgumentError{fmt::format("{}: '{}' must be {}, but is {}", function, name, condition, value)};
     }
 }
 
@@ -30,7 +33,7 @@ float finite(std::string_view function, std::string_view name, float value) {
 
 void check_name(std::string_view name, std::span<const NamedValue> earlier) {
     const auto refuse = [&](std::string_view reason) {
-        throw ArgumentError{concat("expression: the parameter name '", name, "' ", reason)};
+        throw ArgumentError{fmt::format("expression: the parameter name '{}' {}", name, reason)};
     };
     if (name.empty() || (name[0] >= '0' && name[0] <= '9') ||
         !std::ranges::all_of(name, is_identifier_character)) {
@@ -130,8 +133,8 @@ PixelChain& PixelChain::set(std::string_view name, float value) {
         }
     }
     if (std::ranges::count(names, name) == 0) {
-        throw ArgumentError{concat("PixelChain::set: no expression has a parameter '", name, '\'',
-                                   names.empty() ? "" : ". There are: ", join(names))};
+        throw ArgumentError{fmt::format("PixelChain::set: no expression has a parameter '{}'{}{}", name,
+                                        names.empty() ? "" : ". There are: ", fmt::join(names, ", "))};
     }
     return *this;
 }

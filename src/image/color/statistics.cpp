@@ -3,9 +3,10 @@
 #include <clkit/algorithm/copy.hpp>
 #include <clkit/image/color.hpp>
 
-#include "core/text.hpp"
 #include "image/color/color_tuning.hpp"
-#include "image/filter/filter.hpp"
+#include "image/common/filter.hpp"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -24,7 +25,7 @@ constexpr std::size_t colors = 3;
 /// find_levels() is as exact as a bin, and this many fit the local memory of most devices.
 constexpr std::size_t levels_bins = 2048;
 
-/// One lane of the struct in kernels/color/moments.cl.
+/// One lane of the struct in kernels/image/color/moments.cl.
 struct Moments {
     float low;
     float high;
@@ -81,11 +82,11 @@ std::array<Statistics, channels> measure(std::string_view function, const ImageB
     if (image.empty()) {
         return {};
     }
-    const PixelRunShape shape = moments_shape(path_of(context));
+    const PixelRunShape shape = moments_shape(kernel_path(context));
     const std::size_t lanes = channels * shape.pixels_per_vector;
     const std::size_t floats_per_group = lanes * sizeof(Moments) / sizeof(float);
     const BufferView<float> results = scratch<float>(context, shape.groups(pixels.size()) * floats_per_group);
-    const Kernel kernel = builtin_kernel(context, "color/moments.cl", "measure",
+    const Kernel kernel = builtin_kernel(context, "image/color/moments.cl", "measure",
                                          shape.options().define("RANGE_ONLY", wanted == Wanted::range));
     kernel(shape.covering(pixels.size()), pixels, pixels.size(), results);
 
@@ -107,7 +108,8 @@ std::vector<cl_uint> count_bins(std::string_view function, const ImageBuffer& im
     const BufferView<const Pixel> pixels = image.pixels();
     require_readable(context, {function, "image", region_of(pixels)});
     if (constexpr cl_uint limit = std::numeric_limits<cl_uint>::max(); pixels.size() > limit) {
-        throw ArgumentError{concat(function, ": ", pixels.size(), " pixels exceed the limit of ", limit)};
+        throw ArgumentError{
+            fmt::format("{}: {} pixels exceed the limit of {}", function, pixels.size(), limit)};
     }
     cl_float4 low{};
     cl_float4 bins_per_unit{};
@@ -121,7 +123,7 @@ std::vector<cl_uint> count_bins(std::string_view function, const ImageBuffer& im
     const bool fits_locally =
         counts.size() * sizeof(cl_uint) < context.device().limits().local_memory_bytes * 7 / 8;
     const PixelRunShape shape = histogram_shape(context);
-    const Kernel kernel = builtin_kernel(context, "color/histogram.cl", "count_bins",
+    const Kernel kernel = builtin_kernel(context, "image/color/histogram.cl", "count_bins",
                                          shape.options().define("LOCAL_COUNTS", fits_locally));
     kernel(shape.covering(pixels.size()), pixels, pixels.size(), low, bins_per_unit, bins, counts,
            Local<cl_uint>{fits_locally ? counts.size() : 1});
@@ -178,13 +180,14 @@ ChannelStatistics channel_statistics(const ImageBuffer& image) {
 
 Histogram histogram(const ImageBuffer& image, const HistogramOptions& options) {
     if (options.bins == 0 || options.bins > HistogramOptions::max_bins) {
-        throw ArgumentError{concat("histogram: 'bins' must be from 1 to ", HistogramOptions::max_bins,
-                                   ", but is ", options.bins)};
+        throw ArgumentError{fmt::format("histogram: 'bins' must be from 1 to {}, but is {}",
+                                        HistogramOptions::max_bins, options.bins)};
     }
     const Interval range{options.low, options.high};
     if (!range.has_room_for(options.bins)) {
-        throw ArgumentError{concat("histogram: 'low' must be below 'high' and both finite, but they are ",
-                                   options.low, " and ", options.high)};
+        throw ArgumentError{
+            fmt::format("histogram: 'low' must be below 'high' and both finite, but they are {} and {}",
+                        options.low, options.high)};
     }
     const std::vector<cl_uint> counts =
         count_bins("histogram", image, {range, range, range, range}, options.bins);
@@ -198,7 +201,7 @@ Histogram histogram(const ImageBuffer& image, const HistogramOptions& options) {
 Levels find_levels(const ImageBuffer& image, const AutoLevelsOptions& options) {
     if (!(options.clip >= 0 && options.clip < 0.5F)) {
         throw ArgumentError{
-            concat("find_levels: 'clip' must be 0 or more and below 0.5, but is ", options.clip)};
+            fmt::format("find_levels: 'clip' must be 0 or more and below 0.5, but is {}", options.clip)};
     }
     Intervals ranges;
     std::ranges::transform(measure("find_levels", image, Wanted::range), ranges.begin(),

@@ -4,7 +4,6 @@ target_sources(clkit PRIVATE
     convolution.cpp
     denoise.cpp
     edges.cpp
-    filter.cpp
     gaussian_weights.cpp
     morphology.cpp
     separable.cpp

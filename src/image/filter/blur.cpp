@@ -2,10 +2,11 @@
 
 #include <clkit/algorithm/copy.hpp>
 
-#include "core/text.hpp"
 #include "image/filter/box.hpp"
 #include "image/filter/gaussian_weights.hpp"
 #include "image/filter/separable.hpp"
+
+#include <fmt/format.h>
 
 #include <cmath>
 
@@ -19,7 +20,7 @@ ImageBuffer gaussian_blur(const ImageBuffer& source, float sigma, Border border)
 
 void gaussian_blur(const ImageBuffer& source, ImageBuffer& destination, float sigma, Border border) {
     if (std::isnan(sigma) || sigma < 0) {
-        throw ArgumentError{detail::concat("gaussian_blur: 'sigma' must be 0 or more, but is ", sigma)};
+        throw ArgumentError{fmt::format("gaussian_blur: 'sigma' must be 0 or more, but is {}", sigma)};
     }
     detail::run_filter("gaussian_blur", source, destination, [&](const detail::FilterImages& images) {
         if (sigma == 0) {

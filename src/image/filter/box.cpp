@@ -2,8 +2,9 @@
 
 #include <clkit/algorithm/copy.hpp>
 
-#include "core/text.hpp"
 #include "image/filter/separable_tuning.hpp"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <vector>
@@ -18,15 +19,16 @@ void box_and_transpose(const FilterImages& images, int radius, Combine combine, 
     const int repeats = std::max(radius - height, 0) / period;
     const int reach = combine == Combine::sum ? radius - repeats * period : std::min(radius, height);
 
-    const RunShape shape = box_run_shape(path_of(images.context()));
+    const RunShape shape = box_run_shape(kernel_path(images.context()));
     const int runs_per_block = std::max((2 * reach + 1) / shape.run, 1);
     const int block_height = runs_per_block * shape.run;
     const std::size_t runs = divide_rounding_up(images.height(), static_cast<std::size_t>(block_height)) *
                              static_cast<std::size_t>(runs_per_block);
-    const Kernel kernel = builtin_kernel(images.context(), "filter/box_passes.cl", "filter_and_transpose",
-                                         shape.options(border)
-                                             .define("COMBINE", static_cast<int>(combine))
-                                             .define("GROUP_COLUMNS", static_cast<int>(shape.group_columns)));
+    const Kernel kernel =
+        builtin_kernel(images.context(), "image/filter/box_passes.cl", "filter_and_transpose",
+                       shape.options(border)
+                           .define("COMBINE", static_cast<int>(combine))
+                           .define("GROUP_COLUMNS", static_cast<int>(shape.group_columns)));
     kernel(shape.range(images, block_height), images.source, images.destination,
            scratch<Pixel>(images.context(), runs * images.width()), images.size, reach, block_height, period,
            static_cast<float>(repeats), 1 / (2.0 * radius + 1));
@@ -43,14 +45,14 @@ std::vector<float> equal_weights(int radius) {
 void filter_box(std::string_view function, const ImageBuffer& source, ImageBuffer& destination, Radius radius,
                 Combine combine, Border border) {
     if (const int least = std::min(radius.x, radius.y); least < 0) {
-        throw ArgumentError{concat(function, ": 'radius' must be 0 or more, but is ", least)};
+        throw ArgumentError{fmt::format("{}: 'radius' must be 0 or more, but is {}", function, least)};
     }
     run_filter(function, source, destination, [&](const FilterImages& images) {
         const int largest = std::max(radius.x, radius.y);
         if (largest == 0) {
             return copy(images.source, images.destination);
         }
-        if (largest <= max_tapped_box_radius(path_of(images.context())) &&
+        if (largest <= max_tapped_box_radius(kernel_path(images.context())) &&
             filter_in_one_pass(images,
                                {{equal_weights(radius.x), equal_weights(radius.y)}, border, combine, {}})) {
             return;

@@ -1,10 +1,11 @@
 #include <clkit/image/convolution.hpp>
 
-#include "core/text.hpp"
-#include "core/upload.hpp"
+#include "core/runtime/upload.hpp"
 #include "image/filter/separable.hpp"
 #include "image/filter/window.hpp"
 #include "image/filter/window_tuning.hpp"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -14,7 +15,6 @@
 namespace clkit {
 namespace {
 
-using detail::concat;
 using detail::FilterImages;
 using detail::Finish;
 
@@ -23,11 +23,12 @@ constexpr double blur_tolerance = 1e-3;
 
 void check_length(std::string_view what, std::size_t length, std::size_t limit) {
     if (length % 2 == 0) {
-        throw ArgumentError{concat(what, " must be odd, so that one weight is in the middle, but is ", length,
-                                   "; add a 0 at one end")};
+        throw ArgumentError{
+            fmt::format("{} must be odd, so that one weight is in the middle, but is {}; add a 0 at one end",
+                        what, length)};
     }
     if (length > limit) {
-        throw ArgumentError{concat(what, " must be at most ", limit, ", but is ", length)};
+        throw ArgumentError{fmt::format("{} must be at most {}, but is {}", what, limit, length)};
     }
 }
 
@@ -35,7 +36,7 @@ void check_finite(std::string_view what, std::span<const float> weights) {
     const auto bad = std::ranges::find_if(weights, [](float weight) { return !std::isfinite(weight); });
     if (bad != weights.end()) {
         throw ArgumentError{
-            concat(what, " must be finite, but weight ", bad - weights.begin(), " is ", *bad)};
+            fmt::format("{} must be finite, but weight {} is {}", what, bad - weights.begin(), *bad)};
     }
 }
 
@@ -59,8 +60,8 @@ void convolve_unrolled(const FilterImages& images, const WeightMatrix& weights, 
     const std::size_t radius_x = weights.width() / 2;
     const std::size_t radius_y = weights.height() / 2;
     const detail::WindowShape shape = detail::window_shape(images.context(), std::max(radius_x, radius_y));
-    detail::filter_window(images, {"filter/convolve.cl", radius_x, radius_y, parameters, shape, finish.mode},
-                          border);
+    detail::filter_window(
+        images, {"image/filter/convolve.cl", radius_x, radius_y, parameters, shape, finish.mode}, border);
 }
 
 void convolve_in_runs(const FilterImages& images, const WeightMatrix& weights, Border border,
@@ -73,7 +74,7 @@ void convolve_in_runs(const FilterImages& images, const WeightMatrix& weights, B
     }
     const detail::RunShape shape = detail::convolution_run_shape(images.context());
     const Kernel kernel =
-        detail::builtin_kernel(images.context(), "filter/convolve_runs.cl", "convolve_runs",
+        detail::builtin_kernel(images.context(), "image/filter/convolve_runs.cl", "convolve_runs",
                                shape.options(border).define("FINISH", static_cast<int>(finish.mode)));
     kernel(shape.range(images, shape.run), images.source, images.destination, images.size,
            detail::upload<float>(images.context(), columns),
@@ -86,8 +87,8 @@ WeightMatrix::WeightMatrix(std::initializer_list<std::initializer_list<float>> r
     : width_{std::empty(rows) ? 0 : rows.begin()->size()} {
     for (const std::initializer_list<float>& row : rows) {
         if (row.size() != width_) {
-            throw ArgumentError{concat("WeightMatrix: row 0 has ", width_, " weights, but row ",
-                                       &row - rows.begin(), " has ", row.size())};
+            throw ArgumentError{fmt::format("WeightMatrix: row 0 has {} weights, but row {} has {}", width_,
+                                            &row - rows.begin(), row.size())};
         }
         values_.insert(values_.end(), row);
     }
@@ -98,7 +99,7 @@ WeightMatrix::WeightMatrix(detail::Count width, detail::Count height, std::vecto
     const std::size_t rows = height;
     if (this->height() != rows || width_ * rows != values_.size()) {
         throw ArgumentError{
-            concat("WeightMatrix: ", values_.size(), " values do not make ", width_, 'x', rows, " weights")};
+            fmt::format("WeightMatrix: {} values do not make {}x{} weights", values_.size(), width_, rows)};
     }
 }
 

@@ -2,9 +2,10 @@
 
 #include <clkit/algorithm/copy.hpp>
 
-#include "core/text.hpp"
 #include "image/filter/window.hpp"
 #include "image/filter/window_tuning.hpp"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -35,7 +36,7 @@ ImageBuffer median_filter(const ImageBuffer& source, int radius, Border border) 
 void median_filter(const ImageBuffer& source, ImageBuffer& destination, int radius, Border border) {
     if (radius < 0 || radius > max_median_radius) {
         throw ArgumentError{
-            detail::concat("median_filter: 'radius' must be 0, 1 (for 3x3) or 2 (for 5x5), but is ", radius)};
+            fmt::format("median_filter: 'radius' must be 0, 1 (for 3x3) or 2 (for 5x5), but is {}", radius)};
     }
     detail::run_filter("median_filter", source, destination, [&](const detail::FilterImages& images) {
         if (radius == 0) {
@@ -44,7 +45,7 @@ void median_filter(const ImageBuffer& source, ImageBuffer& destination, int radi
         constexpr std::array unused{0.0F};
         const auto reach = static_cast<std::size_t>(radius);
         const detail::WindowShape shape = detail::median_shape(images.context(), reach);
-        detail::filter_window(images, {"filter/median.cl", reach, reach, unused, shape}, border);
+        detail::filter_window(images, {"image/filter/median.cl", reach, reach, unused, shape}, border);
     });
 }
 
@@ -59,20 +60,20 @@ void bilateral_filter(const ImageBuffer& source, ImageBuffer& destination, const
     const float space = options.sigma_space;
     const float color = options.sigma_color;
     if (std::isnan(space) || space < 0 || space > BilateralOptions::max_sigma_space) {
-        throw ArgumentError{detail::concat("bilateral_filter: 'sigma_space' must be from 0 to ",
-                                           BilateralOptions::max_sigma_space, ", but is ", space)};
+        throw ArgumentError{fmt::format("bilateral_filter: 'sigma_space' must be from 0 to {}, but is {}",
+                                        BilateralOptions::max_sigma_space, space)};
     }
     if (std::isnan(color) || color < 0) {
         throw ArgumentError{
-            detail::concat("bilateral_filter: 'sigma_color' must be 0 or more, but is ", color)};
+            fmt::format("bilateral_filter: 'sigma_color' must be 0 or more, but is {}", color)};
     }
     detail::run_filter("bilateral_filter", source, destination, [&](const detail::FilterImages& images) {
         if (space == 0 || color == 0) {
             return copy(images.source, images.destination);
         }
         const detail::RunShape shape = detail::bilateral_run_shape(images.context());
-        const Kernel kernel = detail::builtin_kernel(images.context(), "filter/bilateral.cl", "bilateral",
-                                                     shape.options(border));
+        const Kernel kernel = detail::builtin_kernel(images.context(), "image/filter/bilateral.cl",
+                                                     "bilateral", shape.options(border));
         kernel(shape.range(images, shape.run), images.source, images.destination, images.size,
                static_cast<int>(std::ceil(sigmas_in_radius * space)),
                cl_float2{{falloff(space), falloff(color)}});

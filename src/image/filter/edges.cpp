@@ -2,11 +2,12 @@
 
 #include <clkit/algorithm/copy.hpp>
 
-#include "core/text.hpp"
 #include "image/filter/gaussian_weights.hpp"
 #include "image/filter/separable.hpp"
 #include "image/filter/window.hpp"
 #include "image/filter/window_tuning.hpp"
+
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>
@@ -26,7 +27,7 @@ void unsharp_mask(const ImageBuffer& source, ImageBuffer& destination, const Uns
          {std::pair{"sigma", options.sigma}, {"amount", options.amount}, {"threshold", options.threshold}}) {
         if (!std::isfinite(value) || value < 0) {
             throw ArgumentError{
-                detail::concat("unsharp_mask: '", name, "' must be finite and 0 or more, but is ", value)};
+                fmt::format("unsharp_mask: '{}' must be finite and 0 or more, but is {}", name, value)};
         }
     }
     detail::run_filter("unsharp_mask", source, destination, [&](const detail::FilterImages& images) {
@@ -50,7 +51,7 @@ void sobel(const ImageBuffer& source, ImageBuffer& destination, Border border) {
     detail::run_filter("sobel", source, destination, [&](const detail::FilterImages& images) {
         constexpr std::array scale{0.25F};
         const detail::WindowShape shape = detail::window_shape(images.context(), 1);
-        detail::filter_window(images, {"filter/sobel.cl", 1, 1, scale, shape}, border);
+        detail::filter_window(images, {"image/filter/sobel.cl", 1, 1, scale, shape}, border);
     });
 }
 

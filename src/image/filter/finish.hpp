@@ -1,4 +1,4 @@
-// The host's side of kernels/filter/finish.cl.
+// The host's side of kernels/image/filter/finish.cl.
 #pragma once
 
 #include <clkit/detail/opencl.hpp>

@@ -1,6 +1,6 @@
 #include "image/filter/separable.hpp"
 
-#include "core/upload.hpp"
+#include "core/runtime/upload.hpp"
 #include "image/filter/separable_tuning.hpp"
 
 #include <algorithm>
@@ -25,7 +25,7 @@ void finish_in_own_pass(const FilterImages& images, const Finish& finish) {
     if (finish.mode == Finish::Mode::none) {
         return;
     }
-    const Kernel kernel = builtin_kernel(images.context(), "filter/finish_pass.cl", "finish_sums",
+    const Kernel kernel = builtin_kernel(images.context(), "image/filter/finish_pass.cl", "finish_sums",
                                          border_options(Border::clamp)
                                              .define("CHANNELS", pixel_channels)
                                              .define("FINISH", static_cast<int>(finish.mode)));
@@ -38,8 +38,8 @@ void filter_in_strips(const FilterImages& images, SeparableFilter filter, const 
     const StripLaunch launch =
         plan_strips(images, shape, filter.weights.radius_x(), filter.weights.radius_y(), filter.border);
     const std::vector<float> both = joined(filter.weights);
-    const Kernel kernel = builtin_kernel(images.context(), "filter/separable_strips.cl", "filter_strips",
-                                         with_modes(launch.options, filter));
+    const Kernel kernel = builtin_kernel(images.context(), "image/filter/separable_strips.cl",
+                                         "filter_strips", with_modes(launch.options, filter));
     kernel(launch.range, images.source, images.destination, images.size, launch.strip_height,
            RawBytes{both.data(), both.size() * sizeof(float)}, filter.finish.parameters);
     finish_in_own_pass(images, afterwards);
@@ -48,7 +48,7 @@ void filter_in_strips(const FilterImages& images, SeparableFilter filter, const 
 void filter_in_tiles(const FilterImages& images, const SeparableFilter& filter) {
     const CpuTileShape tile = separable_tile_shape(images.context());
     const Kernel kernel =
-        builtin_kernel(images.context(), "filter/separable_tiles.cl", "filter_tiles",
+        builtin_kernel(images.context(), "image/filter/separable_tiles.cl", "filter_tiles",
                        with_modes(tile.options(filter.border), filter).define("MAX_RADIUS", max_tile_radius));
     kernel(tile.range(images), images.source, images.destination, images.size, tile.height,
            upload<float>(images.context(), joined(filter.weights)),
@@ -57,7 +57,7 @@ void filter_in_tiles(const FilterImages& images, const SeparableFilter& filter) 
 
 void weigh_and_transpose(const FilterImages& images, std::span<const float> weights, Border border) {
     const RunShape shape = separable_run_shape(images.context());
-    const Kernel kernel = builtin_kernel(images.context(), "filter/separable_passes.cl",
+    const Kernel kernel = builtin_kernel(images.context(), "image/filter/separable_passes.cl",
                                          "filter_and_transpose", shape.options(border));
     kernel(shape.range(images, shape.run), images.source, images.destination, images.size,
            upload(images.context(), weights), weights.size() / 2);
@@ -66,9 +66,9 @@ void weigh_and_transpose(const FilterImages& images, std::span<const float> weig
 }  // namespace
 
 bool filter_in_one_pass(const FilterImages& images, const SeparableFilter& filter) {
-    const Path path = path_of(images.context());
+    const KernelPath path = kernel_path(images.context());
     const std::size_t radius = std::max(filter.weights.radius_x(), filter.weights.radius_y());
-    if (path == Path::cpu && radius <= max_tile_radius) {
+    if (path == KernelPath::cpu && radius <= max_tile_radius) {
         filter_in_tiles(images, filter);
         return true;
     }

@@ -1,7 +1,7 @@
 // Filters that combine a pixel's neighbours along x and then along y.
 #pragma once
 
-#include "image/filter/filter.hpp"
+#include "image/common/filter.hpp"
 #include "image/filter/finish.hpp"
 
 #include <span>
@@ -17,7 +17,7 @@ struct SeparableWeights {
     [[nodiscard]] std::size_t radius_y() const noexcept { return y.size() / 2; }
 };
 
-/// As in kernels/filter/combine.cl.
+/// As in kernels/image/filter/combine.cl.
 enum class Combine { sum, minimum, maximum };
 
 struct SeparableFilter {

@@ -8,7 +8,7 @@
 
 namespace clkit::detail {
 
-/// For kernels/filter/separable_tiles.cl.
+/// For kernels/image/filter/separable_tiles.cl.
 inline CpuTileShape separable_tile_shape(const Context& context) {
     return tuned_cpu_tile(context, "blur.tile", {512, 8, 128},
                           {{256, 4, 128}, {256, 8, 128}, {512, 4, 128}, {1024, 4, 64}, {1024, 8, 64}});
@@ -16,23 +16,23 @@ inline CpuTileShape separable_tile_shape(const Context& context) {
 
 constexpr int max_tile_radius = 128;
 
-/// For kernels/filter/separable_passes.cl.
+/// For kernels/image/filter/separable_passes.cl.
 inline RunShape separable_run_shape(const Context& context) {
     return tuned_runs(context, "blur.passes", {8, 32, 2},
                       {{4, 32, 2}, {4, 16, 16}, {8, 8, 8}, {8, 64, 1}, {8, 32, 8}});
 }
 
-/// For kernels/filter/finish_pass.cl.
+/// For kernels/image/filter/finish_pass.cl.
 constexpr std::size_t finish_group_size = 64;
 
 /// Up to this radius, one pass that visits every tap beats two passes of constant cost.
-constexpr int max_tapped_box_radius(Path path) {
-    return path == Path::cpu ? 20 : 24;
+constexpr int max_tapped_box_radius(KernelPath path) {
+    return path == KernelPath::cpu ? 20 : 24;
 }
 
-/// For kernels/filter/box_passes.cl, whose groups have one row.
-constexpr RunShape box_run_shape(Path path) {
-    if (path == Path::cpu) {
+/// For kernels/image/filter/box_passes.cl, whose groups have one row.
+constexpr RunShape box_run_shape(KernelPath path) {
+    if (path == KernelPath::cpu) {
         return {.columns = 256, .run = 8, .group_columns = 1, .group_rows = 1};
     }
     return {.run = 8, .group_columns = 64, .group_rows = 1};
@@ -41,8 +41,8 @@ constexpr RunShape box_run_shape(Path path) {
 constexpr Numbers no_strips{0};
 
 /// A filter that `finishes` its sums saves a pass if each work-item has all four channels.
-constexpr Numbers standard_separable_strips(Path path, std::size_t radius, bool finishes) {
-    if (path == Path::nvidia) {
+constexpr Numbers standard_separable_strips(KernelPath path, std::size_t radius, bool finishes) {
+    if (path == KernelPath::nvidia) {
         if (radius <= 1) {
             return {128, 4, 4, 64};
         }
@@ -64,7 +64,7 @@ constexpr Numbers standard_separable_strips(Path path, std::size_t radius, bool 
 /// Nothing when the radius is too large for one pass.
 inline std::optional<StripShape> separable_strip_shape(const Context& context, std::size_t radius,
                                                        bool finishes) {
-    Numbers shape = standard_separable_strips(path_of(context), radius, finishes);
+    Numbers shape = standard_separable_strips(kernel_path(context), radius, finishes);
     const bool finishes_in_pass = finishes && strip_shape(shape).channels == pixel_channels;
     const auto can_run = [&](const Numbers& other) {
         return (!finishes_in_pass || strip_shape(other).channels == pixel_channels) &&

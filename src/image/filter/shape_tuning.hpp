@@ -1,8 +1,8 @@
 // Asking for the shapes of filter kernels as settings.
 #pragma once
 
-#include "core/quirks.hpp"
-#include "core/tuning.hpp"
+#include "core/builtin/tuning.hpp"
+#include "core/driver/quirks.hpp"
 #include "image/filter/shapes.hpp"
 #include "image/filter/strip.hpp"
 

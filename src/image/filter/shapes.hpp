@@ -1,7 +1,7 @@
 // How filter kernels share an image among their work-items, other than in strips.
 #pragma once
 
-#include "image/filter/filter.hpp"
+#include "image/common/filter.hpp"
 
 #include <cstddef>
 

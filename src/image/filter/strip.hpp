@@ -1,7 +1,7 @@
-// The host's side of kernels/filter/strip.cl.
+// The host's side of kernels/image/filter/strip.cl.
 #pragma once
 
-#include "image/filter/filter.hpp"
+#include "image/common/filter.hpp"
 
 #include <cstddef>
 

@@ -1,4 +1,4 @@
-// The host's side of kernels/filter/window.cl.
+// The host's side of kernels/image/filter/window.cl.
 #pragma once
 
 #include "image/filter/finish.hpp"

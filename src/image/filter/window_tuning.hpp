@@ -15,14 +15,14 @@ inline StripShape window_strips(const Context& context, std::string_view name, s
     }));
 }
 
-/// For kernels/filter/window.cl. The portable shapes fit a group of 64.
+/// For kernels/image/filter/window.cl. The portable shapes fit a group of 64.
 inline WindowShape window_shape(const Context& context, std::size_t radius) {
-    const Path path = path_of(context);
-    if (path == Path::cpu) {
+    const KernelPath path = kernel_path(context);
+    if (path == KernelPath::cpu) {
         return tuned_cpu_tile(context, "window.tile", {512, 4, 128},
                               {{256, 4, 128}, {512, 2, 128}, {2048, 4, 32}});
     }
-    const bool is_nvidia = path == Path::nvidia;
+    const bool is_nvidia = path == KernelPath::nvidia;
     if (radius == 1) {
         return tuned_runs(context, "window.radius1", {4, is_nvidia ? 64U : 32U, 2},
                           {{2, 64, 2}, {4, 16, 8}, {4, 64, 4}, {8, 64, 1}});
@@ -40,28 +40,29 @@ inline WindowShape window_shape(const Context& context, std::size_t radius) {
 
 /// The 5x5 median remembers too much for a GPU to hold four channels of it.
 inline WindowShape median_shape(const Context& context, std::size_t radius) {
-    const Path path = path_of(context);
-    if (radius == 1 || path == Path::cpu) {
+    const KernelPath path = kernel_path(context);
+    if (radius == 1 || path == KernelPath::cpu) {
         return window_shape(context, radius);
     }
-    return window_strips(context, "window.median5", radius, {path == Path::nvidia ? 64U : 32U, 4, 2, 128},
+    return window_strips(context, "window.median5", radius,
+                         {path == KernelPath::nvidia ? 64U : 32U, 4, 2, 128},
                          {{32, 4, 1, 128}, {64, 2, 1, 128}, {64, 4, 2, 128}});
 }
 
 /// Up to this radius, a convolution is unrolled, and its weights fit every device's limit on arguments.
 constexpr std::size_t max_unrolled_radius = 7;
 
-/// For kernels/filter/convolve_runs.cl.
+/// For kernels/image/filter/convolve_runs.cl.
 inline RunShape convolution_run_shape(const Context& context) {
-    if (path_of(context) == Path::cpu) {
+    if (kernel_path(context) == KernelPath::cpu) {
         return {.channels = quad_channels, .columns = 4, .run = 8, .group_columns = 32, .group_rows = 1};
     }
     return tuned_runs(context, "window.large", {8, 32, 2}, {{4, 32, 2}, {4, 16, 8}, {8, 64, 1}, {8, 32, 8}});
 }
 
-/// For kernels/filter/bilateral.cl.
+/// For kernels/image/filter/bilateral.cl.
 inline RunShape bilateral_run_shape(const Context& context) {
-    if (path_of(context) == Path::cpu) {
+    if (kernel_path(context) == KernelPath::cpu) {
         return {.channels = quad_channels, .columns = 16, .run = 2, .group_columns = 16, .group_rows = 1};
     }
     return tuned_runs(context, "window.bilateral", {4, 32, 2},

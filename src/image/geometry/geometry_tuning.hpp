@@ -1,8 +1,8 @@
 // The measured choices behind resizing, rearranging and warping.
 #pragma once
 
-#include "core/tuning.hpp"
-#include "image/geometry/tiling.hpp"
+#include "core/builtin/tuning.hpp"
+#include "image/common/tiling.hpp"
 
 namespace clkit::detail {
 
@@ -18,49 +18,52 @@ inline Tiling tuned_tiling(const Context& context, std::string_view name, const 
 
 /// For kernels that read along rows.
 inline Tiling row_tiling(const Context& context) {
-    const Path path = path_of(context);
-    if (path == Path::cpu) {
+    const KernelPath path = kernel_path(context);
+    if (path == KernelPath::cpu) {
         return {4096, 8};
     }
     return tuned_tiling(context, "geometry.rows",
-                        path == Path::nvidia ? Numbers{256, 1, 256, 1} : Numbers{64, 1, 64, 1},
+                        path == KernelPath::nvidia ? Numbers{256, 1, 256, 1} : Numbers{64, 1, 64, 1},
                         {{64, 4, 64, 1}, {128, 1, 128, 1}, {128, 4, 128, 1}, {32, 4, 32, 4}});
 }
 
 /// For quarter turns, which read down columns.
 inline Tiling turn_tiling(const Context& context) {
     constexpr std::string_view name = "geometry.turns";
-    const Path path = path_of(context);
-    if (path == Path::cpu) {
+    const KernelPath path = kernel_path(context);
+    if (path == KernelPath::cpu) {
         return tuned_tiling(context, name, {32, 128, 1, 1}, {{8, 256, 1, 1}, {16, 64, 1, 1}, {64, 64, 1, 1}});
     }
-    return tuned_tiling(context, name, path == Path::nvidia ? Numbers{8, 32, 8, 32} : Numbers{8, 8, 8, 8},
+    return tuned_tiling(context, name,
+                        path == KernelPath::nvidia ? Numbers{8, 32, 8, 32} : Numbers{8, 8, 8, 8},
                         {{4, 16, 4, 16}, {8, 16, 8, 16}, {16, 16, 16, 8}, {16, 16, 8, 8}});
 }
 
 inline Tiling warp_tiling(const Context& context) {
     constexpr std::string_view name = "geometry.warp";
-    const Path path = path_of(context);
-    if (path == Path::cpu) {
+    const KernelPath path = kernel_path(context);
+    if (path == KernelPath::cpu) {
         return tuned_tiling(context, name, {128, 32, 1, 1},
                             {{32, 32, 1, 1}, {64, 64, 1, 1}, {512, 16, 1, 1}});
     }
-    return tuned_tiling(context, name, path == Path::nvidia ? Numbers{16, 16, 16, 8} : Numbers{8, 8, 8, 8},
+    return tuned_tiling(context, name,
+                        path == KernelPath::nvidia ? Numbers{16, 16, 16, 8} : Numbers{8, 8, 8, 8},
                         {{16, 4, 16, 4}, {16, 8, 16, 8}, {16, 16, 16, 8}, {16, 16, 8, 8}});
 }
 
 /// For a resize that is done as a warp.
 inline Tiling stretch_tiling(const Context& context, bool enlarges) {
-    return path_of(context) == Path::nvidia && enlarges ? Tiling{128, 4, 128, 1} : row_tiling(context);
+    return kernel_path(context) == KernelPath::nvidia && enlarges ? Tiling{128, 4, 128, 1}
+                                                                  : row_tiling(context);
 }
 
 /// A CPU reads a weight from a table faster than it works one out.
-inline bool stretches_bilinearly(Path path) {
-    return path != Path::cpu;
+inline bool stretches_bilinearly(KernelPath path) {
+    return path != KernelPath::cpu;
 }
 
 struct ResizeTuning {
-    /// For kernels/geometry/resize_lines.cl. A tile is narrower where its line would not fit.
+    /// For kernels/image/geometry/resize_lines.cl. A tile is narrower where its line would not fit.
     Tiling lines;
     int line_length;
     /// Up to this many taps get a kernel of their own, with unrolled loops.
@@ -68,13 +71,13 @@ struct ResizeTuning {
 };
 
 /// `shrinkage` is the number of source columns for each new one.
-inline ResizeTuning resize_tuning(Path path, double shrinkage) {
+inline ResizeTuning resize_tuning(KernelPath path, double shrinkage) {
     switch (path) {
-        case Path::nvidia:
+        case KernelPath::nvidia:
             return shrinkage < 1   ? ResizeTuning{{128, 16, 32, 8}, 80, 12}
                    : shrinkage < 4 ? ResizeTuning{{128, 4, 32, 4}, 160, 12}
                                    : ResizeTuning{{128, 4, 64, 4}, 288, 0};
-        case Path::cpu: return {{2048, 16}, 1024, 6};
+        case KernelPath::cpu: return {{2048, 16}, 1024, 6};
         default: return {{64, 4, 16, 4}, 160, 0};
     }
 }

@@ -1,10 +1,11 @@
 // Crops, flips and quarter turns.
 #include <clkit/image/geometry.hpp>
 
-#include "core/text.hpp"
-#include "image/allocate.hpp"
-#include "image/filter/filter.hpp"
+#include "image/common/allocate.hpp"
+#include "image/common/filter.hpp"
 #include "image/geometry/geometry_tuning.hpp"
+
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <cstdlib>
@@ -35,9 +36,9 @@ std::int64_t end_of(const ImageBuffer& image) {
 Arrangement cropped(const ImageBuffer& source, const Rect& rect) {
     if (rect.x > source.width() || rect.width > source.width() - rect.x || rect.y > source.height() ||
         rect.height > source.height() - rect.y) {
-        throw ArgumentError{concat("crop: ", rect.width, 'x', rect.height, " at (", rect.x, ", ", rect.y,
-                                   ") reaches outside 'source', which is ", source.width(), 'x',
-                                   source.height())};
+        throw ArgumentError{fmt::format("crop: {}x{} at ({}, {}) reaches outside 'source', which is {}x{}",
+                                        rect.width, rect.height, rect.x, rect.y, source.width(),
+                                        source.height())};
     }
     const auto origin = static_cast<std::int64_t>(rect.y * source.width() + rect.x);
     return {"crop", rect.width, rect.height, origin, 1, pitch_of(source)};
@@ -65,7 +66,8 @@ Arrangement turned(const ImageBuffer& source, int turns) {
 void move_pixels(const FilterImages& images, const Arrangement& arrangement) {
     const Context& context = images.context();
     const Tiling tiling = std::abs(arrangement.column_step) == 1 ? row_tiling(context) : turn_tiling(context);
-    const Kernel kernel = builtin_kernel(context, "geometry/rearrange.cl", "rearrange", tiling.options());
+    const Kernel kernel =
+        builtin_kernel(context, "image/geometry/rearrange.cl", "rearrange", tiling.options());
     kernel(tiling.covering(arrangement.width, arrangement.height), images.source, images.destination,
            int2(arrangement.width, arrangement.height), arrangement.origin, arrangement.column_step,
            arrangement.row_step);
@@ -86,9 +88,9 @@ void rearrange(const ImageBuffer& source, ImageBuffer& destination, const Arrang
     } else if (&destination == &source) {
         destination = rearranged(source, arrangement);
     } else {
-        throw ArgumentError{concat(arrangement.function, ": the result is ", arrangement.width, 'x',
-                                   arrangement.height, ", but 'destination' is ", destination.width(), 'x',
-                                   destination.height())};
+        throw ArgumentError{fmt::format("{}: the result is {}x{}, but 'destination' is {}x{}",
+                                        arrangement.function, arrangement.width, arrangement.height,
+                                        destination.width(), destination.height())};
     }
 }
 

@@ -2,7 +2,7 @@
 
 #include <clkit/algorithm/copy.hpp>
 
-#include "image/allocate.hpp"
+#include "image/common/allocate.hpp"
 #include "image/geometry/geometry_tuning.hpp"
 #include "image/geometry/warp.hpp"
 
@@ -16,7 +16,7 @@ namespace {
 
 using namespace detail;
 
-/// Mirrors the struct in kernels/geometry/resize_axis.cl.
+/// Mirrors the struct in kernels/image/geometry/resize_axis.cl.
 struct Axis {
     Interpolation method;
     cl_int from;
@@ -64,7 +64,7 @@ Plan make_plan(const FilterImages& images, std::size_t width, std::size_t height
     const auto items = [](const Axis& axis) {
         return axis.to * divide_rounding_up(axis.taps, max_resize_taps);
     };
-    const Kernel kernel = builtin_kernel(images.context(), "geometry/resize_tables.cl", "make_tables",
+    const Kernel kernel = builtin_kernel(images.context(), "image/geometry/resize_tables.cl", "make_tables",
                                          BuildOptions{}.define("MAX_TAPS", max_resize_taps));
     kernel(Range{std::max(items(across), items(down)), 2}.local(resize_table_group_size, 1).rounded_up(),
            tables, across, down, border == Border::zero);
@@ -85,7 +85,7 @@ std::optional<Interpolation> equal_warp(const FilterImages& images, std::size_t 
     const bool halves = 2 * width == images.width() && 2 * height == images.height();
     const bool is_bilinear =
         (method == Interpolation::bilinear && enlarges) || (method == Interpolation::area && halves);
-    if (is_bilinear && stretches_bilinearly(path_of(images.context()))) {
+    if (is_bilinear && stretches_bilinearly(kernel_path(images.context()))) {
         return Interpolation::bilinear;
     }
     return method == Interpolation::nearest ? std::optional{method} : std::nullopt;
@@ -117,7 +117,7 @@ std::size_t columns_per_line(const Axis& across, const ResizeTuning& tuning) {
 void resize_in_lines(const FilterImages& images, const Plan& plan, const ResizeTuning& tuning) {
     const bool unrolls = plan.across.taps == plan.down.taps && plan.down.taps <= tuning.max_unrolled_taps;
     const Kernel kernel =
-        builtin_kernel(images.context(), "geometry/resize_lines.cl", "resize",
+        builtin_kernel(images.context(), "image/geometry/resize_lines.cl", "resize",
                        tuning.lines.options(border_options(plan.border)
                                                 .define("LINE_LENGTH", tuning.line_length)
                                                 .define("TAPS", unrolls ? plan.down.taps : 0)));
@@ -133,7 +133,7 @@ cl_int2 resize_axis(const FilterImages& images, const Plan& plan, bool is_down) 
     const std::size_t width = is_down ? images.width() : axis.to;
     const std::size_t height = is_down ? axis.to : images.height();
     const Tiling tiling = turn_tiling(images.context());
-    const Kernel kernel = builtin_kernel(images.context(), "geometry/resize_pass.cl", "resize_axis",
+    const Kernel kernel = builtin_kernel(images.context(), "image/geometry/resize_pass.cl", "resize_axis",
                                          tiling.options(border_options(plan.border)));
     for (int begin = 0; begin < axis.taps; begin += max_resize_taps) {
         kernel(tiling.covering(width, height), images.source, images.destination, int2(width, height),
@@ -165,7 +165,7 @@ void resize(const ImageBuffer& source, ImageBuffer& destination, Interpolation m
         if (source.width() == destination.width() && source.height() == destination.height()) {
             return copy(images.source, images.destination);
         }
-        const Path path = path_of(images.context());
+        const KernelPath path = kernel_path(images.context());
         const std::size_t width = destination.width();
         const std::size_t height = destination.height();
         if (const std::optional<Interpolation> warp = equal_warp(images, width, height, method)) {

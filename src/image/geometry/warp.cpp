@@ -1,8 +1,10 @@
 // Affine maps, and warping by them.
 #include "image/geometry/warp.hpp"
 
-#include "core/text.hpp"
 #include "image/geometry/geometry_tuning.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -37,8 +39,9 @@ Affine inverse_of(std::string_view function, const Affine& map) {
                         -map.yx / determinant, map.xx / determinant,  0};
     const Affine inverse = Affine::translation(-map.dx, -map.dy).then(linear);
     if (!is_finite(inverse) || std::abs(determinant) <= rounding) {
-        throw ArgumentError{concat(function, ": the transform {", join(entries_of(map)), "} is ",
-                                   is_finite(map) ? "singular" : "not finite")};
+        throw ArgumentError{fmt::format("{}: the transform {{{}}} is {}", function,
+                                        fmt::join(entries_of(map), ", "),
+                                        is_finite(map) ? "singular" : "not finite")};
     }
     return inverse;
 }
@@ -48,9 +51,10 @@ void require_within_reach(const Affine& to_source, const ImageBuffer& destinatio
         for (const std::size_t x : {std::size_t{0}, destination.width()}) {
             const auto [from_x, from_y] = image_of(to_source, static_cast<double>(x), static_cast<double>(y));
             if (!(std::abs(from_x) <= max_source_distance && std::abs(from_y) <= max_source_distance)) {
-                throw ArgumentError{concat("warp_affine: the corner (", x, ", ", y, ") comes from (", from_x,
-                                           ", ", from_y, "), beyond the limit of ", max_source_distance,
-                                           " pixels from the source's origin")};
+                throw ArgumentError{
+                    fmt::format("warp_affine: the corner ({}, {}) comes from ({}, {}), beyond the limit of "
+                                "{} pixels from the source's origin",
+                                x, y, from_x, from_y, max_source_distance)};
             }
         }
     }
@@ -65,7 +69,7 @@ cl_long2 fixed_point(const std::array<double, 2>& point) {
 
 void detail::interpolate(const FilterImages& images, const SampleGrid& grid, Interpolation method,
                          Border border, const Tiling& tiling) {
-    const Kernel kernel = builtin_kernel(images.context(), "geometry/warp.cl", "warp",
+    const Kernel kernel = builtin_kernel(images.context(), "image/geometry/warp.cl", "warp",
                                          tiling.options(border_options(border)
                                                             .define("METHOD", static_cast<int>(method))
                                                             .define("FRACTION_BITS", warp_fraction_bits)));

@@ -3,8 +3,8 @@
 
 #include <clkit/image/geometry.hpp>
 
-#include "image/filter/filter.hpp"
-#include "image/geometry/tiling.hpp"
+#include "image/common/filter.hpp"
+#include "image/common/tiling.hpp"
 
 namespace clkit::detail {
 

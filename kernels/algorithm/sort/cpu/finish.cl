@@ -1,0 +1,87 @@
+// Sorting a bucket that fits in the cache, from its lowest digit up.
+#pragma once
+
+#include "records.cl"
+
+/// Long buckets have wider digits and so fewer moves. In short ones, the many counts would cost more.
+#define WIDE_BITS 12
+#define MIN_WIDE_LENGTH (2 << WIDE_BITS)
+
+/// The highest RADIX_BITS were used to make the bucket.
+#define MAX_DIGITS(width) ((KEY_BITS - RADIX_BITS + (width)-1) / (width))
+
+CLKIT_INLINE uint digits_in(Pass pass, uint width) {
+    return (pass.bit_count + width - 1) / width;
+}
+
+CLKIT_INLINE bool is_in_order(global const KEY* keys, uint count, Pass pass) {
+    for (size_t i = 1; i < count; ++i) {
+        if (compared_bits(keys[i - 1], pass) > compared_bits(keys[i], pass)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/// `counts` gets a row for each digit of `width` bits.
+CLKIT_INLINE void count_all_digits(global const KEY* keys, uint count, Pass pass, uint width, uint* counts) {
+    const uint digits = digits_in(pass, width);
+    for (uint i = 0; i < digits << width; ++i) {
+        counts[i] = 0;
+    }
+#pragma unroll 4
+    for (size_t i = 0; i < count; ++i) {
+        const KEY bits = compared_bits(keys[i], pass);
+#pragma unroll
+        for (uint row = 0; row < MAX_DIGITS(width); ++row) {
+            if (row < digits) {
+                ++counts[(row << width) + (size_t)(bits >> (row * width) & ((1 << width) - 1))];
+            }
+        }
+    }
+}
+
+CLKIT_INLINE void counts_to_starts(uint* counts, uint size) {
+    for (uint digit = 0, start = 0; digit < size; ++digit) {
+        const uint length = counts[digit];
+        counts[digit] = start;
+        start += length;
+    }
+}
+
+/// Returns the side that has the result.
+CLKIT_INLINE Side sort_by_digits(Side from, Side to, uint count, Pass pass, uint width, uint* counts) {
+    count_all_digits(from.keys, count, pass, width, counts);
+    // Brings the other side into the cache, faster than the scattered writes of a move would.
+    copy_records(from, to, count);
+    for (uint row = 0; row < digits_in(pass, width); ++row, counts += 1 << width) {
+        Pass digit = pass;
+        digit.first_bit += row * width;
+        digit.bit_count = min(pass.bit_count - row * width, width);
+        if (counts[digit_of(from.keys[0], digit)] != count) {
+            counts_to_starts(counts, 1 << digit.bit_count);
+            move_by_digit(from, to, (Span){0, count}, digit, counts);
+            const Side emptied = from;
+            from = to;
+            to = emptied;
+        }
+    }
+    return from;
+}
+
+/// The result is where it would be after one move for every RADIX_BITS.
+CLKIT_INLINE void finish(Side from, Side to, uint count, Pass pass) {
+    pass.numbers_values = false;
+    const Side result = digits_in(pass, RADIX_BITS) % 2 == 1 ? to : from;
+    if (!is_in_order(from.keys, count, pass)) {
+        uint counts[MAX_DIGITS(WIDE_BITS) << WIDE_BITS];
+        if (count >= MIN_WIDE_LENGTH && digits_in(pass, WIDE_BITS) < digits_in(pass, RADIX_BITS)) {
+            from = sort_by_digits(from, to, count, pass, WIDE_BITS, counts);
+        } else {
+            from = sort_by_digits(from, to, count, pass, RADIX_BITS, counts);
+        }
+    }
+    if (from.keys != result.keys) {
+        copy_records(from, result, count);
+    }
+}

@@ -1,0 +1,62 @@
+// The workspace of the sort for CPUs: each level's chunks to partition and buckets to finish. Tasks are added
+// in one launch and taken in a later one, so no work-item waits for another.
+#pragma once
+
+#include "records.cl"
+
+/// One for each digit, and one that the last adds to.
+#define MAX_LEVELS (64 / RADIX_BITS + 1)
+
+typedef struct {
+    uint chunks;
+    uint buckets;
+    uint next_to_count;
+    uint next_to_scatter;
+    uint next_to_finish;
+} Level;
+
+/// A part of a large bucket. Its parts are the `siblings` chunks from `first` on.
+typedef struct {
+    Span span;
+    uint first;
+    uint siblings;
+} Chunk;
+
+/// The room that one chunk needs. A level has at most one for every MIN_LENGTH keys, or a single one.
+typedef struct {
+    Chunk chunks[2];  // Of even and of odd levels.
+    uint counts[RADIX];
+    Span buckets[RADIX];
+} Slot;
+
+/// The slots follow. The host knows the sizes of both.
+typedef struct __attribute__((aligned(64))) {
+    Level levels[MAX_LEVELS];
+} Tasks;
+
+CLKIT_INLINE global Slot* slot_at(global Tasks* tasks, uint index) {
+    return (global Slot*)(tasks + 1) + index;
+}
+
+CLKIT_INLINE global Chunk* chunk_at(global Tasks* tasks, uint level, uint index) {
+    return &slot_at(tasks, index)->chunks[level % 2];
+}
+
+CLKIT_INLINE global Span* bucket_at(global Tasks* tasks, uint index) {
+    return &slot_at(tasks, index / RADIX)->buckets[index % RADIX];
+}
+
+/// In a sort of `count` keys, a longer bucket would leave the cache, or keep the other cores waiting.
+CLKIT_INLINE uint longest_bucket(uint count) {
+    return clamp(count / MAX_CHUNKS, (uint)MIN_LENGTH, (uint)MAX_LENGTH);
+}
+
+CLKIT_INLINE void add_chunks(global Tasks* tasks, uint level, Span bucket, uint longest) {
+    const ulong length = length_of(bucket);
+    const uint chunks = clamp(length_of(bucket) / longest, 1u, (uint)MAX_CHUNKS);
+    const uint first = atomic_add(&tasks->levels[level].chunks, chunks);
+    for (uint i = 0; i < chunks; ++i) {
+        const Span span = {bucket.begin + length * i / chunks, bucket.begin + length * (i + 1) / chunks};
+        *chunk_at(tasks, level, first + i) = (Chunk){span, first, chunks};
+    }
+}

@@ -1,0 +1,84 @@
+// One group's sort of a bucket that is too large for local memory, digit by digit through a spare buffer.
+// The plan in bucket_plan.cl lets through only those that are too small a share of the keys to show in its
+// sample.
+#pragma once
+
+#include "bucket_sort.cl"
+
+/// The elements that a work-item loads at once.
+#define BATCH 8
+
+typedef struct {
+    global KEY* keys;
+    global VALUE* values;
+} Records;
+
+CLKIT_INLINE Records records_from(Records all, uint first) {
+    return (Records){all.keys + first, all.values + (size_t)first * VALUE_WORDS};
+}
+
+/// For the whole warp. Moves the first BATCH records for each lane, of `length` that remain.
+CLKIT_INLINE void scatter_batch(Records from, uint length, Records to, Pass pass, local uint* next_places) {
+    const int left = length - lane_id();
+    KEY keys[BATCH];
+#pragma unroll
+    for (int i = 0; i < BATCH; ++i) {
+        keys[i] = i * WARP_SIZE < left ? from.keys[i * WARP_SIZE + lane_id()] : 0;
+    }
+    uint places[BATCH];
+#pragma unroll
+    for (int i = 0; i < BATCH; ++i) {
+        // Lanes past the end come last, so the places that they take are missed by none.
+        places[i] = take_place(digit_of(keys[i], pass), next_places);
+        if (i * WARP_SIZE < left) {
+            to.keys[places[i]] = keys[i];
+        }
+    }
+    for (int word = 0; word < VALUE_WORDS; ++word) {
+        VALUE words[BATCH];
+#pragma unroll
+        for (int i = 0; i < BATCH; ++i) {
+            words[i] =
+                i * WARP_SIZE < left ? from.values[(i * WARP_SIZE + lane_id()) * VALUE_WORDS + word] : 0;
+        }
+#pragma unroll
+        for (int i = 0; i < BATCH; ++i) {
+            if (i * WARP_SIZE < left) {
+                to.values[(size_t)places[i] * VALUE_WORDS + word] = words[i];
+            }
+        }
+    }
+}
+
+/// Each warp counts and moves a contiguous share.
+CLKIT_INLINE void move_by_digit(Records from, uint length, Records to, Pass pass, local BucketSort* shared) {
+    const uint share = (length + WARPS - 1) / WARPS;
+    const uint begin = warp_id() * share;
+    const uint end = min(begin + share, length);
+    local uint* next_places = shared->table.warp_digits[warp_id()];
+
+    clear_counts(shared->table.warp_digits);
+    barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll BATCH
+    for (uint at = begin + lane_id(); at < end; at += WARP_SIZE) {
+        atomic_inc(&next_places[digit_of(from.keys[at], pass)]);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    assign_places(add_up_counts(shared->table.warp_digits), shared->table.warp_digits, &shared->group_sum);
+#pragma unroll 1
+    for (uint at = begin; at < end; at += BATCH * WARP_SIZE) {
+        scatter_batch(records_from(from, at), end - at, to, pass, next_places);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+}
+
+/// By the lowest `digits` of `pass`. Their number is even, so the records end where they began.
+CLKIT_INLINE void sort_large_bucket(Records bucket, uint length, Records spare, uint digits, Pass pass,
+                                    local BucketSort* shared) {
+    pass.bit_count = RADIX_BITS;
+#pragma unroll 1
+    for (uint number = 0; number < digits; ++number, pass.first_bit += RADIX_BITS) {
+        const bool is_back = number % 2 == 1;
+        move_by_digit(is_back ? spare : bucket, length, is_back ? bucket : spare, pass, shared);
+    }
+}

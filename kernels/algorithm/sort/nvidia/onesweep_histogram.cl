@@ -1,0 +1,79 @@
+// The launches before Onesweep's passes.
+#include "block/ptx.cl"
+#include "onesweep_workspace.cl"
+
+/// The counts have one column for each bank of local memory, and each pass has this many of the columns.
+#define COPIES (WARP_SIZE / MAX_PASSES)
+
+kernel void clear_header(global uchar* workspace, Pass pass) {
+    ((global uint*)header_of(workspace, pass))[get_global_id(0)] = 0;
+}
+
+/// Each lane starts at another column and goes round, so a warp never has two atomics in one bank.
+CLKIT_INLINE void count_key(KEY key, Pass pass, local uint (*counts)[WARP_SIZE]) {
+    const uint first_digit = lane_id() / COPIES;
+    const KEY digits = rotate(compared_bits(key, pass), (KEY)(KEY_BITS - first_digit * RADIX_BITS));
+#pragma unroll
+    for (uint step = 0; step < MAX_PASSES; ++step) {
+        const uint digit = (uint)(digits >> step * RADIX_BITS) % RADIX;
+        atomic_inc(&counts[digit][(lane_id() + step * COPIES) % WARP_SIZE]);
+    }
+}
+
+CLKIT_INLINE void count_tile(global const KEY* tile, uint length, Pass pass,
+                             local uint (*counts)[WARP_SIZE]) {
+    if (length == TILE) {
+        KEY held[ITEMS];
+#pragma unroll
+        for (uint i = 0; i < ITEMS; ++i) {
+            held[i] = tile[striped(i)];
+        }
+#pragma unroll
+        for (uint i = 0; i < ITEMS; ++i) {
+            count_key(held[i], pass, counts);
+        }
+    } else {
+        for (uint place = item_id(); place < length; place += GROUP_SIZE) {
+            count_key(tile[place], pass, counts);
+        }
+    }
+}
+
+CLKIT_INLINE void add_to_histograms(local uint (*counts)[WARP_SIZE], global Header* header) {
+    for (uint bin = item_id(); bin < MAX_PASSES * RADIX; bin += GROUP_SIZE) {
+        const uint number = bin / RADIX;
+        const uint digit = bin % RADIX;
+        uint sum = 0;
+#pragma unroll
+        for (uint copy = 0; copy < COPIES; ++copy) {
+            sum += counts[digit][number * COPIES + (copy + digit) % COPIES];
+        }
+        if (sum != 0) {
+            atomic_add(&header->histograms[number][digit], sum);
+        }
+    }
+}
+
+/// Counts the digits of all passes, and clears the status words of their tiles, which have `pass_tile` keys.
+TILE_KERNEL void count_all_digits(PASS_PARAMETERS, uint pass_tile) {
+    local uint counts[RADIX][WARP_SIZE];
+    const uint count = count_of(pass, counter);
+    global const KEY* keys = VIEW(const KEY, keys_from, pass.keys_from);
+
+    const uint status_words = (count + pass_tile - 1) / pass_tile * RADIX;
+    for (uint word = get_global_id(0); word < status_words; word += get_global_size(0)) {
+        status_rows(workspace, pass)[word] = 0;
+    }
+    if (get_group_id(0) * TILE >= count) {
+        return;
+    }
+    for (uint digit = warp_id(); digit < RADIX; digit += GROUP_SIZE / WARP_SIZE) {
+        counts[digit][lane_id()] = 0;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint first = get_group_id(0) * TILE; first < count; first += get_num_groups(0) * TILE) {
+        count_tile(keys + first, tile_length(first, count), pass, counts);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    add_to_histograms(counts, header_of(workspace, pass));
+}

@@ -1,0 +1,89 @@
+// A tile in the registers of a group on NVIDIA's GPUs. Each warp holds a contiguous run of it, and each
+// work-item looks after one digit.
+#pragma once
+
+#include "onesweep_rank.cl"
+
+#define SUM uint
+#include "block/group_sum.cl"
+
+#if GROUP_SIZE != RADIX
+#error "A group has one work-item for each digit"
+#endif
+
+#define WARPS (GROUP_SIZE / WARP_SIZE)
+
+/// First each warp's counts of the digits, then the places for its next keys.
+typedef uint WarpDigits[WARPS][RADIX];
+
+/// The place in the unsorted tile of this work-item's first element. The others follow a warp apart.
+CLKIT_INLINE uint first_place(void) {
+    return warp_id() * WARP_SIZE * ITEMS + lane_id();
+}
+
+CLKIT_INLINE void load_keys(global const KEY* tile, uint length, KEY padding, KEY keys[ITEMS]) {
+    global const KEY* own = tile + first_place();
+    if (length == TILE) {
+#pragma unroll
+        for (int i = 0; i < ITEMS; ++i) {
+            keys[i] = own[i * WARP_SIZE];
+        }
+    } else {
+        const int left = length - first_place();
+#pragma unroll
+        for (int i = 0; i < ITEMS; ++i) {
+            keys[i] = i * WARP_SIZE < left ? own[i * WARP_SIZE] : padding;
+        }
+    }
+}
+
+/// `input` is one word of the first value of all, and the tile starts at `first`.
+CLKIT_INLINE void load_value_words(global const VALUE* input, uint first, uint length, Pass pass,
+                                   VALUE words[ITEMS]) {
+    const uint position = first + first_place();
+    global const VALUE* own = input + (size_t)position * VALUE_WORDS;
+    const int left = length - first_place();
+    if (pass.numbers_values) {
+#pragma unroll
+        for (int i = 0; i < ITEMS; ++i) {
+            words[i] = position + i * WARP_SIZE;
+        }
+    } else {
+#pragma unroll
+        for (int i = 0; i < ITEMS; ++i) {
+            words[i] = i * WARP_SIZE < left ? own[i * WARP_SIZE * VALUE_WORDS] : 0;
+        }
+    }
+}
+
+CLKIT_INLINE void clear_counts(local WarpDigits warp_digits) {
+#pragma unroll
+    for (uint warp = 0; warp < WARPS; ++warp) {
+        warp_digits[warp][item_id()] = 0;
+    }
+}
+
+/// The count of this work-item's digit in the tile.
+CLKIT_INLINE uint add_up_counts(local WarpDigits warp_digits) {
+    uint count = 0;
+#pragma unroll
+    for (uint warp = 0; warp < WARPS; ++warp) {
+        count += warp_digits[warp][item_id()];
+    }
+    return count;
+}
+
+/// Turns the warps' counts into places. Returns where this work-item's digit starts in the sorted tile.
+CLKIT_INLINE uint assign_places(uint count, local WarpDigits warp_digits, local GroupSum* group_sum) {
+    uint total;
+    const uint start = group_exclusive_sum(count, &total, group_sum);
+    uint place = start;
+#pragma unroll
+    for (uint warp = 0; warp < WARPS; ++warp) {
+        const uint in_warp = warp_digits[warp][item_id()];
+        warp_digits[warp][item_id()] = place;
+        place += in_warp;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return start;
+}

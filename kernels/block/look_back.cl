@@ -1,0 +1,101 @@
+// How the tiles of a single-pass scan pass sums on, through a board in global memory.
+//
+// Tiles form blocks of one per lane. A tile adds the totals before it in its own block to the sum of all
+// earlier blocks. That sum is always formed block by block from the left, whichever prefix the look-back
+// happens to find, so floats round the same way on every run.
+#pragma once
+
+#include "group_sum.cl"
+#include "ptx.cl"
+
+#define SLOT_WORDS (sizeof(SUM) / sizeof(uint))
+#define POSTED (1ul << 32)
+
+/// A sum that is written once. Each 32 bits of it travel with their own POSTED flag.
+typedef struct {
+    ulong words[SLOT_WORDS];
+} Slot;
+
+typedef struct {
+    Slot tile_totals[WARP_SIZE];
+    Slot total;
+    Slot prefix;  // Of all blocks up to and including this one.
+} Block;
+
+typedef union {
+    SUM value;
+    uint words[SLOT_WORDS];
+} SumWords;
+
+/// The board's first word counts the tickets.
+CLKIT_INLINE global Block* blocks_of(global ulong* board) {
+    return (global Block*)(board + 1);
+}
+
+CLKIT_INLINE void post(global Slot* slot, SUM value) {
+    const SumWords parts = {value};
+#pragma unroll
+    for (uint i = 0; i < SLOT_WORDS; ++i) {
+        post_ulong(&slot->words[i], POSTED | parts.words[i]);
+    }
+}
+
+/// Whether the sum is there yet.
+CLKIT_INLINE bool poll(global const Slot* slot, SUM* value) {
+    SumWords parts;
+    ulong flags = POSTED;
+#pragma unroll
+    for (uint i = 0; i < SLOT_WORDS; ++i) {
+        const ulong word = poll_ulong(&slot->words[i]);
+        parts.words[i] = (uint)word;
+        flags &= word;
+    }
+    *value = parts.value;
+    return flags != 0;
+}
+
+CLKIT_INLINE bool closes_block(uint tile) {
+    return tile % WARP_SIZE == WARP_SIZE - 1;
+}
+
+/// For one whole warp. Posts the tile's total, and returns the sum of the earlier tiles in its block.
+CLKIT_INLINE SUM sum_in_block(global Block* blocks, uint tile, SUM tile_total) {
+    global Block* block = blocks + tile / WARP_SIZE;
+    if (lane_id() == 0) {
+        post(&block->tile_totals[tile % WARP_SIZE], tile_total);
+    }
+    SUM total = 0;
+    while (
+        clkit_any(OWN_WARP, lane_id() < tile % WARP_SIZE && !poll(&block->tile_totals[lane_id()], &total))) {
+    }
+    const SUM earlier = from_lane(warp_inclusive_sum(total), WARP_SIZE - 1);
+    if (lane_id() == 0 && closes_block(tile)) {
+        post(&block->total, earlier + tile_total);
+    }
+    return earlier;
+}
+
+/// For one whole warp. Lane 0 watches the block before `block`, lane 1 the one before that, and so on.
+CLKIT_INLINE SUM sum_of_earlier_blocks(global const Block* blocks, uint block) {
+    SUM total = 0;
+    SUM prefix = 0;
+    uint with_prefix;
+    uint nearer;  // The lanes before the first that has a prefix.
+    bool has_total = true;
+    do {
+        bool has_prefix = true;
+        if (lane_id() < block) {
+            has_total = poll(&blocks[block - 1 - lane_id()].total, &total);
+            has_prefix = poll(&blocks[block - 1 - lane_id()].prefix, &prefix);
+        }
+        with_prefix = clkit_ballot(OWN_WARP, has_prefix);
+        nearer = ~with_prefix & (with_prefix - 1);
+    } while (with_prefix == 0 || (clkit_ballot(OWN_WARP, !has_total) & nearer) != 0);
+
+    uint lane = popcount(nearer);
+    SUM sum = from_lane(prefix, lane);
+    while (lane > 0) {
+        sum += from_lane(total, --lane);
+    }
+    return sum;
+}

@@ -1,0 +1,92 @@
+// What the single-pass scan and sort need from NVIDIA's GPUs.
+#pragma once
+
+#include <clkit/warp.cl>
+
+#include "tile.cl"
+
+#define WARP_SIZE CLKIT_WARP_WIDTH
+#define LINE_BYTES 128u
+/// With PTX, shuffles and ballots use none of the handle's local memory.
+#define OWN_WARP ((clkit_warp){0})
+
+// Groups here have one dimension, which makes these cheaper than their kin in warp.cl.
+
+CLKIT_INLINE uint lane_id(void) {
+    return item_id() % WARP_SIZE;
+}
+
+CLKIT_INLINE uint warp_id(void) {
+    return item_id() / WARP_SIZE;
+}
+
+CLKIT_INLINE void warp_barrier(void) {
+    __asm__ volatile("bar.warp.sync -1;" : : : "memory");
+}
+
+/// A barrier that tells whether `condition` holds for any work-item.
+CLKIT_INLINE bool any_in_group(bool condition) {
+    uint holds;
+    __asm__ volatile(
+        "{ .reg .pred own, found;\n"
+        "setp.ne.u32 own, %1, 0;\n"
+        "bar.red.or.pred found, 0, own;\n"
+        "selp.u32 %0, 1, 0, found; }"
+        : "=r"(holds)
+        : "r"((uint)condition)
+        : "memory");
+    return holds;
+}
+
+/// Groups take their tiles by ticket and wait only for earlier tickets, whose groups are sure to be running.
+/// Unlike atomic_inc, this does not make the warp wait before it uses the result.
+CLKIT_INLINE uint take_ticket(global uint* counter) {
+    uint ticket;
+    __asm__ volatile("atom.global.inc.u32 %0, [%1], 0x7FFFFFFF;" : "=r"(ticket) : "l"(counter));
+    return ticket;
+}
+
+/// For the whole group. Starts fetching `count` elements into the cache; `most` is a constant bound on it.
+CLKIT_INLINE void prefetch_elements(global const void* elements, uint element_size, uint count, uint most) {
+#pragma unroll
+    for (uint line = 0; line * LINE_BYTES < most * element_size; line += GROUP_SIZE) {
+        const uint at = (line + item_id()) * LINE_BYTES;
+        if (at < count * element_size) {
+            __asm__ volatile("prefetch.global.L2 [%0];" : : "l"((global const uchar*)elements + at));
+        }
+    }
+}
+
+#ifdef PREFETCH_TILES
+/// Prefetches the tile that lies PREFETCH_TILES after the one at `first`, so that its group posts its sums
+/// sooner, and the groups after that wait less.
+CLKIT_INLINE void prefetch_later_tile(global const void* elements, uint element_size, ulong first,
+                                      ulong count) {
+    const ulong later = first + PREFETCH_TILES * TILE;
+    if (PREFETCH_TILES != 0 && later + TILE <= count) {
+        prefetch_elements((global const uchar*)elements + later * element_size, element_size, TILE, TILE);
+    }
+}
+#endif
+
+// Words through which running groups talk. Each is a whole message, so none needs a fence.
+
+CLKIT_INLINE void post_uint(global uint* at, uint word) {
+    __asm__ volatile("st.relaxed.gpu.global.u32 [%0], %1;" : : "l"(at), "r"(word));
+}
+
+CLKIT_INLINE uint poll_uint(global const uint* at) {
+    uint word;
+    __asm__ volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(word) : "l"(at));
+    return word;
+}
+
+CLKIT_INLINE void post_ulong(global ulong* at, ulong word) {
+    __asm__ volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(at), "l"(word));
+}
+
+CLKIT_INLINE ulong poll_ulong(global const ulong* at) {
+    ulong word;
+    __asm__ volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(word) : "l"(at));
+    return word;
+}

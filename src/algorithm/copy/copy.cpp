@@ -1,0 +1,100 @@
+#include <clkit/algorithm/copy.hpp>
+
+#include "algorithm/copy/copy_tuning.hpp"
+#include "algorithm/copy/word_split.hpp"
+#include "core/builtin/builtin.hpp"
+#include "core/runtime/command.hpp"
+
+#include <fmt/format.h>
+
+namespace clkit::detail {
+namespace {
+
+using Source = BufferView<const std::byte>;
+using Destination = BufferView<std::byte>;
+
+struct Shape {
+    std::size_t word;
+    std::size_t words_per_item;
+};
+
+/// The widest word that is aligned on both sides at once.
+std::size_t common_word(const Source& source, const Destination& destination) {
+    return widest_word_in(source.offset_bytes() - destination.offset_bytes());
+}
+
+Shape shape_of(CopyKernel kernel, std::size_t common_word, const CopyTuning& tuning) {
+    switch (kernel) {
+        case CopyKernel::float1: return {sizeof(cl_float), 1};
+        case CopyKernel::float2: return {sizeof(cl_float2), 1};
+        case CopyKernel::float4: return {sizeof(cl_float4), 1};
+        case CopyKernel::float4x2: return {sizeof(cl_float4), 2};
+        case CopyKernel::float4x4: return {sizeof(cl_float4), 4};
+        // Narrow words need more of them in flight to fill the memory bus.
+        default: return {common_word, std::max(widest_word / common_word, tuning.words_per_item)};
+    }
+}
+
+void copy_with_kernel(const Source& source, const Destination& destination, const Shape& shape) {
+    const Context& context = destination.context();
+    const WordSplit split = split_into_words(destination.offset_bytes(), destination.size(), shape.word);
+    const std::size_t items =
+        std::max(divide_rounding_up(split.words, shape.words_per_item), split.head + split.tail);
+    const Kernel kernel =
+        builtin_kernel(context, "algorithm/copy/copy.cl", "copy",
+                       BuildOptions{}
+                           .define("WORD", word_type(shape.word))
+                           .define("WORDS_PER_ITEM", static_cast<int>(shape.words_per_item)));
+    kernel(Range{items}.local(copy_tuning(context).group_size).rounded_up(), from_start(source),
+           first_index(source), from_start(destination), first_index(destination), split.head, split.words,
+           split.tail);
+}
+
+void copy_apart(const Source& source, const Destination& destination, CopyKernel kernel) {
+    const Context& context = destination.context();
+    const CopyTuning tuning = copy_tuning(context);
+    const std::size_t word = common_word(source, destination);
+    if (kernel == CopyKernel::automatic &&
+        (word < tuning.min_kernel_word || source.size() < tuning.min_kernel_bytes)) {
+        enqueue_buffer_copy(context, source.handle(), source.offset_bytes(), destination.handle(),
+                            destination.offset_bytes(), source.size());
+    } else {
+        copy_with_kernel(source, destination, shape_of(kernel, word, tuning));
+    }
+}
+
+}  // namespace
+
+void copy_bytes(const Source& source, const Destination& destination, std::size_t element_size,
+                CopyKernel kernel) {
+    const Context& context = destination.context();
+    if (source.size() != destination.size()) {
+        throw ArgumentError{fmt::format(
+            "copy: 'source' has {} elements, but 'destination' has {}. Use slice() to copy a part",
+            source.size() / element_size, destination.size() / element_size)};
+    }
+    require_readable(context, {"copy", "source", region_of(source)});
+    require_writable(context, {"copy", "destination", region_of(destination)});
+    if (source.empty() || same_bytes(region_of(source), region_of(destination))) {
+        return;
+    }
+    const std::size_t widest = common_word(source, destination);
+    if (const std::size_t word = shape_of(kernel, widest, copy_tuning(context)).word; word > widest) {
+        throw ArgumentError{
+            fmt::format("copy: the chosen kernel moves words of {} bytes, but the byte offsets {} and {} are "
+                        "not a multiple of that apart. Use CopyKernel::automatic",
+                        word, source.offset_bytes(), destination.offset_bytes())};
+    }
+
+    if (overlap(region_of(source), region_of(destination))) {
+        const std::size_t misalignment = source.offset_bytes() % widest_word;
+        const Destination between =
+            scratch<std::byte>(context, misalignment + source.size()).slice(misalignment, source.size());
+        copy_apart(source, between, kernel);
+        copy_apart(between, destination, kernel);
+    } else {
+        copy_apart(source, destination, kernel);
+    }
+}
+
+}  // namespace clkit::detail

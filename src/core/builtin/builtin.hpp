@@ -1,0 +1,55 @@
+// What built-in algorithms and filters need from the core, beyond its public interface.
+#pragma once
+
+#include <clkit/core/backends.hpp>
+#include <clkit/core/buffer_view.hpp>
+#include <clkit/core/error.hpp>
+#include <clkit/core/program.hpp>
+
+#include "core/runtime/context_capabilities.hpp"
+#include "core/runtime/overlap.hpp"
+#include "core/runtime/scratch.hpp"
+#include "core/support/arithmetic.hpp"
+#include "core/support/internals.hpp"
+
+#include <cstddef>
+#include <string_view>
+
+namespace clkit::detail {
+
+/// A kernel of `file`, which is relative to kernels/. It is shared, so never call set() on it. Its typedefs
+/// and structs are not checked, so name the type of a number parameter directly or through a macro.
+Kernel builtin_kernel(const Context& context, std::string_view file, std::string_view name,
+                      const BuildOptions& options = {});
+
+/// The same for source that the library has put together. Its includes are relative to kernels/.
+Kernel generated_kernel(const Context& context, std::string_view source, std::string_view name,
+                        const BuildOptions& options = {});
+
+/// `view`, grown to start where its buffer does. Built-in kernels take this and first_index(), which is
+/// faster than binding a slice.
+template <class T>
+BufferView<T> from_start(const BufferView<T>& view) {
+    const Region& region = region_of(view);
+    return Internals::make<BufferView<T>>(
+        Region{region.context, region.memory, 0, region.offset + region.bytes});
+}
+
+template <class T>
+std::size_t first_index(const BufferView<T>& view) noexcept {
+    return view.offset_bytes() / sizeof(T);
+}
+
+/// An argument of a built-in function, for checks whose errors name both.
+struct Operand {
+    std::string_view function;
+    std::string_view name;
+    const Region& region;
+};
+
+/// Both throw an ArgumentError if the memory belongs to another context, or is mapped or restricted so that
+/// it cannot be used in this way.
+void require_readable(const Context& context, const Operand& operand);
+void require_writable(const Context& context, const Operand& operand);
+
+}  // namespace clkit::detail

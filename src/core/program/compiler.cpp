@@ -1,0 +1,114 @@
+#include "core/program/compiler.hpp"
+
+#include "core/driver/quirks.hpp"
+#include "core/driver/status.hpp"
+#include "core/runtime/context_state.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <cstring>
+#include "core/support/text.hpp"
+
+namespace clkit::detail {
+namespace {
+
+void check_spirv(const Device& device, std::span<const std::byte> module) {
+    constexpr std::uint32_t magic = 0x07230203;
+    constexpr std::size_t header_words = 5;
+    std::uint32_t first_word = 0;
+    if (module.size() >= header_words * sizeof magic && module.size() % sizeof magic == 0) {
+        std::memcpy(&first_word, module.data(), sizeof first_word);
+    }
+    if (first_word != magic) {
+        throw BuildError{
+            fmt::format("Cannot build from SPIR-V: these {} bytes are not a SPIR-V module", module.size())};
+    }
+    if (!device.features().spirv) {
+        throw BuildError{fmt::format(
+            "Cannot build from SPIR-V: {} lacks cl_khr_il_program. Build from OpenCL C", device.name())};
+    }
+}
+
+}  // namespace
+
+cl::Program create_from_source(const Context& context, const std::string& source) {
+    cl_int status = CL_SUCCESS;
+    cl::Program program{state_of(context).context, source, false, &status};
+    check(status, "create a program");
+    return program;
+}
+
+cl::Program create_from_binary(const Context& context, std::string_view binary) {
+    cl_device_id device = context.device().handle();
+    const std::size_t size = binary.size();
+    const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
+    cl_int status = CL_SUCCESS;
+    cl::Program program{
+        clCreateProgramWithBinary(context.handle(), 1, &device, &size, &bytes, nullptr, &status), false};
+    check(status, "create a program from a binary");
+    return program;
+}
+
+cl::Program create_from_spirv(const Context& context, std::span<const std::byte> module) {
+    check_spirv(context.device(), module);
+    // Through the extension, because an OpenCL 1.2 loader has no such function to link to.
+    const auto create =
+        reinterpret_cast<clCreateProgramWithILKHR_fn>(clGetExtensionFunctionAddressForPlatform(
+            query<CL_DEVICE_PLATFORM>(cl::Device{context.device().handle(), true}),
+            "clCreateProgramWithILKHR"));
+    cl_int status = CL_INVALID_OPERATION;
+    cl::Program program{
+        create != nullptr ? create(context.handle(), module.data(), module.size(), &status) : nullptr, false};
+    if (status != CL_SUCCESS) {
+        throw BuildError{
+            "Cannot build from SPIR-V: the driver refused the module with " + status_name(status),
+            {},
+            status};
+    }
+    return program;
+}
+
+std::string build(const Context& context, const cl::Program& program, const std::string& flags,
+                  std::string_view name, const ExpandedSource& source) {
+    cl_device_id device = context.device().handle();
+    const cl_int status = clBuildProgram(program(), 1, &device, flags.c_str(), nullptr, nullptr);
+    std::string log =
+        source.locate(build_log(context, program), quirks::unmapped_source_name(context.device()));
+    if (status != CL_SUCCESS) {
+        throw BuildError{
+            fmt::format("Cannot build {} for {}{}{}", name, context.device().name(),
+                        flags.empty() || flags == argument_info_flag ? "" : " with the flags " + flags,
+                        status == CL_BUILD_PROGRAM_FAILURE ? "" : ", " + status_name(status)),
+            log, status};
+    }
+    return log;
+}
+
+std::string build_log(const Context& context, const cl::Program& program) {
+    std::string log;
+    check_not_exhausted(
+        program.getBuildInfo(cl::Device{context.device().handle(), true}, CL_PROGRAM_BUILD_LOG, &log),
+        "read a build's log");
+    std::istringstream lines{log};
+    std::string kept;
+    for (std::string line; std::getline(lines, line);) {
+        kept += line.find(quirks::idle_warning) == std::string::npos ? line + '\n' : "";
+    }
+    return std::string{trimmed(kept)};
+}
+
+std::string driver_binary(const Context& context, const cl::Program& program) {
+    // An application's program may have been built for several devices.
+    const std::vector<cl::Device> devices = query<CL_PROGRAM_DEVICES>(program);
+    const auto own = std::ranges::find(devices, context.device().handle(), &cl::Device::get);
+    const std::vector<unsigned char> binary = query<CL_PROGRAM_BINARIES>(program).at(own - devices.begin());
+    if (binary.empty()) {
+        throw Error{
+            fmt::format("The driver of {} gives no binary for this program", context.device().name())};
+    }
+    return {binary.begin(), binary.end()};
+}
+
+}  // namespace clkit::detail

@@ -1,0 +1,31 @@
+// The driver's ways of making a program.
+#pragma once
+
+#include <clkit/core/context.hpp>
+
+#include "core/driver/cl_api.hpp"
+#include "core/source/expanded_source.hpp"
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace clkit::detail {
+
+/// The flag that makes a driver keep its kernels' signatures.
+constexpr std::string_view argument_info_flag = "-cl-kernel-arg-info";
+
+// These only create the program, which build() must follow.
+cl::Program create_from_source(const Context& context, const std::string& source);
+cl::Program create_from_binary(const Context& context, std::string_view binary);
+cl::Program create_from_spirv(const Context& context, std::span<const std::byte> module);
+
+/// Returns the log, with the files and lines of `source`. @throws BuildError that names `name`.
+std::string build(const Context& context, const cl::Program& program, const std::string& flags,
+                  std::string_view name, const ExpandedSource& source = {});
+
+std::string build_log(const Context& context, const cl::Program& program);
+std::string driver_binary(const Context& context, const cl::Program& program);
+
+}  // namespace clkit::detail

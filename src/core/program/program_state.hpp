@@ -1,0 +1,42 @@
+// A compiled program: what the copies of a Program share.
+#pragma once
+
+#include <clkit/core/program.hpp>
+
+#include "core/driver/cl_api.hpp"
+#include "core/driver/signature.hpp"
+#include "core/format/program_archive.hpp"
+#include "core/source/source_file.hpp"
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace clkit::detail {
+
+/// Each constructor throws a BuildError if the program cannot be built.
+struct ProgramState {
+    /// Goes through the disk cache.
+    ProgramState(const Context& context, const SourceFile& source, const BuildOptions& options);
+    ProgramState(const Context& context, const ProgramArchive& archive);
+    ProgramState(const Context& context, std::span<const std::byte> spirv, const BuildOptions& options);
+    ProgramState(const Context& context, cl_program shared);
+
+    [[nodiscard]] ProgramArchive archive(const Context& context) const;
+
+    std::string name;
+    cl::Program program;
+    std::string flags;
+    std::string log;
+    std::vector<Signature> signatures;
+
+private:
+    /// Fills in the signatures of a program that was built without argument info, by building it again with
+    /// that.
+    void learn_from_twin(const Context& context, const std::string& source);
+    void restore(const Context& context, const ProgramArchive& archive);
+    bool restore_from_cache(const Context& context, const std::string& key);
+    void store_in_cache(const Context& context, const std::string& key) const;
+};
+
+}  // namespace clkit::detail

@@ -1,0 +1,28 @@
+#include "core/runtime/context_options.hpp"
+
+#include "core/support/environment.hpp"
+
+namespace clkit::detail {
+
+ContextOptions with_environment(ContextOptions options) {
+    const std::string_view portable = environment_variable("CLKIT_PORTABLE");
+    options.portable = options.portable || (!portable.empty() && portable != "0");
+    options.timing = options.timing || options.profile || !environment_variable("CLKIT_TRACE").empty();
+    if (options.cache_folder.empty()) {
+        const std::string_view folder = environment_variable("CLKIT_CACHE_DIR");
+        options.cache_folder = folder.empty() ? user_cache_folder() : folder;
+    }
+    if (environment_variable("CLKIT_CACHE") == "0" || options.cache_folder.empty()) {
+        options.cache_bytes = 0;
+    }
+    if (options.tuning_folder.empty()) {
+        const std::string_view folder = environment_variable("CLKIT_TUNING_DIR");
+        options.tuning_folder = folder.empty() ? user_settings_folder() : folder;
+    }
+    if (environment_variable("CLKIT_TUNING") == "0" || options.tuning_folder.empty()) {
+        options.tuning = false;
+    }
+    return options;
+}
+
+}  // namespace clkit::detail

@@ -1,0 +1,78 @@
+#include "core/runtime/queue_watch.hpp"
+
+#include "core/driver/status.hpp"
+#include "core/runtime/event_state.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace clkit::detail {
+namespace {
+
+/// Looking this often keeps memory flat in a program that never waits.
+constexpr std::size_t commands_per_look = 64;
+
+}  // namespace
+
+void QueueWatch::add(const cl::Event& event, std::string_view kind, std::string_view name, Handles held) {
+    const std::lock_guard lock{mutex_};
+    commands_.push_back({event, kind, std::string{name}, std::move(held)});
+    if (commands_.size() % commands_per_look == 0) {
+        drop_ended();
+    }
+}
+
+void QueueWatch::defer(cl_int status, std::string_view action) {
+    if (status != CL_SUCCESS) {
+        defer(status_error(status, action));
+    }
+}
+
+void QueueWatch::defer(const Error& error) {
+    const std::lock_guard lock{mutex_};
+    failure_ = failure_.value_or(error);
+}
+
+void QueueWatch::throw_failure() {
+    const std::lock_guard lock{mutex_};
+    drop_ended();
+    if (events_can_lag_) {
+        // A command that seems to be running may hide a later one that failed.
+        std::erase_if(commands_, [this](const Command& command) { return has_ended(command); });
+    }
+    if (const std::optional<Error> failure = std::exchange(failure_, std::nullopt)) {
+        throw Error{*failure};
+    }
+}
+
+std::vector<cl::Event> QueueWatch::events() {
+    const std::lock_guard lock{mutex_};
+    std::vector<cl::Event> all(commands_.size());
+    std::ranges::transform(commands_, all.begin(), &Command::event);
+    return all;
+}
+
+void QueueWatch::clear() {
+    const std::lock_guard lock{mutex_};
+    commands_.clear();
+    failure_.reset();
+}
+
+bool QueueWatch::has_ended(const Command& command) {
+    const cl_int status = execution_status(command.event);
+    if (status < CL_COMPLETE && !failure_) {
+        failure_ = status_error(status, fmt::format("complete a queued {}{}", command.kind,
+                                                    command.name.empty() ? "" : " '" + command.name + '\''));
+    }
+    return status <= CL_COMPLETE;
+}
+
+void QueueWatch::drop_ended() {
+    while (!commands_.empty() && has_ended(commands_.front())) {
+        commands_.pop_front();
+    }
+}
+
+}  // namespace clkit::detail

@@ -1,0 +1,60 @@
+// OpenCL tells of a command that fails after it was enqueued only through that command's own event: clFinish
+// and later commands may succeed. This keeps one queue's events until they end, so that any wait can report
+// it.
+#pragma once
+
+#include <clkit/core/error.hpp>
+
+#include "core/driver/cl_api.hpp"
+
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clkit::detail {
+
+class QueueWatch {
+public:
+    using Handles = std::vector<std::shared_ptr<void>>;
+
+    explicit QueueWatch(bool events_can_lag) : events_can_lag_{events_can_lag} {}
+
+    /// `kind` is a literal, such as "copy" or "kernel". `name` is a kernel's. `held` is released once the
+    /// command has ended.
+    void add(const cl::Event& event, std::string_view kind, std::string_view name = {}, Handles held = {});
+
+    /// For a destructor, which cannot throw. `action` follows "Cannot".
+    void defer(cl_int status, std::string_view action);
+    void defer(const Error& error);
+
+    /// Throws the first failure since the last call, if there was one. Does not wait.
+    void throw_failure();
+
+    /// Of the commands that are not yet known to have ended.
+    std::vector<cl::Event> events();
+
+    void clear();
+
+private:
+    struct Command {
+        cl::Event event;
+        std::string_view kind;
+        std::string name;
+        Handles held;
+    };
+
+    /// Keeps the command's failure, if it is the first.
+    bool has_ended(const Command& command);
+    void drop_ended();
+
+    bool events_can_lag_;
+    std::mutex mutex_;
+    std::deque<Command> commands_;
+    std::optional<Error> failure_;
+};
+
+}  // namespace clkit::detail

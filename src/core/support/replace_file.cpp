@@ -1,0 +1,118 @@
+#include "core/support/replace_file.hpp"
+
+#include <clkit/core/error.hpp>
+
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <random>
+#include <string>
+
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <sys/stat.h>
+#include <unistd.h>
+#endif
+
+namespace clkit::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+#ifdef _WIN32
+std::FILE* create_new(const fs::path& file) {
+    return _wfopen(file.c_str(), L"wbx");
+}
+
+bool is_writable(const fs::path& file) {
+    constexpr int write_permission = 2;
+    return _waccess(file.c_str(), write_permission) == 0;
+}
+
+bool reach_disk(std::FILE* stream) {
+    return _commit(_fileno(stream)) == 0;
+}
+
+void take_over_access(std::FILE* /*stream*/, const fs::path& /*old_file*/) {}
+#else
+std::FILE* create_new(const fs::path& file) {
+    return std::fopen(file.c_str(), "wbx");
+}
+
+bool is_writable(const fs::path& file) {
+    return access(file.c_str(), W_OK) == 0;
+}
+
+bool reach_disk(std::FILE* stream) {
+    return fsync(fileno(stream)) == 0 || errno == EINVAL;
+}
+
+/// As far as this user and the file system allow.
+void take_over_access(std::FILE* stream, const fs::path& old_file) {
+    struct stat old {};
+    if (stat(old_file.c_str(), &old) == 0) {
+        const int descriptor = fileno(stream);
+        [[maybe_unused]] const bool kept_group = fchown(descriptor, old.st_uid, old.st_gid) == 0 ||
+                                                 fchown(descriptor, static_cast<uid_t>(-1), old.st_gid) == 0;
+        fchmod(descriptor, old.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
+    }
+}
+#endif
+
+void require(bool succeeded) {
+    if (!succeeded) {
+        throw Error{std::generic_category().message(errno)};
+    }
+}
+
+/// Where the links end, whether or not a file is there.
+fs::path link_target(fs::path file) {
+    while (fs::is_symlink(file)) {
+        file = file.parent_path() / fs::read_symlink(file);
+    }
+    return file;
+}
+
+struct Close {
+    void operator()(std::FILE* stream) const noexcept { std::fclose(stream); }
+};
+
+void write_and_rename(const fs::path& target, std::string_view contents) {
+    std::random_device random;
+    const fs::path temporary =
+        target.parent_path() / (".clkit-" + std::to_string(random()) + std::to_string(random()) + ".tmp");
+    std::unique_ptr<std::FILE, Close> stream{create_new(temporary)};
+    require(stream != nullptr);
+    try {
+        take_over_access(stream.get(), target);
+        require(std::fwrite(contents.data(), 1, contents.size(), stream.get()) == contents.size());
+        require(std::fflush(stream.get()) == 0 && reach_disk(stream.get()));
+        require(std::fclose(stream.release()) == 0);
+        fs::rename(temporary, target);
+    } catch (...) {
+        stream.reset();
+        std::error_code ignored;
+        fs::remove(temporary, ignored);
+        throw;
+    }
+}
+
+}  // namespace
+
+void replace_file(const fs::path& file, std::string_view contents) {
+    try {
+        // This also throws for a cycle of links.
+        if (const fs::file_status status = fs::status(file); fs::exists(status)) {
+            if (!fs::is_regular_file(status)) {
+                throw Error{"it is not a regular file"};
+            }
+            require(is_writable(file));
+        }
+        write_and_rename(link_target(file), contents);
+    } catch (const fs::filesystem_error& error) {
+        throw Error{error.code().message()};
+    }
+}
+
+}  // namespace clkit::detail

@@ -1,0 +1,41 @@
+// ASCII text, and paths as UTF-8.
+#pragma once
+
+#include <algorithm>
+#include <cctype>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace clkit::detail {
+
+inline std::string lower_case(std::string_view text) {
+    std::string lowered{text};
+    for (char& letter : lowered) {
+        letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    }
+    return lowered;
+}
+
+inline std::string_view trimmed(std::string_view text) {
+    constexpr std::string_view blanks{" \t\r\n\f\v\0", 7};
+    text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+    return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+inline bool is_identifier_character(char character) {
+    return (character >= 'A' && character <= 'Z') || (character >= 'a' && character <= 'z') ||
+           (character >= '0' && character <= '9') || character == '_';
+}
+
+/// A path as UTF-8, which unlike `string()` cannot fail on Windows.
+inline std::string to_text(const std::filesystem::path& path) {
+    const std::u8string text = path.generic_u8string();
+    return {text.begin(), text.end()};
+}
+
+inline std::filesystem::path to_path(std::string_view utf8) {
+    return std::u8string{utf8.begin(), utf8.end()};
+}
+
+}  // namespace clkit::detail
