@@ -1,4 +1,5 @@
 #include <clkit/algorithm/compact.hpp>
+
 #include <clkit/algorithm/scan.hpp>
 
 #include "algorithm/operands.hpp"

@@ -1,5 +1,6 @@
 // The public sorts: their checks, and the memory that they borrow.
 #include <clkit/algorithm/sort.hpp>
+
 #include <clkit/algorithm/sorter.hpp>
 
 #include "algorithm/sort/radix_sort.hpp"

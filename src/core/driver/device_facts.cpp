@@ -2,13 +2,13 @@
 
 #include "core/driver/cl_api.hpp"
 #include "core/driver/status.hpp"
+#include "core/support/text.hpp"
 
 #include <algorithm>
 #include <charconv>
 #include <climits>
 #include <iterator>
 #include <sstream>
-#include "core/support/text.hpp"
 
 namespace clkit::detail {
 namespace {

@@ -5,13 +5,13 @@
 #include "core/driver/device_facts.hpp"
 #include "core/driver/status.hpp"
 #include "core/support/internals.hpp"
+#include "core/support/text.hpp"
 
 #include <fmt/format.h>
 
 #include <cstdlib>
 #include <mutex>
 #include <tuple>
-#include "core/support/text.hpp"
 
 namespace clkit {
 namespace detail {

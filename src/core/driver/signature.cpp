@@ -3,13 +3,13 @@
 #include "core/driver/cl_api.hpp"
 #include "core/driver/status.hpp"
 #include "core/driver/type_names.hpp"
+#include "core/support/text.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
-#include "core/support/text.hpp"
 
 namespace clkit::detail {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <clkit/core/error.hpp>
 
+#include "core/support/environment.hpp"
+
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
-
-#include "core/support/environment.hpp"
 
 #include <cerrno>
 

@@ -4,9 +4,9 @@
 
 #include "core/driver/type_names.hpp"
 #include "core/runtime/ownership.hpp"
+#include "core/support/text.hpp"
 
 #include <fmt/format.h>
-#include "core/support/text.hpp"
 
 namespace clkit::detail {
 namespace {

@@ -1,14 +1,14 @@
 #include "core/launch/number_conversion.hpp"
 
-#include <CL/cl_half.h>
+#include "core/support/text.hpp"
 
+#include <CL/cl_half.h>
 #include <fmt/format.h>
 
 #include <cmath>
 #include <cstring>
 #include <limits>
 #include <utility>
-#include "core/support/text.hpp"
 
 namespace clkit::detail {
 namespace {

@@ -3,11 +3,12 @@
 
 #include <clkit/core/argument.hpp>
 
+#include "core/support/text.hpp"
+
 #include <array>
 #include <cstddef>
 #include <optional>
 #include <string>
-#include "core/support/text.hpp"
 
 namespace clkit::detail {
 

@@ -3,13 +3,13 @@
 #include "core/driver/quirks.hpp"
 #include "core/driver/status.hpp"
 #include "core/runtime/context_state.hpp"
+#include "core/support/text.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
-#include "core/support/text.hpp"
 
 namespace clkit::detail {
 namespace {

@@ -9,11 +9,12 @@
 #include "core/runtime/ownership.hpp"
 #include "core/source/includes.hpp"
 #include "core/support/internals.hpp"
+#include "core/support/text.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include "core/support/text.hpp"
+#include <array>
 
 namespace clkit::detail {
 namespace {
@@ -42,8 +43,9 @@ std::string cache_key(const Context& context, const ExpandedSource& source, cons
     if (context.options().cache_bytes == 0 || reads_files) {
         return {};
     }
-    return digest(fmt::format("{}\0{}\0{}\0{}", CLKIT_VERSION, device_identity(context.device()), flags,
-                              source.text()));
+    const std::string device = device_identity(context.device());
+    const std::array<std::string_view, 4> parts{CLKIT_VERSION, device, flags, source.text()};
+    return digest(fmt::to_string(fmt::join(parts, std::string_view{"\0", 1})));
 }
 
 bool has_unknown_parameter(const Signature& signature) {

@@ -1,7 +1,7 @@
 // JPEG pixels through libjpeg, which is several times faster than stb where it is libjpeg-turbo.
-#include "image/codec/formats.hpp"
-
 #include <clkit/core/error.hpp>
+
+#include "image/codec/formats.hpp"
 
 #include <algorithm>
 #include <array>

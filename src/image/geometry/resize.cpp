@@ -1,6 +1,5 @@
-#include <clkit/image/geometry.hpp>
-
 #include <clkit/algorithm/copy.hpp>
+#include <clkit/image/geometry.hpp>
 
 #include "image/common/allocate.hpp"
 #include "image/geometry/geometry_tuning.hpp"
