@@ -72,7 +72,8 @@ public:
     /// overwritten; `scratch` needs no preparation.
     [[nodiscard]] Parity sort(const DoubleBuffer<Key>& keys, const BufferView<std::byte>& scratch,
                               const SortOptions& options = {}) const requires std::is_void_v<Value> {
-        return sorter_.sort({keys.even, keys.odd}, std::nullopt, scratch, options);
+        // nvcc 13 garbles this call unless the braced list names its type.
+        return sorter_.sort(detail::DoubleElements{keys.even, keys.odd}, std::nullopt, scratch, options);
     }
 
     /// The same with values, which end on the same side as the keys.
@@ -80,8 +81,8 @@ public:
     requires(!std::is_void_v<V>) [[nodiscard]] Parity
         sort(const DoubleBuffer<Key>& keys, const DoubleBuffer<V>& values,
              const BufferView<std::byte>& scratch, const SortOptions& options = {}) const {
-        return sorter_.sort({keys.even, keys.odd}, detail::DoubleElements{values.even, values.odd}, scratch,
-                            options);
+        return sorter_.sort(detail::DoubleElements{keys.even, keys.odd},
+                            detail::DoubleElements{values.even, values.odd}, scratch, options);
     }
 
 private:
