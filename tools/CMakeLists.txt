@@ -2,39 +2,51 @@ if(NOT CLKIT_IMAGES)
     message(FATAL_ERROR "CLKIT_TOOL needs CLKIT_IMAGES")
 endif()
 find_package(CLI11 REQUIRED)
+find_package(nlohmann_json 3.9 REQUIRED)
 find_package(Threads REQUIRED)
 
-# All but the command line, so that tests can reach the parts.
+# The commands are libraries, so that tests can reach their parts. These are clients of the public headers: src/ is
+# not on their include path.
 add_library(clkit_commands STATIC
-    batch.cpp
-    binding.cpp
-    devices.cpp
-    diagnostics.cpp
-    filter.cpp
-    kernel_commands.cpp
-    measurements.cpp
-    overwrite.cpp
-    pipeline.cpp
-    step_syntax.cpp
-    steps.cpp
+    check/check.cpp
+    common/compile.cpp
+    common/messages.cpp
+    common/overwrite.cpp
+    common/values.cpp
+    devices/devices.cpp
+    devices/listing.cpp
+    filter/batch.cpp
+    filter/filter.cpp
+    filter/measurements.cpp
+    filter/pipeline.cpp
+    filter/step_syntax.cpp
+    filter/steps.cpp
+    run/binding.cpp
+    run/run.cpp
+)
+target_include_directories(clkit_commands PUBLIC .)
+target_link_libraries(clkit_commands
+    PUBLIC clkit::clkit fmt::fmt-header-only PRIVATE nlohmann_json::nlohmann_json Threads::Threads)
+
+# Only `clkit tune` sees the library's insides, because the settings that it tries are private.
+add_library(clkit_tune STATIC
     tune/buffer_workloads.cpp
     tune/contest.cpp
     tune/image_workloads.cpp
     tune/measure.cpp
     tune/reference.cpp
     tune/tune.cpp
-    values.cpp
 )
-target_include_directories(clkit_commands PUBLIC . ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(clkit_commands PUBLIC clkit::clkit fmt::fmt-header-only PRIVATE Threads::Threads)
-clkit_compile_in_batches(clkit_commands)
+target_include_directories(clkit_tune PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(clkit_tune PUBLIC clkit_commands)
+clkit_compile_in_batches(clkit_commands clkit_tune)
 
 add_executable(clkit_tool main.cpp)
 target_compile_definitions(clkit_tool PRIVATE CLKIT_TOOL_VERSION="${PROJECT_VERSION}")
-target_link_libraries(clkit_tool PRIVATE clkit_commands CLI11::CLI11)
+target_link_libraries(clkit_tool PRIVATE clkit_commands clkit_tune CLI11::CLI11)
 set_target_properties(clkit_tool PROPERTIES OUTPUT_NAME clkit)
 
-foreach(target clkit_commands clkit_tool)
+foreach(target clkit_commands clkit_tune clkit_tool)
     # The time goes into kernels and the library, so the tool itself is built for a short compile.
     target_compile_options(${target} PRIVATE $<$<AND:$<CXX_COMPILER_ID:GNU,Clang>,$<CONFIG:Release>>:-O1>)
     clkit_enable_warnings(${target})

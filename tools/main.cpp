@@ -1,7 +1,11 @@
 // The command line of the `clkit` tool.
-#include "commands.hpp"
-#include "diagnostics.hpp"
-#include "steps.hpp"
+#include "check/check.hpp"
+#include "common/messages.hpp"
+#include "devices/devices.hpp"
+#include "filter/filter.hpp"
+#include "filter/steps.hpp"
+#include "run/run.hpp"
+#include "tune/tune.hpp"
 
 #include <CLI/CLI.hpp>
 
@@ -170,7 +174,7 @@ int main(int argc, char** argv) {
         }
         return static_cast<int>(status);
     } catch (const std::exception& error) {
-        std::cerr << "clkit: " << clkit::tool::with_option_names(error.what()) << '\n';
+        std::cerr << clkit::tool::error_line(error.what());
         const bool is_usage = dynamic_cast<const clkit::tool::UsageError*>(&error) != nullptr;
         return static_cast<int>(is_usage ? Status::usage : Status::failure);
     }

@@ -26,6 +26,7 @@
 #include <clkit/image/blur.hpp>
 #include <clkit/image/color.hpp>
 #include <clkit/image/convolution.hpp>
+#include <clkit/image/decoded_image.hpp>
 #include <clkit/image/denoise.hpp>
 #include <clkit/image/edges.hpp>
 #include <clkit/image/geometry.hpp>
@@ -33,5 +34,6 @@
 #include <clkit/image/image_buffer.hpp>
 #include <clkit/image/image_file.hpp>
 #include <clkit/image/morphology.hpp>
+#include <clkit/image/pending_save.hpp>
 #include <clkit/image/pixel_chain.hpp>
 #include <clkit/image/statistics.hpp>

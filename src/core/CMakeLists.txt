@@ -8,7 +8,6 @@ find_path(CLKIT_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 clkit_add_library(clkit_core core
     support/environment.cpp
     support/huge_pages.cpp
-    support/json.cpp
     support/read_file.cpp
     support/replace_file.cpp
     driver/capabilities.cpp
@@ -18,6 +17,7 @@ clkit_add_library(clkit_core core
     driver/signature.cpp
     driver/status.cpp
     driver/type_names.cpp
+    source/build_log.cpp
     source/build_options.cpp
     source/expanded_source.cpp
     source/includes.cpp
@@ -51,6 +51,7 @@ clkit_add_library(clkit_core core
     launch/kernel.cpp
     launch/launch.cpp
     launch/number_conversion.cpp
+    launch/parameters.cpp
     launch/stand_ins.cpp
     launch/stored_arguments.cpp
     program/compiler.cpp

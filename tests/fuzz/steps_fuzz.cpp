@@ -1,8 +1,8 @@
 // A step of `clkit filter`. Parsing opens no file and no device.
 #include "fuzz.hpp"
 
-#include "status.hpp"
-#include "steps.hpp"
+#include "common/status.hpp"
+#include "filter/steps.hpp"
 
 #include <array>
 

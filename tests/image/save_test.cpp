@@ -208,12 +208,12 @@ constexpr int refused_status = 3;
 /// device, so this is the host's half of a save.
 int save_in_child(const fs::path& file, void (*prepare)()) {
     using namespace clkit::detail;
-    HostImage image = HostImage::allocate({64, 64}, format_for_file(file, {64, 64}, {}));
+    const HostImage image = HostImage::allocate({64, 64}, format_for_file(file, {64, 64}, {}));
     const pid_t child = fork();
     if (child == 0) {
         prepare();
         try {
-            encode_file(std::move(image), file, {});
+            encode_file(image, file, {});
         } catch (const ImageError&) {
             _exit(refused_status);
         }

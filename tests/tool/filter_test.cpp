@@ -1,16 +1,20 @@
 // `clkit filter`, `clkit devices` and the tool as a whole.
 #include <clkit/core/backends.hpp>
 
-#include "core/support/json.hpp"
+#include "filter/steps.hpp"
 #include "image/codec/decode.hpp"
-#include "steps.hpp"
 #include "tool/process.hpp"
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <limits>
 
 namespace {
 
 namespace fs = std::filesystem;
+using nlohmann::json;
 using test::check_mentions;
 using test::Codes;
 using test::Outcome;
@@ -30,6 +34,8 @@ TEST_CASE("help, the version and bad command lines") {
     for (const clkit::tool::Step& step : clkit::tool::all_steps()) {
         check_mentions(help.out, {step.syntax.usage(), step.summary});
     }
+
+    check_mentions(help.out, {"[:sigma-color=0.1]", "[:pivot=0.18]", "[:clip=0.001]", "[:amount=1]"});
 
     here.fails(2, {}, {"Usage"});
     here.fails(2, {"paint"}, {"paint", "--help"});
@@ -53,16 +59,28 @@ TEST_CASE("devices") {
     const auto atomics = atomic_backend(test::context(), clkit::AtomicOperation::add, clkit::AtomicType::f32);
     const Outcome text = here.run({"devices"});
     CHECK(text.status == 0);
-    check_mentions(text.out, {"Device 0", device.name(), "local_memory_bytes", "sort", "atomics"});
-    const Outcome json = here.run({"devices", "--json"});
-    CHECK(json.status == 0);
     check_mentions(
-        json.out,
-        {R"({"devices": [)",
-         fmt::format("\"name\": {}, \"default\": true", clkit::detail::json_string(device.name())),
-         fmt::format("\"max_work_group_size\": {},", device.limits().max_work_group_size),
-         fmt::format("\"warp\": \"{}", to_string(warp_backend(test::context()))),
-         fmt::format("\"global\": {{\"f32\": {{\"add\": \"{}", to_string(atomics)), R"("sort": ")"});
+        text.out,
+        {"Device 0\n  index                   0\n", device.name(), "  default                 yes\n",
+         fmt::format("\n    local_memory_bytes      {} (", device.limits().local_memory_bytes),
+         fmt::format("\n      global\n        f32                     add {}, min ", to_string(atomics))});
+
+    const Outcome outcome = here.run({"devices", "--json"});
+    CHECK(outcome.status == 0);
+    const json all = json::parse(outcome.out).at("devices");
+    REQUIRE(all.size() == clkit::devices().size());
+    const auto chosen = std::ranges::find_if(all, [](const json& one) { return one.at("default") == true; });
+    REQUIRE(chosen != all.end());
+    CHECK(clkit::devices().at(chosen->at("index")) == device);
+    CHECK(chosen->at("name") == device.name());
+    CHECK(chosen->at("limits").at("global_memory_bytes").is_number_unsigned());
+    CHECK(chosen->at("limits").at("max_work_group_size") == device.limits().max_work_group_size);
+    CHECK(chosen->at("limits").at("max_image2d_size") == json(device.limits().max_image2d_size));
+    CHECK(chosen->at("features").at("fp64") == device.features().fp64);
+    const json& paths = chosen->at("paths");
+    CHECK(paths.at("sort").get<std::string>() == to_string(kernel_path(test::context())));
+    CHECK(paths.at("warp").get<std::string>() == to_string(warp_backend(test::context())));
+    CHECK(paths.at("atomics").at("global").at("f32").at("add").get<std::string>() == to_string(atomics));
 }
 
 TEST_CASE("steps run in order, in linear light, and measure where they stand") {
@@ -73,10 +91,27 @@ TEST_CASE("steps run in order, in linear light, and measure where they stand") {
                   "flip:horizontal", "-s", "expression:rgb / (x + 1)", "-o", "out.png"});
     REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
     CHECK(here.read_codes("out.png") == Codes{0, 0, 255, 255, 188, 0, 0, 255});
-    check_mentions(
-        outcome.out,
-        {R"({"file": "in.png", "statistics": {"r": {"min": 0, "max": 1, "mean": 0.5, "standard_deviation": 0.5})",
-         R"({"file": "in.png", "histogram": {"r": [1, 1], "g": [2, 0], "b": [1, 1], "a": [0, 2]}})"});
+    const std::size_t line_end = outcome.out.find('\n');
+    CHECK(json::parse(outcome.out.substr(0, line_end)) == json::parse(R"({"file": "in.png", "statistics": {
+        "r": {"min": 0, "max": 1, "mean": 0.5, "standard_deviation": 0.5},
+        "g": {"min": 0, "max": 0, "mean": 0, "standard_deviation": 0},
+        "b": {"min": 0, "max": 1, "mean": 0.5, "standard_deviation": 0.5},
+        "a": {"min": 1, "max": 1, "mean": 1, "standard_deviation": 0}}})"));
+    CHECK(json::parse(outcome.out.substr(line_end)) ==
+          json::parse(
+              R"({"file": "in.png", "histogram": {"r": [1, 1], "g": [2, 0], "b": [1, 1], "a": [0, 2]}})"));
+}
+
+TEST_CASE("a measurement is valid JSON whatever it holds, and floats keep their short form") {
+    const float infinity = std::numeric_limits<float>::infinity();
+    clkit::ChannelStatistics statistics{};
+    statistics.r = {.min = 0.1F, .max = infinity, .mean = infinity};
+    const std::string line = clkit::tool::measurement_line("a\"b\\\n\xFF\xC3\xA9.png", statistics);
+    CHECK(line.find('\n') == line.size() - 1);
+    const json parsed = json::parse(line);
+    CHECK(parsed.at("file") == "a\"b\\\n\xEF\xBF\xBD\xC3\xA9.png");
+    CHECK(parsed.at("statistics").at("r").at("min") == 0.1);
+    CHECK(parsed.at("statistics").at("r").at("max").is_null());
 }
 
 TEST_CASE("a bad file is reported and the rest go on") {

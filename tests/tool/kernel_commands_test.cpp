@@ -1,10 +1,8 @@
 // `clkit run` and `clkit check`.
-#include "diagnostics.hpp"
 #include "tool/process.hpp"
 
 namespace {
 
-using clkit::tool::read_build_log;
 using test::check_mentions;
 using test::Codes;
 using test::Outcome;
@@ -99,8 +97,9 @@ TEST_CASE_FIXTURE(Kernels, "run names what is wrong") {
     fails(2, run_raw + Words{"-k", "in_place", "--local", "3x1"}, {"not a multiple", "Use --round-up"});
     fails(2, blend, {"-p mask=FILE", "-p tint=NUMBER,...", "-p shift=NUMBER  for int shift"});
     fails(2, blend + Words{"-p", "tnit=1"}, {"no parameter 'tnit'", "float3 tint"});
-    fails(2, blend + rest + Words{"-p", "shift=2.5"}, {"'int shift' cannot hold '2.5'"});
-    fails(2, blend + rest + Words{"-p", "shift=1,2"}, {"'int shift' takes 1 number"});
+    fails(2, blend + rest + Words{"-p", "shift=2.5"}, {"int shift", "cannot hold 2.5"});
+    fails(2, blend + rest + Words{"-p", "shift=far"}, {"'int shift' cannot hold 'far'"});
+    fails(2, blend + rest + Words{"-p", "shift=1,2"}, {"int shift", "takes 1 number"});
     fails(2, blend + Words{"-p", "mask=dot.png"}, {"1x1", "smaller", "mask_width"});
     fails(1, blend + Words{"-p", "mask=absent.png"}, {"'absent.png'"});
     fails(2, {"run", "k.cl", "in.png", "-k", "in_place", "-o", "./in.png"}, {"overwrite", "--in-place"});
@@ -126,17 +125,9 @@ TEST_CASE_FIXTURE(Kernels, "check prints errors as file:line:column") {
     fails(1, {"run", "bad.cl", "in.png", "-o", "out.png"}, {"bad.cl:4:12: error: "});
 }
 
-TEST_CASE("every driver's log takes one shape") {
-    CHECK(read_build_log("error: a b.cl:1:2: bad: 3:4: x").text == "a b.cl:1:2: error: bad: 3:4: x\n");
-    CHECK(read_build_log("warning: C:/a.cl:1:2 <Spelling=b.h:3:4>: odd").text ==
-          "C:/a.cl:1:2: warning: odd\n");
-    const std::string usual = "a.cl:1:2: error: bad\n  x = y;\n      ^\n";
-    CHECK(read_build_log(usual).text == usual);
-    CHECK(read_build_log(usual).located == "a.cl:1:2: error: bad\n");
-    CHECK(read_build_log("warning: a.cl:1:2: odd\nwarning: a.cl:1:2: odd").text ==
-          "a.cl:1:2: warning: odd\n");
-    CHECK(read_build_log("error: cannot link").text == "error: cannot link\n");
-    CHECK(read_build_log("Started at 10:20:30\nremark: <unknown>:0:0: done\n1:").located.empty());
+TEST_CASE_FIXTURE(Kernels, "check passes on an error that has no location") {
+    write("unlinked.cl", "int missing(int);\nkernel void k(global int* x) { *x = missing(1); }\n");
+    fails(1, {"check", "unlinked.cl"}, {"missing"});
 }
 
 }  // namespace

@@ -103,7 +103,8 @@ void Workspace::write_png(const std::string& name, std::size_t width, const Code
     const clkit::detail::ImageSize size{width, codes.size() / 4 / width};
     auto image = clkit::detail::HostImage::allocate(size, clkit::detail::format_for_file(file, size, {}));
     std::ranges::copy(codes, image.samples<std::uint8_t>().begin());
-    clkit::detail::encode_file(std::move(image), file, {});
+    clkit::detail::drop_opaque_alpha(image);
+    clkit::detail::encode_file(image, file, {});
 }
 
 Codes Workspace::read_codes(const std::string& name) const {

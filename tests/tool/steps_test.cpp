@@ -1,8 +1,8 @@
 // The steps' grammar, and that each step reaches its filter with the right values.
 #include <clkit/clkit.hpp>
 
-#include "status.hpp"
-#include "steps.hpp"
+#include "common/status.hpp"
+#include "filter/steps.hpp"
 #include "support/support.hpp"
 
 #include <random>

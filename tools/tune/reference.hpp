@@ -6,7 +6,7 @@
 #include <clkit/image/denoise.hpp>
 #include <clkit/image/statistics.hpp>
 
-#include "values.hpp"
+#include "common/values.hpp"
 
 #include <functional>
 #include <vector>

@@ -1,23 +1,23 @@
-// `clkit tune`
+#include "tune/tune.hpp"
+
 #include <clkit/core/error.hpp>
 
-#include "commands.hpp"
+#include "common/messages.hpp"
+#include "common/options.hpp"
+#include "common/paths.hpp"
 #include "core/runtime/tuning_state.hpp"
-#include "core/support/text.hpp"
 #include "tune/measure.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <iomanip>
 #include <iostream>
 
 namespace clkit::tool {
 namespace {
 
 using detail::format_numbers;
-using detail::to_text;
 using detail::TuningFile;
 
 /// Keeps the sums of the histogram's workload exact.
@@ -83,7 +83,7 @@ void print_stored(const TuningFile& file) {
 }
 
 void print_row(std::string_view setting, std::string_view outcome) {
-    std::cout << std::left << std::setw(name_width) << setting << outcome << std::endl;
+    std::cout << fmt::format("{:<{}}{}", setting, name_width, outcome) << std::endl;
 }
 
 std::string milliseconds(double seconds) {
@@ -97,8 +97,8 @@ void print_verdict(std::string_view setting, const Verdict& verdict) {
                                                 format_numbers(verdict.winner->value))
                                   : "    the default stays"));
     for (const Verdict::Fault& fault : verdict.faults) {
-        std::cerr << "clkit: " << setting << ": left out " << format_numbers(fault.value) << ": "
-                  << fault.cause << '\n';
+        std::cerr << error_line(
+            fmt::format("{}: left out {}: {}", setting, format_numbers(fault.value), fault.cause));
     }
 }
 
@@ -154,7 +154,7 @@ Status TuneCommand::execute() const {
         try {
             verdict = measure(context, workload, measured_size);
         } catch (const Error& error) {
-            std::cerr << "clkit: " << workload.setting << ": " << error.what() << '\n';
+            std::cerr << error_line(fmt::format("{}: {}", workload.setting, error.what()));
             status = Status::failure;
             continue;
         }

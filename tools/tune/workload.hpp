@@ -3,7 +3,7 @@
 
 #include <clkit/core/context.hpp>
 
-#include "values.hpp"
+#include "common/values.hpp"
 
 #include <functional>
 #include <string_view>

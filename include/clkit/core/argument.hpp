@@ -27,9 +27,10 @@ struct RawBytes {
     std::size_t size = 0;
 };
 
-namespace detail {
-
+/// A number of any type, for Kernel::set_numbers(). A whole number keeps all its 64 bits.
 using Number = std::variant<std::int64_t, std::uint64_t, double>;
+
+namespace detail {
 
 /// One argument with its host type erased. It refers to the caller's object and lasts for one call.
 struct Argument {

@@ -2,12 +2,14 @@
 /// The exceptions that clkit throws.
 #pragma once
 
+#include <clkit/core/diagnostic.hpp>
 #include <clkit/detail/opencl.hpp>
 
 #include <cstddef>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace clkit {
 
@@ -35,6 +37,9 @@ public:
         const std::string_view message = what();
         return message.substr(message.size() - log_size_);
     }
+
+    /// The messages in log(), in its order. It is empty if the log has none that names a severity.
+    [[nodiscard]] std::vector<Diagnostic> diagnostics() const;
 
 private:
     std::size_t log_size_;

@@ -5,6 +5,7 @@
 #include <clkit/core/argument.hpp>
 #include <clkit/core/context.hpp>
 #include <clkit/core/event.hpp>
+#include <clkit/core/kernel_parameter.hpp>
 #include <clkit/core/range.hpp>
 
 #include <array>
@@ -43,6 +44,12 @@ public:
         return store(index_of(parameter), detail::make_argument(argument));
     }
 
+    /// Like set(), for a parameter whose type is known only at run time. A number takes one of `numbers`, and
+    /// a vector takes one for each lane or one for all. A `global` or `constant` pointer gets a new buffer of
+    /// them, which waits for queued work, and a `local` pointer takes the count of its elements.
+    /// @throws ArgumentError if the parameter cannot hold them.
+    Kernel& set_numbers(std::string_view parameter, std::span<const Number> numbers);
+
     /// Enqueues the kernel with the arguments given to set(). @throws ArgumentError if one is missing.
     Event launch(const Range& range) const;
 
@@ -53,6 +60,10 @@ public:
 
     [[nodiscard]] const std::string& name() const noexcept;
     [[nodiscard]] std::vector<std::string> parameter_names() const;
+    /// The parameters, in the order of their declaration.
+    [[nodiscard]] std::vector<KernelParameter> parameters() const;
+    /// Such as `scale(global float* x, float by)`.
+    [[nodiscard]] std::string declaration() const;
     /// The most work-items in one group of this kernel, which may be fewer than the device allows.
     [[nodiscard]] std::size_t max_work_group_size() const noexcept;
     /// Work-group sizes that are a multiple of this run best.

@@ -4,6 +4,7 @@
 
 #include <clkit/core/build_options.hpp>
 #include <clkit/core/context.hpp>
+#include <clkit/core/diagnostic.hpp>
 #include <clkit/core/embedded_file.hpp>
 #include <clkit/core/kernel.hpp>
 
@@ -57,6 +58,8 @@ public:
 
     /// The compiler's warnings.
     [[nodiscard]] const std::string& build_log() const noexcept;
+    /// The messages in build_log(), in its order.
+    [[nodiscard]] std::vector<Diagnostic> diagnostics() const;
 
     [[nodiscard]] const Context& context() const noexcept { return context_; }
     [[nodiscard]] cl_program handle() const noexcept;

@@ -51,4 +51,8 @@ requires(sizeof(std::ranges::range_value_t<Contents>) == 1) [[nodiscard]] ImageB
 /// @throws ImageError that names the file and the cause, or ArgumentError for an option out of range.
 void save_image(const ImageBuffer& image, const std::filesystem::path& file, const SaveOptions& options = {});
 
+/// Lets a program refuse an output's name before it does the work. It does not touch the file system.
+/// @throws ImageError if no format has the extension, or ArgumentError for an option out of range.
+void check_save_format(const std::filesystem::path& file, const SaveOptions& options = {});
+
 }  // namespace clkit

@@ -1,6 +1,7 @@
 // A kernel's parameters, as the driver reports them.
 #pragma once
 
+#include <clkit/core/kernel_parameter.hpp>
 #include <clkit/detail/element_type.hpp>
 
 #include <string>
@@ -9,17 +10,7 @@
 namespace clkit::detail {
 
 struct Parameter {
-    /// Stored programs hold these numbers. `unknown` is for a driver that does not reveal the signature.
-    enum class Kind {
-        value = 0,
-        global = 1,
-        constant = 2,
-        local = 3,
-        image = 4,
-        sampler = 5,
-        unsupported = 6,
-        unknown = 7
-    };
+    using Kind = ParameterKind;
 
     std::string name;
     /// As the source spells it, without qualifiers and `*`.

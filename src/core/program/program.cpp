@@ -4,6 +4,7 @@
 
 #include "core/launch/kernel_state.hpp"
 #include "core/program/program_state.hpp"
+#include "core/source/build_log.hpp"
 #include "core/support/internals.hpp"
 
 #include <fmt/format.h>
@@ -83,6 +84,10 @@ std::vector<std::string> Program::kernel_names() const {
 
 const std::string& Program::build_log() const noexcept {
     return state_->log;
+}
+
+std::vector<Diagnostic> Program::diagnostics() const {
+    return detail::parse_build_log(state_->log);
 }
 
 cl_program Program::handle() const noexcept {

@@ -1,14 +1,15 @@
 target_sources(clkit PRIVATE
     bmp.cpp
     decode.cpp
+    decoded_image.cpp
     encode.cpp
     exif.cpp
     exr.cpp
     gif.cpp
     hdr.cpp
-    image_file.cpp
     jpeg.cpp
     libjpeg.cpp
+    pending_save.cpp
     png.cpp
     pnm.cpp
     stb_decode.cpp

@@ -84,7 +84,6 @@ void require_fit(const Encoder& encoder, ImageSize size) {
     }
 }
 
-/// An opaque image makes a smaller file without alpha, and one that more programs read.
 template <class Sample>
 void drop_alpha_if_opaque(HostImage& image) {
     const std::span samples = image.samples<Sample>();
@@ -117,12 +116,15 @@ SampleFormat format_for_file(const std::filesystem::path& file, ImageSize size, 
     });
 }
 
-void encode_file(HostImage image, const std::filesystem::path& file, const SaveOptions& options) {
+void drop_opaque_alpha(HostImage& image) {
     if (image.format.has_alpha() && image.format.type == SampleType::uint8) {
         drop_alpha_if_opaque<std::uint8_t>(image);
     } else if (image.format.has_alpha() && image.format.type == SampleType::uint16) {
         drop_alpha_if_opaque<std::uint16_t>(image);
     }
+}
+
+void encode_file(const HostImage& image, const std::filesystem::path& file, const SaveOptions& options) {
     or_image_error(summary_for(file),
                    [&] { replace_file(file, encoder_for(file, options).encode(image, options)); });
 }

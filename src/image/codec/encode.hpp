@@ -13,7 +13,10 @@ namespace clkit::detail {
 /// the save out.
 SampleFormat format_for_file(const std::filesystem::path& file, ImageSize size, const SaveOptions& options);
 
+/// An opaque image makes a smaller file without alpha, and one that more programs read.
+void drop_opaque_alpha(HostImage& image);
+
 /// @throws ImageError that names the file and the cause.
-void encode_file(HostImage image, const std::filesystem::path& file, const SaveOptions& options);
+void encode_file(const HostImage& image, const std::filesystem::path& file, const SaveOptions& options);
 
 }  // namespace clkit::detail

@@ -1,0 +1,56 @@
+/// @file
+/// The half of load_image() that needs no device, for programs that decode on other threads.
+#pragma once
+
+#include <clkit/detail/shared.hpp>
+#include <clkit/image/image_file.hpp>
+
+#include <cstddef>
+#include <filesystem>
+#include <span>
+
+namespace clkit {
+
+namespace detail {
+struct DecodedState;
+}
+
+/// An image file, decoded into host memory at the file's own depth. Copies share that memory, and threads may
+/// share a DecodedImage.
+class DecodedImage {
+public:
+    /// Decodes any file that load_image() takes. @throws ImageError that names the file and the cause.
+    [[nodiscard]] static DecodedImage from_file(const std::filesystem::path& file,
+                                                const LoadOptions& options = {});
+
+    /// The same, but an image that is too large for `device` is refused from its header.
+    [[nodiscard]] static DecodedImage from_file(const Device& device, const std::filesystem::path& file,
+                                                const LoadOptions& options = {});
+
+    /// Decodes a file's contents, which may go as soon as this returns.
+    [[nodiscard]] static DecodedImage from_memory(std::span<const std::byte> contents,
+                                                  const LoadOptions& options = {});
+
+    /// The size of the upright image, which is what upload() returns.
+    ///@{
+    [[nodiscard]] std::size_t width() const noexcept;
+    [[nodiscard]] std::size_t height() const noexcept;
+    ///@}
+
+    /// 1 for gray, 2 for gray with alpha, 3 for colour and 4 for colour with alpha, once decoded.
+    [[nodiscard]] std::size_t channels() const noexcept;
+
+    /// 8 or 16 for integers, and 32 for floats. A file's other depths are widened to the next of these.
+    [[nodiscard]] int bits_per_sample() const noexcept;
+
+    /// The image that load_image() returns for the same file and options. It does not wait for queued work,
+    /// and this object may go at once. @throws ArgumentError above the device's largest allocation.
+    [[nodiscard]] ImageBuffer upload(const Context& context) const;
+
+private:
+    explicit DecodedImage(const detail::Shared<const detail::DecodedState>& state) : state_{state} {}
+
+    detail::Shared<const detail::DecodedState> state_;
+};
+
+}  // namespace clkit

@@ -1,0 +1,48 @@
+// Saving: the device converts, and the host encodes.
+#include <clkit/image/pending_save.hpp>
+
+#include "core/builtin/builtin.hpp"
+#include "image/codec/encode.hpp"
+#include "image/common/conversion.hpp"
+
+#include <mutex>
+
+namespace clkit {
+namespace detail {
+
+struct PendingSaveState {
+    std::filesystem::path file;
+    SaveOptions options;
+    HostImage image;
+    std::once_flag alpha_examined;
+};
+
+}  // namespace detail
+
+PendingSave::PendingSave(const ImageBuffer& image, const std::filesystem::path& file,
+                         const SaveOptions& options)
+    : state_{std::make_shared<detail::PendingSaveState>()} {
+    const detail::ImageSize size{image.width(), image.height()};
+    const detail::SampleFormat format = detail::format_for_file(file, size, options);
+    detail::require_readable(image.context(), {"save_image", "image", region_of(image.pixels())});
+    state_->file = file;
+    state_->options = options;
+    state_->image = detail::HostImage::allocate(size, format);
+    detail::pack_samples(image, format).read(state_->image.samples<std::byte>());
+}
+
+void PendingSave::write() const {
+    // This reads every pixel, so it belongs to the half that leaves the device free.
+    std::call_once(state_->alpha_examined, [&] { detail::drop_opaque_alpha(state_->image); });
+    detail::encode_file(state_->image, state_->file, state_->options);
+}
+
+void save_image(const ImageBuffer& image, const std::filesystem::path& file, const SaveOptions& options) {
+    PendingSave{image, file, options}.write();
+}
+
+void check_save_format(const std::filesystem::path& file, const SaveOptions& options) {
+    detail::format_for_file(file, {1, 1}, options);
+}
+
+}  // namespace clkit
