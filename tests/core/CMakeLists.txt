@@ -1,14 +1,20 @@
 clkit_add_test(core
-    argument_test.cpp
-    buffer_test.cpp
-    context_test.cpp
-    include_test.cpp
-    launch_test.cpp
-    program_test.cpp
+    launch/argument_test.cpp
+    launch/dispatch_test.cpp
+    launch/launch_test.cpp
+    program/cache_test.cpp
+    program/program_test.cpp
+    runtime/buffer_test.cpp
+    runtime/context_test.cpp
+    source/include_test.cpp
 )
+if(CLKIT_IMAGES)
+    target_sources(test_core PRIVATE runtime/queue_test.cpp runtime/texture_test.cpp)
+    target_link_libraries(test_core PRIVATE clkit::clkit)
+endif()
 
 # A program of its own, because the loader reads its drivers once for each process.
-add_executable(open_device open_device.cpp)
+add_executable(open_device driver/open_device.cpp)
 target_link_libraries(open_device PRIVATE clkit::core)
 clkit_enable_warnings(open_device)
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/no_vendors)
@@ -21,3 +27,9 @@ add_test(NAME unknown_device COMMAND open_device)
 set_tests_properties(unknown_device PROPERTIES
     ENVIRONMENT "CLKIT_DEVICE=abacus"
     PASS_REGULAR_EXPRESSION "matches CLKIT_DEVICE=\"abacus\".*The devices are:\n  0: ")
+
+add_executable(short_run program/short_run.cpp)
+target_link_libraries(short_run PRIVATE clkit::core)
+clkit_enable_warnings(short_run)
+add_test(NAME processes COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:short_run>
+         -DWORK=${CMAKE_CURRENT_BINARY_DIR}/processes -P ${CMAKE_CURRENT_SOURCE_DIR}/program/processes.cmake)

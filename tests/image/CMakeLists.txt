@@ -1,9 +1,42 @@
 # libpng and stb_image decode the references.
 find_package(PNG REQUIRED)
 
-clkit_add_test(image_files host_pixels_test.cpp jpeg_test.cpp load_test.cpp own_stb_test.cpp picture.cpp
-               public_files_test.cpp reference_decoders.cpp save_test.cpp)
+clkit_add_test(image_files
+    common/host_pixels_test.cpp
+    codec/jpeg_test.cpp
+    codec/load_test.cpp
+    codec/own_stb_test.cpp
+    codec/picture.cpp
+    codec/public_files_test.cpp
+    codec/reference_decoders.cpp
+    codec/save_test.cpp
+)
 # Each holds a copy of stb_image with its own settings.
-set_source_files_properties(own_stb_test.cpp reference_decoders.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(codec/own_stb_test.cpp codec/reference_decoders.cpp
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(test_image_files SYSTEM PRIVATE ${CLKIT_STB_INCLUDE_DIR})
 target_link_libraries(test_image_files PRIVATE clkit::clkit PNG::PNG)
+
+clkit_add_test(color color/pixel_chain_test.cpp color/statistics_test.cpp)
+target_link_libraries(test_color PRIVATE clkit_test_references clkit_test_shim)
+
+clkit_add_test(filters common/image_buffer_test.cpp filter/blur_test.cpp)
+target_link_libraries(test_filters PRIVATE clkit_test_references)
+
+clkit_add_test(windows filter/window_opencv_test.cpp filter/window_test.cpp)
+target_link_libraries(test_windows PRIVATE clkit_test_references)
+
+clkit_add_test(geometry geometry/geometry_test.cpp)
+target_link_libraries(test_geometry PRIVATE clkit_test_references)
+
+# A program of its own, because OpenCV loads a TBB that Intel's OpenCL runtime may not work with.
+clkit_add_test(pixels_opencv geometry/opencv_test.cpp)
+target_link_libraries(test_pixels_opencv PRIVATE clkit_test_references)
+
+include(${PROJECT_SOURCE_DIR}/cmake/OpenCV.cmake)
+if(TARGET clkit_opencv)
+    foreach(target test_windows test_pixels_opencv)
+        target_link_libraries(${target} PRIVATE clkit_opencv)
+        target_compile_definitions(${target} PRIVATE CLKIT_HAS_OPENCV)
+    endforeach()
+endif()

@@ -4,7 +4,7 @@
 #include <clkit/algorithm/reduce.hpp>
 #include <clkit/algorithm/scan.hpp>
 
-#include "algorithm/sort_check.hpp"
+#include "algorithm/sort/sort_check.hpp"
 #include "property/dice.hpp"
 
 namespace {

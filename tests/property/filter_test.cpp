@@ -4,7 +4,7 @@
 #include <clkit/image/blur.hpp>
 #include <clkit/image/morphology.hpp>
 
-#include "filter/window_reference.hpp"
+#include "image/filter/window_reference.hpp"
 #include "property/dice.hpp"
 
 #include <limits>

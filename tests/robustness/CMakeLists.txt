@@ -1,3 +1,6 @@
+clkit_add_test(threads threads_test.cpp)
+target_link_libraries(test_threads PRIVATE clkit_test_references)
+
 # Needs a device with 40 GB, so it is built and run only on request.
 add_executable(test_large EXCLUDE_FROM_ALL large_test.cpp)
 set_target_properties(test_large PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

@@ -1,9 +1,9 @@
 // Failing each call to the driver in turn.
 #include <clkit/clkit.hpp>
 
-#include "algorithm/sort_check.hpp"
+#include "algorithm/sort/sort_check.hpp"
 #include "core/support/read_file.hpp"
-#include "filter/reference.hpp"
+#include "image/filter/reference.hpp"
 #include "shim/shim.hpp"
 
 #include <functional>

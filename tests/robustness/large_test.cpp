@@ -2,7 +2,7 @@
 // CLKIT_TEST_SHRINK=1000 divides the sizes, to try the tests themselves on a small machine.
 #include <clkit/clkit.hpp>
 
-#include "filter/window_reference.hpp"
+#include "image/filter/window_reference.hpp"
 #include "support/support.hpp"
 
 #include <algorithm>

@@ -2,9 +2,9 @@
 // These count bytes, handles and processor time, which other work on the machine hardly changes.
 #include <clkit/clkit.hpp>
 
-#include "algorithm/random_elements.hpp"
-#include "filter/reference.hpp"
+#include "image/filter/reference.hpp"
 #include "shim/shim.hpp"
+#include "support/random_elements.hpp"
 #include "support/support.hpp"
 
 #include <malloc.h>

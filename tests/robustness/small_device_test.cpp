@@ -1,8 +1,8 @@
 // Every algorithm and filter on a device with groups of 64, 16 KiB of local memory, no doubles and no images.
 #include <clkit/clkit.hpp>
 
-#include "algorithm/sort_check.hpp"
-#include "filter/window_reference.hpp"
+#include "algorithm/sort/sort_check.hpp"
+#include "image/filter/window_reference.hpp"
 #include "shim/shim.hpp"
 
 namespace {

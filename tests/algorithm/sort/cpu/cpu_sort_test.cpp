@@ -1,0 +1,64 @@
+// The sizes and distributions at which the sort for CPUs changes its way. Every other path must pass too.
+#include "algorithm/sort/sort_check.hpp"
+
+#include <functional>
+
+namespace {
+
+using clkit::Order;
+using std::uint32_t;
+using std::uint64_t;
+using namespace test;
+
+/// Each digit is mostly 0, so every level has buckets of all lengths, and several that are partitioned again.
+template <class Key>
+std::vector<Key> sparse_keys(std::size_t size) {
+    std::vector<Key> keys = random_elements<Key>(size, 0);
+    for (uint64_t seed = 1; seed < 5; ++seed) {
+        std::ranges::transform(keys, random_elements<Key>(size, seed), keys.begin(), std::bit_and{});
+    }
+    for (std::size_t index = 0; index < size; index += 2) {
+        keys[index] = ~keys[index];
+    }
+    return keys;
+}
+
+}  // namespace
+
+TEST_CASE("skewed keys are sorted through several levels of buckets") {
+    constexpr uint32_t size = 150'001;
+    check_positions(sparse_keys<uint32_t>(size));
+    check_positions(sparse_keys<uint32_t>(size), {.order = Order::descending, .begin_bit = 3, .end_bit = 22});
+    check_positions(sparse_keys<uint32_t>(size), {}, size / 2);
+    check_positions(sparse_keys<uint64_t>(size));
+    check_positions(sparse_keys<uint64_t>(size), {.begin_bit = 9});
+}
+
+TEST_CASE("long buckets are sorted by wide digits, some of which all keys share") {
+    for (const uint32_t varying : {0x03FF'FFFFU, 0x0300'0FFFU, 0x03FF'F000U, 0x00FF'00FFU, 0x0300'0000U}) {
+        CAPTURE(varying);
+        std::vector<uint32_t> keys = random_elements<uint32_t>(40'000, varying);
+        for (uint32_t& key : keys) {
+            key &= varying;
+        }
+        check_positions(keys);
+        check_positions(keys, {.end_bit = 27});
+    }
+}
+
+TEST_CASE("a sort larger than the cache is stable") {
+    // Keys are a function of their position, which spares the reference a sort of this size.
+    constexpr uint32_t distinct = 1 << 16;
+    constexpr uint32_t repeats = 33;
+    constexpr uint32_t odd_multiplier = 40'503;
+    std::vector<uint32_t> input(std::size_t{distinct} * repeats);
+    std::vector<uint32_t> order(input.size());
+    for (uint32_t position = 0; position < input.size(); ++position) {
+        const uint32_t rank = position * odd_multiplier % distinct;
+        input[position] = rank * (distinct + 1);
+        order[rank * repeats + position / distinct] = position;
+    }
+    const clkit::Buffer keys{context(), input};
+    const clkit::Buffer indices = clkit::argsort(keys);
+    CHECK(same_bits(indices.read(), order));
+}

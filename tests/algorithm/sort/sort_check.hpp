@@ -1,0 +1,192 @@
+// Inputs for the sort's tests, and the reference: std::stable_sort of the original input.
+#pragma once
+
+#include <clkit/algorithm/sort.hpp>
+
+#include "algorithm/sort/tuning.hpp"
+#include "support/random_elements.hpp"
+#include "support/support.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <numeric>
+#include <type_traits>
+#include <vector>
+
+namespace test {
+
+enum class Pattern { random, constant, sorted, reversed, few, extremes };
+
+inline constexpr std::array all_patterns{Pattern::random,   Pattern::constant, Pattern::sorted,
+                                         Pattern::reversed, Pattern::few,      Pattern::extremes};
+
+template <class Key>
+using BitsOf = std::conditional_t<sizeof(Key) == 4, std::uint32_t, std::uint64_t>;
+
+template <class Key>
+bool key_less(Key a, Key b) {
+    if constexpr (std::is_floating_point_v<Key>) {
+        return !std::isnan(a) && (std::isnan(b) || a < b);
+    } else {
+        return a < b;
+    }
+}
+
+/// The bits that a range selects, as docs/algorithms.md defines them.
+template <class Key>
+std::uint64_t selected_bits(Key key, std::size_t begin, std::size_t end) {
+    using Bits = BitsOf<Key>;
+    constexpr Bits sign = Bits{1} << (8 * sizeof(Key) - 1);
+    auto bits = std::bit_cast<Bits>(key);
+    if constexpr (std::is_floating_point_v<Key>) {
+        bits = std::isnan(key) ? ~Bits{0} : key < 0 ? ~bits : bits | sign;
+    } else if constexpr (std::is_signed_v<Key>) {
+        bits ^= sign;
+    }
+    return begin == end ? 0 : std::uint64_t{bits} << (64 - end) >> (64 - end + begin);
+}
+
+template <class Key>
+std::vector<Key> extreme_keys() {
+    using Limits = std::numeric_limits<Key>;
+    std::vector<Key> keys{Limits::lowest(), Limits::min(), Limits::max(), 0, 1, static_cast<Key>(-1)};
+    if constexpr (std::is_floating_point_v<Key>) {
+        keys.insert(keys.end(), {-Key{0}, Limits::infinity(), -Limits::infinity(), Limits::denorm_min(),
+                                 -Limits::denorm_min(), Limits::quiet_NaN(), -Limits::quiet_NaN(),
+                                 Limits::signaling_NaN(), std::bit_cast<Key>(~BitsOf<Key>{0})});
+    }
+    return keys;
+}
+
+template <class Key>
+std::vector<Key> make_keys(std::size_t size, Pattern pattern) {
+    std::vector<Key> keys = random_elements<Key>(size, size);
+    if (pattern == Pattern::sorted || pattern == Pattern::reversed) {
+        std::stable_sort(keys.begin(), keys.end(), key_less<Key>);
+        if (pattern == Pattern::reversed) {
+            std::ranges::reverse(keys);
+        }
+    } else if (pattern != Pattern::random) {
+        const std::vector<Key> choices = pattern == Pattern::extremes
+                                             ? extreme_keys<Key>()
+                                             : random_elements<Key>(pattern == Pattern::few ? 5 : 1, size);
+        for (Key& key : keys) {
+            key = choices[std::bit_cast<BitsOf<Key>>(key) % choices.size()];
+        }
+    }
+    return keys;
+}
+
+/// Where each element of the result comes from. Those past `count` stay.
+template <class Key>
+std::vector<std::uint32_t> stable_order(const std::vector<Key>& keys, const clkit::SortOptions& options,
+                                        std::size_t count = SIZE_MAX) {
+    const bool has_range = options.begin_bit != 0 || options.end_bit;
+    const std::size_t end = options.end_bit.value_or(8 * sizeof(Key));
+    std::vector<std::uint32_t> order(keys.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::stable_sort(order.data(), order.data() + std::min(count, keys.size()),
+                     [&](std::uint32_t a, std::uint32_t b) {
+                         if (options.order == clkit::Order::descending) {
+                             std::swap(a, b);
+                         }
+                         return has_range ? selected_bits(keys[a], options.begin_bit, end) <
+                                                selected_bits(keys[b], options.begin_bit, end)
+                                          : key_less(keys[a], keys[b]);
+                     });
+    return order;
+}
+
+template <class T>
+std::vector<T> permuted(const std::vector<T>& elements, const std::vector<std::uint32_t>& order) {
+    std::vector<T> result(order.size());
+    std::ranges::transform(order, result.begin(), [&](std::uint32_t origin) { return elements[origin]; });
+    return result;
+}
+
+/// Sorts slices in the middle of their buffers. `Value` is void for keys alone.
+template <class Key, class Value = void>
+void check_keys(const clkit::Context& context, const std::vector<Key>& input, clkit::SortOptions options = {},
+                std::optional<std::uint32_t> count = {}) {
+    const std::size_t size = input.size();
+    INFO("portable ", context.options().portable, ", size ", size, ", order ",
+         static_cast<int>(options.order), ", bits ", std::size_t{options.begin_bit}, " to ",
+         std::size_t{options.end_bit.value_or(8 * sizeof(Key))}, ", count ", count.value_or(size));
+    const std::vector<std::uint32_t> order = stable_order(input, options, count.value_or(size));
+    if (count) {
+        options.count = Guarded{context, std::vector{*count}}.view();
+    }
+    const Guarded keys{context, input, 3};
+    if constexpr (std::is_void_v<Value>) {
+        clkit::sort(keys.view(), options);
+    } else {
+        const std::vector<Value> payload = random_elements<Value>(size, size + 1);
+        const Guarded values{context, payload, 1};
+        clkit::sort(keys.view(), values.view(), options);
+        CHECK(values.holds(permuted(payload, order)));
+    }
+    CHECK(keys.holds(permuted(input, order)));
+}
+
+template <class Key, class Value = void>
+void check_sort(const clkit::Context& context, std::size_t size, Pattern pattern,
+                const clkit::SortOptions& options = {}, std::optional<std::uint32_t> count = {}) {
+    INFO("pattern ", static_cast<int>(pattern));
+    check_keys<Key, Value>(context, make_keys<Key>(size, pattern), options, count);
+}
+
+/// Sorts the keys with their positions as values, and checks argsort too.
+template <class Key>
+void check_positions(const std::vector<Key>& input, clkit::SortOptions options = {},
+                     std::optional<uint32_t> count = {}) {
+    const std::vector<uint32_t> order = stable_order(input, options, count.value_or(input.size()));
+    std::vector<uint32_t> positions(input.size());
+    std::iota(positions.begin(), positions.end(), 0);
+    if (count) {
+        options.count = Guarded{context(), std::vector{*count}}.view();
+    }
+    const Guarded keys{context(), input, 3};
+    const Guarded indices{context(), positions, 2};
+    const Guarded values{context(), positions, 1};
+    clkit::argsort(keys.view(), indices.view(), options);
+    clkit::sort(keys.view(), values.view(), options);
+    CHECK(indices.holds(order));
+    CHECK(values.holds(order));
+    CHECK(keys.holds(permuted(input, order)));
+}
+
+inline bool is_nvidia_path() {
+    return clkit::kernel_path(context()) == clkit::KernelPath::nvidia;
+}
+
+/// Small enough for a single launch on any path.
+constexpr std::size_t one_tile = 700;
+
+/// Large enough for passes, with several tiles and a ragged end.
+inline std::size_t several_tiles(const clkit::Context& context) {
+    const clkit::detail::SortTuning tuning = clkit::detail::sort_tuning(context, {4, 0});
+    const std::size_t tile = std::max({tuning.single.size(), tuning.pass.size(), tuning.chunks.min_length});
+    return std::max(2 * tile, tuning.merge.max_count) + 77;
+}
+
+/// For a single launch, for each number of merges where the path has them, and for passes.
+inline std::vector<std::size_t> sizes_of_each_way(const clkit::Context& context) {
+    const clkit::detail::SortTuning tuning = clkit::detail::sort_tuning(context, {4, 0});
+    std::vector<std::size_t> sizes{one_tile, several_tiles(context)};
+    for (std::size_t run = tuning.single.size(); run < tuning.merge.max_count; run *= tuning.merge.ways) {
+        sizes.push_back(run + run / 2 + 77);
+    }
+    return sizes;
+}
+
+/// The keys in as many such tiles as run at once on the NVIDIA path. 0 on the others.
+inline std::size_t wave_of(const clkit::Context& context, const clkit::detail::SortTuning& tuning,
+                           const clkit::detail::TileShape& tile) {
+    return tile.size() * tuning.onesweep.groups_per_unit * context.device().limits().compute_units;
+}
+
+}  // namespace test

@@ -1,2 +1,0 @@
-clkit_add_test(color pixel_chain_test.cpp statistics_test.cpp)
-target_link_libraries(test_color PRIVATE clkit_test_references clkit_test_shim)

@@ -1,0 +1,219 @@
+// Every built-in kernel outside NVIDIA's path, on inputs that span several work-groups but are small enough
+// for a simulator that checks each access. It fails when kernels/ holds a kernel that nothing here reaches.
+#include <clkit/clkit.hpp>
+
+#include "algorithm/sort/sort_check.hpp"
+#include "coverage/kernel_coverage.hpp"
+#include "image/filter/window_reference.hpp"
+
+#include <iostream>
+
+namespace {
+
+namespace reference = test::reference;
+using clkit::Border;
+using clkit::Context;
+using clkit::ConvolveAlpha;
+using clkit::ImageBuffer;
+using std::uint32_t;
+using test::Color;
+using test::Guarded;
+using test::HostImage;
+using test::max_error;
+using test::Pattern;
+using test::random_elements;
+using test::operator+, test::operator*;  // NOLINT(misc-unused-using-decls): the check misses operators.
+using Words = std::vector<uint32_t>;
+
+constexpr double rounding = 1e-5;
+
+void check_copy_and_fill(const Context& context) {
+    using Triple = std::array<std::uint16_t, 3>;
+    constexpr std::size_t size = 5003;
+    const Words words = random_elements<uint32_t>(size, 1);
+    const Guarded destination{context, Words(size)};
+    clkit::copy(Guarded{context, words}.view(), destination.view(), clkit::CopyKernel::float4);
+    CHECK(destination.holds(words));
+    clkit::fill(destination.view(), 7);
+    CHECK(destination.holds(Words(size, 7)));
+
+    const Guarded triples{context, std::vector<Triple>(size)};
+    clkit::fill(triples.view(), {1, 2, 3});
+    CHECK(triples.holds(std::vector<Triple>(size, {1, 2, 3})));
+}
+
+void check_scan_and_compaction(const Context& context) {
+    const std::size_t size = test::several_tiles(context);
+    const Words words = random_elements<uint32_t>(size, 1);
+    const Guarded input{context, words, 3};
+    const Guarded output{context, words};
+    Words expected(size);
+    std::partial_sum(words.begin(), words.end(), expected.begin());
+    clkit::inclusive_scan(input.view(), output.view());
+    CHECK(output.holds(expected));
+    CHECK(clkit::sum(input.view()) == expected.back());
+
+    std::vector<std::uint8_t> flags(size);
+    std::ranges::transform(words, flags.begin(), [](uint32_t word) { return word % 3; });
+    const auto end =
+        std::ranges::copy_if(words, expected.begin(), [](uint32_t word) { return word % 3 != 0; }).out;
+    CHECK(clkit::compact(input.view(), Guarded{context, flags}.view(), output.view()) ==
+          end - expected.begin());
+    CHECK(output.holds(expected));
+}
+
+void check_sorts(const Context& context) {
+    const std::size_t large = test::several_tiles(context);
+    test::check_sort<uint32_t, uint32_t>(context, 700, Pattern::extremes,
+                                         {.order = clkit::Order::descending});
+    test::check_sort<uint32_t, uint32_t>(context, large, Pattern::random, {.end_bit = 13}, large - 9);
+    test::check_sort<uint32_t, uint32_t>(context, large, Pattern::few, {.end_bit = 16});
+    test::check_sort<uint32_t, std::array<char, 84>>(context, 100, Pattern::few);
+}
+
+void check_scatter_add(const Context& context) {
+    const std::vector<std::uint8_t> indices = random_elements<std::uint8_t>(5003, 1);
+    const Words values = random_elements<uint32_t>(indices.size(), 2);
+    Words expected(256, 1);
+    const Guarded bins{context, expected};
+    for (std::size_t item = 0; item < indices.size(); ++item) {
+        expected[indices[item]] += values[item];
+    }
+    clkit::scatter_add(Guarded{context, indices}.view(), Guarded{context, values}.view(), bins.view());
+    CHECK(bins.holds(expected));
+}
+
+void check_separable_filters(const HostImage& image, const ImageBuffer& source) {
+    CHECK(max_error(clkit::gaussian_blur(source, 1), test::gaussian_blur(image, 1, Border::clamp)) <
+          rounding);
+    CHECK(max_error(clkit::box_blur(source, {30, 26}, Border::mirror),
+                    reference::box_blur(image, {30, 26}, Border::mirror)) < rounding);
+    CHECK(max_error(clkit::dilate(source, {9, 2}, Border::wrap),
+                    reference::dilate(image, {9, 2}, Border::wrap)) == 0);
+
+    // Too wide for one pass on any path.
+    const HostImage small = HostImage::random(9, 11);
+    const clkit::UnsharpOptions wide{.sigma = 50};
+    CHECK(max_error(clkit::unsharp_mask(small.upload(source.context()), wide, Border::zero),
+                    reference::unsharp_mask(small, wide, Border::zero)) < rounding);
+}
+
+void check_window_filters(const HostImage& image, const ImageBuffer& source) {
+    for (const std::size_t width : {5, 17}) {
+        std::vector<float> values(3 * width);
+        std::ranges::generate(values, [next = 0.0F]() mutable { return std::sin(++next) / 16; });
+        const clkit::WeightMatrix weights{width, 3, values};
+        CHECK(max_error(clkit::convolve(source, weights, Border::zero, ConvolveAlpha::keep),
+                        reference::convolve(image, weights, Border::zero, ConvolveAlpha::keep)) < rounding);
+    }
+    CHECK(max_error(clkit::sobel(source), reference::sobel(image, Border::clamp)) < rounding);
+    for (const int radius : {1, 2}) {
+        CHECK(max_error(clkit::median_filter(source, radius),
+                        reference::median(image, radius, Border::clamp)) == 0);
+    }
+    const clkit::BilateralOptions options{.sigma_space = 0.5F, .sigma_color = 1};
+    CHECK(max_error(clkit::bilateral_filter(source, options),
+                    reference::bilateral(image, options, Border::clamp)) < rounding);
+}
+
+void check_shrinking(const Context& context, const HostImage& image, int across, int down) {
+    const HostImage means{image.width() / across, image.height() / down, [&](int x, int y) {
+                              Color sum{};
+                              for (int at = 0; at < across * down; ++at) {
+                                  sum = sum + image.at(x * across + at % across, y * down + at / across);
+                              }
+                              return 1.0 / (across * down) * sum;
+                          }};
+    CHECK(max_error(
+              clkit::resize(image.upload(context), means.width(), means.height(), clkit::Interpolation::area),
+              means) < rounding);
+}
+
+void check_geometry(const HostImage& image, const ImageBuffer& source) {
+    const int width = image.width();
+    const int height = image.height();
+    CHECK(max_error(clkit::rotate_quarter_turns(source, 1),
+                    {height, width, [&](int x, int y) { return image.at(y, height - 1 - x); }}) == 0);
+    CHECK(max_error(clkit::warp_affine(source, clkit::Affine::translation(0.5, -2)),
+                    {width, height, [&](int x, int y) {
+                         return 0.5 *
+                                (image.at(x - 1, y + 2, Border::zero) + image.at(x, y + 2, Border::zero));
+                     }}) < rounding);
+    check_shrinking(source.context(), image, 3, 3);
+    check_shrinking(source.context(), HostImage::random(2200, 2), 1100, 2);
+}
+
+void check_color(const HostImage& image, const ImageBuffer& source) {
+    const auto each_pixel = [&](const std::function<Color(const Color&)>& change) {
+        return HostImage{image.width(), image.height(), [&](int x, int y) { return change(image.at(x, y)); }};
+    };
+    CHECK(max_error(clkit::exposure(source, 1), each_pixel([](const Color& c) {
+                        return Color{2 * c[0], 2 * c[1], 2 * c[2], c[3]};
+                    })) < rounding);
+    CHECK(max_error(clkit::composite_over(source, source),
+                    each_pixel([](const Color& c) { return (2 - c[3]) * c; })) < rounding);
+
+    const int count = image.width() * image.height();
+    double alpha_sum = 0;
+    std::vector<std::uint64_t> halves(2);
+    for (int at = 0; at < count; ++at) {
+        const double alpha = image.at(at % image.width(), at / image.width())[3];
+        alpha_sum += alpha;
+        ++halves[alpha < 0.5 ? 0 : 1];
+    }
+    CHECK(clkit::channel_statistics(source).a.mean == doctest::Approx(alpha_sum / count));
+    CHECK(clkit::histogram(source, {.bins = 2}).a == halves);
+}
+
+template <class Sample>
+void check_samples(const Context& context, Sample white) {
+    constexpr int width = 67;
+    constexpr int height = 5;
+    const auto gray = [&](int at) { return static_cast<Sample>(at % 5 * 0.25 * white); };
+    std::vector<Sample> samples(std::size_t{width} * height);
+    std::ranges::generate(samples, [&, at = 0]() mutable { return gray(at++); });
+    const clkit::HostLayout layout{.order = clkit::ChannelOrder::gray, .curve = clkit::TransferCurve::linear};
+
+    ImageBuffer image{context, width, height};
+    clkit::write_pixels(image, samples, layout);
+    CHECK(max_error(image, {width, height, [&](int x, int y) {
+                                const double light = static_cast<double>(gray(y * width + x)) / white;
+                                return Color{light, light, light, 1};
+                            }}) < rounding);
+    std::vector<Sample> returned(samples.size());
+    clkit::read_pixels(image, returned, layout);
+    CHECK(
+        std::ranges::equal(returned, samples, [](double a, double b) { return std::abs(a - b) < rounding; }));
+}
+
+}  // namespace
+
+TEST_CASE("every kernel runs, and matches the reference") {
+    const HostImage image = HostImage::random(75, 21);
+    for (const Context& context : test::contexts()) {
+        INFO("portable ", context.options().portable);
+        check_copy_and_fill(context);
+        check_scan_and_compaction(context);
+        check_sorts(context);
+        check_scatter_add(context);
+
+        const ImageBuffer source = image.upload(context);
+        check_separable_filters(image, source);
+        check_window_filters(image, source);
+        check_geometry(image, source);
+        check_color(image, source);
+        check_samples<std::uint8_t>(context, 255);
+        check_samples<float>(context, 1);
+    }
+
+    if (clkit::kernel_path(test::context()) != clkit::KernelPath::cpu) {
+        return test::skip("the kernels for CPUs do not run on this device");
+    }
+    const test::KernelCoverage coverage = test::kernel_coverage();
+    std::cout << "[clkit] kernels launched: " << coverage.launched.size() << " of "
+              << coverage.launched.size() + coverage.missed.size() << '\n';
+    CHECK(!coverage.launched.empty());
+    for (const std::string& kernel : coverage.missed) {
+        FAIL_CHECK("nothing here launches " << kernel);
+    }
+}

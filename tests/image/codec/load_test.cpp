@@ -1,0 +1,303 @@
+// Loading files that are built here, byte by byte.
+#include "image/codec/picture.hpp"
+
+#include <zlib.h>
+
+#include <bit>
+
+namespace {
+
+using clkit::ImageError;
+using namespace std::string_literals;
+using namespace test;
+
+void check_cause(std::string_view contents, std::initializer_list<std::string_view> parts,
+                 const clkit::LoadOptions& options = {}) {
+    check_refused<ImageError>([&] { return clkit::load_image_from_memory(context(), contents, options); },
+                              parts);
+}
+
+/// Loads it whole, with other bytes after it, and cut short.
+void check_file(const std::string& contents, const Picture& expected) {
+    check_loads_as(contents, expected);
+    check_loads_as(contents + "\ntrailing \xFF\xD8\xFF bytes", expected);
+    check_cuts_refused(contents);
+}
+
+std::string bmp(const std::string& header, const std::string& between, const std::string& pixels) {
+    const auto offset = static_cast<std::int64_t>(14 + header.size() + between.size());
+    return "BM" + little_endian(4, {0, 0, offset}) + header + between + pixels;
+}
+
+std::string bmp_header(int version, int width, int height, int bits, int compression = 0) {
+    return little_endian(4, {version, width, height, bits << 16 | 1, compression, 0, 0, 0, 0, 0});
+}
+
+std::string tga_header(int kind, int width, int height, int bits, int descriptor) {
+    return bytes({0, 0, kind, 0, 0, 0, 0, 0}) + little_endian(2, {0, 0, width, height}) +
+           bytes({bits, descriptor});
+}
+
+std::string png_chunk(const std::string& type_and_data) {
+    const auto size = static_cast<unsigned>(type_and_data.size());
+    const auto sum =
+        static_cast<std::int64_t>(crc32(0, reinterpret_cast<const Bytef*>(type_and_data.data()), size));
+    return big_endian(4, {size - 4}) + type_and_data + big_endian(4, {sum});
+}
+
+std::string png_start(int width, int height, int bits) {
+    return "\x89PNG\r\n\x1A\n" +
+           png_chunk("IHDR" + big_endian(4, {width, height}) + bytes({bits, 0, 0, 0, 0}));
+}
+
+std::string png_end(const std::string& rows) {
+    std::string packed(rows.size() + 64, '\0');
+    uLongf size = packed.size();
+    compress(reinterpret_cast<Bytef*>(packed.data()), &size, reinterpret_cast<const Bytef*>(rows.data()),
+             rows.size());
+    return png_chunk("IDAT" + packed.substr(0, size)) + png_chunk("IEND");
+}
+
+std::string exif(int orientation, bool big) {
+    const auto number = big ? big_endian : little_endian;
+    return (big ? "MM" : "II") + number(2, {42}) + number(4, {8}) + number(2, {1, 0x112, 3}) +
+           number(4, {1}) + number(2, {orientation, 0}) + number(4, {0});
+}
+
+/// The stored rows {0, 1, 2} and {3, 4, 5}, as each orientation shows them.
+const std::vector<std::vector<int>> upright_orders{{0, 1, 2, 3, 4, 5}, {2, 1, 0, 5, 4, 3}, {5, 4, 3, 2, 1, 0},
+                                                   {3, 4, 5, 0, 1, 2}, {0, 3, 1, 4, 2, 5}, {3, 0, 4, 1, 5, 2},
+                                                   {5, 2, 4, 1, 3, 0}, {2, 5, 1, 4, 0, 3}};
+
+Picture upright(const Picture& stored, int orientation) {
+    Picture result{orientation < 5 ? 3U : 2U, orientation < 5 ? 2U : 3U};
+    for (const int index : upright_orders.at(orientation - 1)) {
+        result.colours.push_back(stored.colours.at(index));
+    }
+    return result;
+}
+
+std::string exr_attribute(const std::string& name, const std::string& type, const std::string& value) {
+    return name + '\0' + type + '\0' + little_endian(4, {std::ssize(value)}) + value;
+}
+
+struct ExrFile {
+    std::vector<std::string> channels;  ///< All of halves.
+    std::vector<std::string> chunks;
+    std::string window = little_endian(4, {0, 0, 0, 0});
+    std::string tiles;
+    int compression = 0;
+    int line_order = 0;
+
+    [[nodiscard]] std::string contents() const {
+        std::string list;
+        for (const std::string& channel : channels) {
+            list += channel + '\0' + little_endian(4, {1, 0, 1, 1});
+        }
+        const std::string one = little_endian(4, {std::bit_cast<std::int32_t>(1.0F)});
+        std::string file = "v/1\x01" + little_endian(4, {tiles.empty() ? 2 : 0x202}) +
+                           exr_attribute("channels", "chlist", list + '\0') +
+                           exr_attribute("compression", "compression", bytes({compression})) +
+                           exr_attribute("dataWindow", "box2i", window) +
+                           exr_attribute("displayWindow", "box2i", window) +
+                           exr_attribute("lineOrder", "lineOrder", bytes({line_order})) +
+                           exr_attribute("pixelAspectRatio", "float", one) +
+                           exr_attribute("screenWindowCenter", "v2f", little_endian(4, {0, 0})) +
+                           exr_attribute("screenWindowWidth", "float", one) +
+                           (tiles.empty() ? "" : exr_attribute("tiles", "tiledesc", tiles)) + '\0';
+        const std::int64_t start = std::ssize(file) + 8 * std::ssize(chunks);
+        std::string body;
+        for (const std::string& chunk : chunks) {
+            file += little_endian(8, {start + std::ssize(body)});
+            body += chunk;
+        }
+        return file + body;
+    }
+};
+
+std::string exr_chunk(std::initializer_list<std::int64_t> place, std::initializer_list<std::int64_t> halves) {
+    return little_endian(4, place) + little_endian(4, {2 * std::ssize(halves)}) + little_endian(2, halves);
+}
+
+void check_float_file(const std::string& contents, const Picture& expected) {
+    CHECK(max_difference(load_raw(contents), expected) == 0);
+    CHECK(clkit::load_image_from_memory(context(), contents).read() ==
+          clkit::load_image_from_memory(context(), contents, {.raw = true}).read());
+    check_cuts_refused(contents);
+}
+
+}  // namespace
+
+TEST_CASE("PNM loads in all six forms, with any maximum value") {
+    const Picture bits = picture(3, 2, {0, 1, 0, 1, 1, 0}, 1);
+    check_file("P1\n# a comment\n3 2\n101\n0 0 1", bits);
+    check_file("P4 3 2\n\xA0\x20", bits);
+    check_file("P2\n2 # width\n1\n#max\n1000\n7\t1000", picture(2, 1, {7, 1000}, 1000));
+    check_file("P3 1 1 15 1 2 15", picture(1, 1, {1, 2, 15}, 15));
+    check_file("P5 2 1 100\n\x0A\x64", picture(2, 1, {10, 100}, 100));
+    check_file("P5\r\n2 1\r\n255\r\n\x0A\x20", picture(2, 1, {10, 32}));
+    check_file("P5 2 1 255# late\n#\x20", picture(2, 1, {'#', 32}));
+    check_file("P5 4 1 65535\n" + big_endian(2, {1, 256, 257, 65535}),
+               picture(4, 1, {1, 256, 257, 65535}, 65535));
+    check_file("P6 1 1 1023\n" + big_endian(2, {1, 512, 1023}), picture(1, 1, {1, 512, 1023}, 1023));
+
+    check_cause("P5 1 1 100\n\x65", {"maximum of 100"});
+    check_cause("P5 1 1 0\n\x01", {"maximum value is 0"});
+    check_cause("P2 1 1 255 x\n", {"needs a number"});
+    check_cause("P2 0 1 255 ", {"0x1", "no pixels"});
+}
+
+TEST_CASE("BMP loads under each kind of header") {
+    const Picture two = picture(1, 2, {3, 2, 1, 6, 5, 4});
+    const std::string top = bytes({1, 2, 3, 0});
+    const std::string bottom = bytes({4, 5, 6, 0});
+    check_file(bmp(bmp_header(40, 1, 2, 24), "", bottom + top), two);
+    check_file(bmp(bmp_header(40, 1, -2, 24), "", top + bottom), two);
+    check_file(bmp(bmp_header(40, 1, 2, 32), "a gap.", bottom + top), two);
+    check_file(bmp(bmp_header(40, 1, 2, 8), top + bottom, little_endian(4, {1, 0})), two);
+    const std::string os2 = little_endian(4, {12}) + little_endian(2, {1, 2, 1, 1});
+    check_file(bmp(os2, bytes({1, 2, 3, 4, 5, 6}), little_endian(4, {0x80, 0})), two);
+    const std::string masks = little_endian(4, {0xFF000000, 0xFF0000, 0xFF00, 0xFF});
+    check_file(bmp(bmp_header(56, 1, 1, 32, 3) + masks, "", bytes({9, 1, 2, 3})),
+               picture(1, 1, {3, 2, 1, 9}));
+}
+
+TEST_CASE("TGA loads from any corner, with or without alpha") {
+    const std::string gray = bytes({0, 1, 2, 3, 4, 5});
+    const Picture stored = picture(3, 2, {0, 1, 2, 3, 4, 5});
+    for (const auto& [descriptor, orientation] : {std::pair{0x20, 1}, {0x30, 2}, {0x10, 3}, {0x00, 4}}) {
+        check_file(tga_header(3, 3, 2, 8, descriptor) + gray, upright(stored, orientation));
+    }
+    check_file(tga_header(11, 2, 2, 8, 0x20) + bytes({0x82, 7, 0, 9}), picture(2, 2, {7, 7, 7, 9}));
+    check_file(tga_header(2, 1, 1, 32, 0) + bytes({1, 2, 3, 0}), picture(1, 1, {3, 2, 1}));
+    check_file(tga_header(2, 1, 1, 32, 8) + bytes({1, 2, 3, 0}), picture(1, 1, {3, 2, 1, 0}));
+}
+
+TEST_CASE("a GIF is transparent around a small first frame") {
+    const std::string screen = "GIF89a" + little_endian(2, {2, 1}) + bytes({0x80, 1, 0, 9, 8, 7, 200, 0, 0});
+    const std::string frame = "," + little_endian(2, {1, 0, 1, 1}) + bytes({0, 2, 2, 0x44, 1, 0});
+    check_file(screen + frame + ";", picture(2, 1, {0, 0, 0, 0, 9, 8, 7, 255}));
+    check_cause(screen + ";", {"no GIF frame"});
+}
+
+TEST_CASE("PNG keeps 16 bits, and notices damage") {
+    std::string file = png_start(4, 1, 16) + png_end('\0' + big_endian(2, {1, 256, 257, 65535}));
+    check_file(file, picture(4, 1, {1, 256, 257, 65535}, 65535));
+    file[file.find("IDAT") + 8] ^= 1;
+    check_cause(file, {"IDAT", "checksum"});
+}
+
+TEST_CASE("every EXIF orientation is applied, in both byte orders") {
+    const TemporaryFolder folder;
+    const std::string rows = bytes({0, 0, 50, 100, 0, 150, 200, 250});
+    const Picture stored = picture(3, 2, {0, 50, 100, 150, 200, 250});
+    clkit::save_image(clkit::load_image_from_memory(context(), png_start(3, 2, 8) + png_end(rows)),
+                      folder.path() / "plain.jpg", {.jpeg_quality = 100});
+    const std::string jpeg = contents_of(folder.path() / "plain.jpg");
+    const auto with_exif = [&](const std::string& tiff) {
+        return "\xFF\xD8\xFF\xE1" + big_endian(2, {std::ssize(tiff) + 8}) + "Exif\0\0"s + tiff +
+               jpeg.substr(2);
+    };
+    for (const bool big : {false, true}) {
+        for (int orientation = 0; orientation <= 9; ++orientation) {
+            CAPTURE(orientation);
+            const Picture expected = upright(stored, orientation % 9 == 0 ? 1 : orientation);
+            CHECK(max_difference(load_raw(with_exif(exif(orientation, big)) + "more"), expected) < 2.5);
+            check_loads_as(png_start(3, 2, 8) + png_chunk("eXIf" + exif(orientation, big)) + png_end(rows),
+                           expected);
+        }
+    }
+    CHECK(max_difference(load_raw(with_exif("damaged")), stored) < 2.5);
+    // The end of a thumbnail is not the end of the file.
+    check_cuts_refused(with_exif(exif(6, true) + jpeg));
+}
+
+TEST_CASE("HDR loads with each kind of run and each orientation") {
+    const std::string header = "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n";
+    const std::string planar = bytes({2, 2, 0, 8, 136, 128, 136, 64, 4, 0, 0, 0, 0, 132, 0, 136, 130});
+    const std::string repeated = bytes({128, 64, 0, 130, 1, 1, 1, 7});
+    check_float_file(header + "-Y 2 +X 8\n" + planar + repeated, {8, 2, std::vector(16, Colour{2, 1, 0, 1})});
+    check_cause(header + "-Y 1 +X 8\n" + bytes({2, 2, 0, 8, 137, 0}), {"damaged"});
+    check_cause("#?RADIANCE\nFORMAT=32-bit_rle_xyze\n\n", {"XYZE"});
+
+    std::string pixels;
+    for (int value = 2; value < 8; ++value) {
+        pixels += bytes({value, value, value, 136});
+    }
+    int orientation = 0;
+    for (const char* axes : {"-Y 2 +X 3", "-Y 2 -X 3", "+Y 2 -X 3", "+Y 2 +X 3", "+X 2 -Y 3", "-X 2 -Y 3",
+                             "-X 2 +Y 3", "+X 2 +Y 3"}) {
+        check_float_file(std::string{header}.append(axes).append("\n").append(pixels),
+                         upright(picture(3, 2, {2, 3, 4, 5, 6, 7}, 1), ++orientation));
+    }
+}
+
+TEST_CASE("OpenEXR loads halves in rows and tiles") {
+    constexpr int one = 0x3C00;
+    constexpr int two = 0x4000;
+    constexpr int three = 0x4200;
+    for (const int line_order : {0, 1}) {
+        const ExrFile rows{.channels = {"Y"},
+                           .chunks = {exr_chunk({-4}, {one}), exr_chunk({-3}, {two})},
+                           .window = little_endian(4, {5, -4, 5, -3}),
+                           .line_order = line_order};
+        check_float_file(rows.contents(), picture(1, 2, {1, 2}, 1));
+    }
+    const ExrFile layer{.channels = {"Z", "view.A", "view.B", "view.G", "view.R"},
+                        .chunks = {exr_chunk({0}, {one, 0, one, two, three})}};
+    check_float_file(layer.contents(), picture(1, 1, {3, 2, 1, 0}, 1));
+    const ExrFile tiled{
+        .channels = {"Y"},
+        .chunks = {exr_chunk({0, 0, 0, 0}, {one, two, 0, one}), exr_chunk({1, 0, 0, 0}, {three, two})},
+        .window = little_endian(4, {0, 0, 2, 1}),
+        .tiles = little_endian(4, {2, 4}) + '\0'};
+    check_float_file(tiled.contents(), picture(3, 2, {1, 2, 3, 0, 1, 2}, 1));
+    check_cause(ExrFile{.channels = {"Y"}, .compression = 8}.contents(), {"DWA"});
+    constexpr std::size_t first_attribute = 8;
+    const auto with_type = [](const ExrFile& file, const std::string& type) {
+        return file.contents().insert(first_attribute, exr_attribute("type", "string", type));
+    };
+    check_cause(with_type(layer, "tiledimage"), {"type does not match"});
+    check_cause(with_type(tiled, "nonsense"), {"type does not match"});
+    check_cause(ExrFile{.channels = {"U", "V"}}.contents(), {"no R, G, B or Y"});
+}
+
+TEST_CASE("an image above a limit is refused from its header") {
+    constexpr int side = 60000;
+    for (const std::string& header :
+         {png_start(side, side, 8), "P6 60000 60000 255\n"s, "#?RGBE\n\n-Y 60000 +X 60000\n"s,
+          bmp(bmp_header(40, side, -side, 24), "", ""), tga_header(2, side, side, 24, 0),
+          "GIF89a" + little_endian(2, {side, side}),
+          "\xFF\xD8\xFF\xC0" + big_endian(2, {8}) + '\x08' + big_endian(2, {side, side}) + '\x03',
+          ExrFile{.channels = {"Y"}, .window = little_endian(4, {1, 1, side, side})}.contents()}) {
+        check_cause(header, {"60000x60000", "268435456", "max_pixels"});
+    }
+    check_cause("P5 200000000 200000000 255\n", {"largest allocation"}, {.max_pixels = UINT64_MAX});
+    check_cause("P5 3 1 255\nabc", {"3x1", "limit of 2"}, {.max_pixels = 2});
+    CHECK(clkit::load_image_from_memory(context(), "P5 3 1 255\nabc"s, {.max_pixels = 3}).width() == 3);
+
+    const TemporaryFolder folder;
+    const auto large = folder.write("large.pgm", "P5 2000 1000 255\n" + std::string(2'000'000, 'x'));
+    check_refused<ImageError>([&] { return clkit::load_image(context(), large, {.max_pixels = 9}); },
+                              {"large.pgm", "2000x1000"});
+    CHECK(clkit::load_image(context(), large).height() == 1000);
+}
+
+TEST_CASE("the format comes from the contents, and errors name the file") {
+    const TemporaryFolder folder;
+    CHECK(clkit::load_image(context(), folder.write(u8"größe 画像.jpg", "P5 3 1 255\nabc")).width() == 3);
+
+    const auto check_path = [](const std::filesystem::path& file, std::string_view cause) {
+        check_refused<ImageError>([&] { return clkit::load_image(context(), file); },
+                                  {file.filename().string(), cause});
+    };
+    check_path(folder.path() / "missing.png", "No such file");
+    check_path(folder.path(), "directory");
+    check_path(folder.write("nothing.png", ""), "empty");
+    check_path(folder.write("short.pgm", "P5 3 1 255\nab"), "cut short");
+    check_path(folder.write("text.png", "Some words that are no picture at all"), "not an image");
+    check_path(folder.write("a.png", "RIFF....WEBPVP8 ........"), "WebP");
+    check_path(folder.write("b.png", "II*\0........"s), "TIFF");
+    check_path(folder.write("c.png", "\0\0\0\x18"s + "ftypheic............"), "HEIC");
+    check_path(folder.write("d.jpg", "\xFF\xD8\xFF\xC9\0\2"s), "arithmetic");
+}

@@ -1,0 +1,183 @@
+#include <clkit/image/statistics.hpp>
+
+#include "image/filter/reference.hpp"
+#include "support/support.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace {
+
+using clkit::ImageBuffer;
+using namespace test;
+
+struct Sample {
+    double value;
+    double weight;
+};
+
+/// A channel's visible, finite, straight values, in ascending order.
+std::vector<Sample> samples_of(const HostImage& image, int channel) {
+    std::vector<Sample> samples;
+    for (int y = 0; y < image.height(); ++y) {
+        for (int x = 0; x < image.width(); ++x) {
+            const Color color = image.at(x, y);
+            const double weight = channel == 3 ? 1 : color[3];
+            if (weight > 0 && std::isfinite(color[channel] / weight)) {
+                samples.push_back({color[channel] / weight, weight});
+            }
+        }
+    }
+    std::ranges::sort(samples, {}, &Sample::value);
+    return samples;
+}
+
+/// Random pixels, with some that are transparent or not finite.
+HostImage spoiled_image(int width, int height) {
+    const std::vector<Color> spoiled{{},
+                                     {not_a_number, 0.5, std::numeric_limits<double>::infinity(), 1},
+                                     {0.5, 0.5, 0.5, not_a_number},
+                                     {-3, 7, 0, 1}};
+    const HostImage random = HostImage::random(width, height);
+    return {width, height,
+            [&](int x, int y) { return y == 1 && x < std::ssize(spoiled) ? spoiled[x] : random.at(x, y); }};
+}
+
+void check_statistics(const clkit::Statistics& found, const std::vector<Sample>& samples) {
+    double weight = 0;
+    double sum = 0;
+    for (const Sample& sample : samples) {
+        weight += sample.weight;
+        sum += sample.weight * sample.value;
+    }
+    double squares = 0;
+    for (const Sample& sample : samples) {
+        squares += sample.weight * std::pow(sample.value - sum / weight, 2);
+    }
+    CHECK(found.min == doctest::Approx(samples.front().value).epsilon(1e-6));
+    CHECK(found.max == doctest::Approx(samples.back().value).epsilon(1e-6));
+    CHECK(found.mean == doctest::Approx(sum / weight).epsilon(1e-6));
+    CHECK(found.standard_deviation == doctest::Approx(std::sqrt(squares / weight)).epsilon(1e-5));
+}
+
+/// A value within rounding of a bin's edge may fall on either side.
+void check_bins(const std::vector<std::uint64_t>& found, const std::vector<Sample>& samples,
+                const clkit::HistogramOptions& options) {
+    REQUIRE(found.size() == options.bins);
+    const auto count_below = [&](double value) {
+        return static_cast<std::uint64_t>(std::ranges::lower_bound(samples, value, {}, &Sample::value) -
+                                          samples.begin());
+    };
+    std::uint64_t so_far = 0;
+    int wrong = 0;
+    for (std::size_t bin = 1; bin < options.bins; ++bin) {
+        const double edge = std::lerp(double{options.low}, double{options.high},
+                                      static_cast<double>(bin) / static_cast<double>(options.bins));
+        so_far += found[bin - 1];
+        wrong += so_far < count_below(edge - 1e-6) || so_far > count_below(edge + 1e-6) ? 1 : 0;
+    }
+    CHECK(wrong == 0);
+    CHECK(so_far + found.back() == samples.size());
+}
+
+}  // namespace
+
+TEST_CASE("statistics and histograms match the reference, with the same bits on every run") {
+    for (const HostImage& image : {spoiled_image(1, 1), spoiled_image(37, 5), spoiled_image(701, 403)}) {
+        const std::array samples{samples_of(image, 0), samples_of(image, 1), samples_of(image, 2),
+                                 samples_of(image, 3)};
+        for (const clkit::Context& context : test::contexts()) {
+            INFO(image.width(), "x", image.height(), ", portable ", context.options().portable);
+            const ImageBuffer buffer = image.upload(context);
+            const clkit::ChannelStatistics found = clkit::channel_statistics(buffer);
+            for (int channel = 0;
+                 const clkit::Statistics& statistics : {found.r, found.g, found.b, found.a}) {
+                check_statistics(statistics, samples[channel++]);
+            }
+            for (const clkit::HistogramOptions& options :
+                 {clkit::HistogramOptions{}, {1}, {77, 0.25F, 0.6F}, {2048}, {65536, -1, 2}}) {
+                const clkit::Histogram counted = clkit::histogram(buffer, options);
+                for (int channel = 0; const auto& bins : {counted.r, counted.g, counted.b, counted.a}) {
+                    check_bins(bins, samples[channel++], options);
+                }
+                CHECK(clkit::histogram(buffer, options) == counted);
+                CHECK(clkit::channel_statistics(buffer) == found);
+            }
+        }
+    }
+}
+
+TEST_CASE("a small spread beside a large mean keeps its accuracy") {
+    const HostImage image{700, 400, [](int x, int) { return Color{1000 + x % 2 * 0.25, 0.1F, 0, 1}; }};
+    for (const clkit::Context& context : test::contexts()) {
+        const clkit::ChannelStatistics found = clkit::channel_statistics(image.upload(context));
+        CHECK(found.r.standard_deviation == doctest::Approx(0.125).epsilon(1e-3));
+        CHECK(found.g == clkit::Statistics{0.1F, 0.1F, 0.1F, 0});
+    }
+}
+
+TEST_CASE("empty and transparent images have no colour to measure") {
+    for (const int width : {0, 3}) {
+        const ImageBuffer image{test::context(), width, 2};
+        CHECK(clkit::channel_statistics(image) == clkit::ChannelStatistics{});
+        const clkit::Histogram counted = clkit::histogram(image, {.bins = 2});
+        CHECK(counted.r == std::vector<std::uint64_t>{0, 0});
+        CHECK(counted.a == std::vector<std::uint64_t>{image.pixels().size(), 0});
+        CHECK(clkit::auto_levels(image).read() == image.read());
+    }
+}
+
+TEST_CASE("find_levels finds the quantiles, even beside a very bright pixel") {
+    const HostImage random = HostImage::random(201, 100);
+    const HostImage image{
+        201, 100, [&](int x, int y) {
+            const auto [r, g, b, a] = random.at(x, y);
+            return x + y == 0 ? Color{1e9, 1e4, -50, 1} : Color{r / 2 + a / 4, g / 4, b / 8 + a / 2, a};
+        }};
+    const ImageBuffer buffer = image.upload(test::context());
+    const clkit::Levels each = clkit::find_levels(buffer, {.clip = 0.05F, .per_channel = true});
+    for (int channel = 0; channel < 3; ++channel) {
+        const std::vector<Sample> samples = samples_of(image, channel);
+        const double low = samples[samples.size() / 20].value;
+        const double high = samples[samples.size() - 1 - samples.size() / 20].value;
+        CHECK(std::abs(each.black[channel] - low) < (high - low) / 500);
+        CHECK(std::abs(each.white[channel] - high) < (high - low) / 500);
+    }
+    const clkit::Levels alike = clkit::find_levels(buffer, {.clip = 0.05F});
+    CHECK(alike.black == std::array{each.black[1], each.black[1], each.black[1]});
+    CHECK(alike.white == std::array{each.white[0], each.white[0], each.white[0]});
+}
+
+TEST_CASE("auto_levels stretches straight colour and leaves what is flat") {
+    const HostImage image{3, 1, [](int x, int) {
+                              return (x == 1 ? 0.5 : 1) * Color{0.25 + x / 8.0, 0.25, x / 4.0, 1};
+                          }};
+    ImageBuffer buffer = image.upload(test::context());
+    CHECK(max_error(clkit::auto_levels(buffer), {3, 1, [&](int x, int) {
+                                                     const auto [r, g, b, a] = image.at(x, 0);
+                                                     return Color{2 * r, 2 * g, 2 * b, a};
+                                                 }}) < 1e-6);
+    clkit::auto_levels(buffer, buffer, {.clip = 0, .per_channel = true});
+    CHECK(max_error(buffer, {3, 1, [](int x, int) {
+                                 return (x == 1 ? 0.5 : 1) * Color{x / 2.0, 0.25, x / 2.0, 1};
+                             }}) < 1e-6);
+
+    const HostImage overshot{2, 1, [](int x, int) { return Color{x - 0.25, x / 2.0, 0, 1}; }};
+    CHECK(clkit::find_levels(overshot.upload(test::context())).black == std::array{0.0F, 0.0F, 0.0F});
+
+    const HostImage one_color{99, 1, [](int x, int) { return (x + 1) / 99.0 * Color{0.3, 0.6, 0.1, 1}; }};
+    CHECK(max_error(clkit::auto_levels(one_color.upload(test::context())), one_color) < 1e-6);
+}
+
+TEST_CASE("statistics refuse bad options") {
+    ImageBuffer image{test::context(), 4, 3};
+    check_refused([&] { return clkit::histogram(image, {.bins = 0}); }, {"histogram", "'bins'", "65536"});
+    check_refused([&] { return clkit::histogram(image, {.bins = 65537}); }, {"65537"});
+    check_refused([&] { return clkit::histogram(image, {.low = 1, .high = 1}); }, {"'low'", "'high'"});
+    check_refused([&] { return clkit::histogram(image, {.high = infinity}); }, {"inf"});
+    check_refused([&] { return clkit::auto_levels(image, {.clip = not_a_number}); }, {"'clip'", "nan"});
+    check_refused([&] { return clkit::auto_levels(image, {.clip = 0.5F}); }, {"'clip'", "0.5"});
+    const auto mapping = image.map();
+    check_refused([&] { return clkit::channel_statistics(image); }, {"channel_statistics", "mapped"});
+}

@@ -1,0 +1,273 @@
+#include <clkit/algorithm/copy.hpp>
+#include <clkit/image/geometry.hpp>
+
+#include "image/filter/reference.hpp"
+#include "support/support.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace {
+
+using clkit::Affine;
+using clkit::Border;
+using clkit::Flip;
+using clkit::ImageBuffer;
+using clkit::Interpolation;
+using namespace test;
+
+constexpr double tolerance = 1e-5;
+constexpr std::array methods{Interpolation::nearest, Interpolation::bilinear, Interpolation::bicubic,
+                             Interpolation::lanczos, Interpolation::area};
+
+ImageBuffer poisoned(const clkit::Context& context, int width, int height) {
+    ImageBuffer image{context, width, height};
+    clkit::fill(image.pixels(), {not_a_number, not_a_number, not_a_number, not_a_number});
+    return image;
+}
+
+double curve(Interpolation method, double offset) {
+    const double d = std::abs(offset);
+    const double angle = std::numbers::pi * d;
+    switch (method) {
+        case Interpolation::bilinear: return std::max(1 - d, 0.0);
+        case Interpolation::bicubic:
+            return d < 1 ? (1 - d) * (1 + d - 1.5 * d * d) : d < 2 ? -0.5 * (d - 1) * (2 - d) * (2 - d) : 0;
+        default: return d == 0 ? 1 : d < 3 ? 3 * std::sin(angle) * std::sin(angle / 3) / (angle * angle) : 0;
+    }
+}
+
+/// The value at `position` on a line of pixels, for a new pixel that is `scale` of them wide.
+Color sample(const std::function<Color(int)>& line, double position, double scale, Interpolation method) {
+    if (method == Interpolation::nearest) {
+        return line(static_cast<int>(std::floor(position)));
+    }
+    const double stretch = std::max(scale, 1.0);
+    Color sum{};
+    double total = 0;
+    for (auto index = static_cast<int>(position - 3 * stretch) - 2; index < position + 3 * stretch; ++index) {
+        const double covered =
+            std::min(index + 1.0, position + scale / 2) - std::max(index + 0.0, position - scale / 2);
+        const double weight = method == Interpolation::area
+                                  ? std::max(covered, 0.0)
+                                  : curve(method, (index + 0.5 - position) / stretch);
+        sum = weight == 0 ? sum : sum + weight * line(index);
+        total += weight;
+    }
+    return 1 / total * sum;
+}
+
+HostImage resized(const HostImage& image, int width, int height, Interpolation method, Border border) {
+    const auto along = [&](const std::function<Color(int)>& line, int index, double from, double to) {
+        return sample(line, (index + 0.5) * from / to, from / to, method);
+    };
+    const HostImage wide{width, image.height(), [&](int x, int y) {
+                             return along([&](int at) { return image.at(at, y, border); }, x, image.width(),
+                                          width);
+                         }};
+    return {width, height, [&](int x, int y) {
+                return along([&](int at) { return wide.at(x, at, border); }, y, image.height(), height);
+            }};
+}
+
+struct Sizes {
+    int from_width, from_height, to_width, to_height;
+};
+
+void check_resize(const Sizes& sizes, Interpolation method, Border border = Border::clamp) {
+    const HostImage image = HostImage::random(sizes.from_width, sizes.from_height);
+    const HostImage expected = resized(image, sizes.to_width, sizes.to_height, method, border);
+    for (const clkit::Context& context : test::contexts()) {
+        INFO(image.width(), "x", image.height(), " to ", sizes.to_width, "x", sizes.to_height, ", method ",
+             static_cast<int>(method), ", border ", static_cast<int>(border), ", portable ",
+             context.options().portable);
+        ImageBuffer result = poisoned(context, sizes.to_width, sizes.to_height);
+        clkit::resize(image.upload(context), result, method, border);
+        CHECK(max_error(result, expected) < tolerance);
+    }
+}
+
+/// Takes the map from the result to the source, so that it does not rely on Affine::inverse().
+void check_warp(const clkit::Context& context, const Sizes& sizes, const Affine& back, Interpolation method,
+                Border border) {
+    INFO(sizes.from_width, "x", sizes.from_height, ", method ", static_cast<int>(method), ", border ",
+         static_cast<int>(border), ", portable ", context.options().portable);
+    const HostImage image = HostImage::random(sizes.from_width, sizes.from_height);
+    const auto color_at = [&](int x, int y) {
+        const double from_x = back.xx * (x + 0.5) + back.xy * (y + 0.5) + back.dx;
+        const double from_y = back.yx * (x + 0.5) + back.yy * (y + 0.5) + back.dy;
+        const auto row_at = [&](int row) {
+            return sample([&](int column) { return image.at(column, row, border); }, from_x, 1, method);
+        };
+        return sample(row_at, from_y, 1, method);
+    };
+    ImageBuffer result = poisoned(context, sizes.to_width, sizes.to_height);
+    clkit::warp_affine(image.upload(context), result, back.inverse(), method, border);
+    CHECK(max_error(result, {sizes.to_width, sizes.to_height, color_at}) < tolerance);
+}
+
+HostImage turned_clockwise(const HostImage& image) {
+    return {image.height(), image.width(), [&](int x, int y) { return image.at(y, image.height() - 1 - x); }};
+}
+
+}  // namespace
+
+TEST_CASE("resize matches the reference at odd sizes") {
+    for (const Interpolation method : methods) {
+        for (const Sizes& sizes : {Sizes{1, 1, 1, 1},
+                                   {1, 1, 7, 5},
+                                   {7, 5, 1, 1},
+                                   {37, 21, 301, 67},
+                                   {262, 38, 131, 19},
+                                   {301, 67, 37, 29},
+                                   {131, 9, 40, 50},
+                                   {33, 40, 33, 17},
+                                   {2311, 3, 4999, 2},
+                                   {4999, 2, 1500, 5}}) {
+            check_resize(sizes, method);
+        }
+    }
+}
+
+TEST_CASE("resize honours every border") {
+    for (const Border border : test::borders) {
+        check_resize({5, 3, 11, 8}, Interpolation::bilinear, border);
+        check_resize({2, 1, 1, 3}, Interpolation::lanczos, border);
+        check_resize({141, 45, 50, 31}, Interpolation::bicubic, border);
+        check_resize({141, 45, 50, 31}, Interpolation::area, border);
+        check_resize({901, 4, 2, 3}, Interpolation::lanczos, border);
+    }
+}
+
+TEST_CASE("resize stays accurate for extreme factors") {
+    for (const Interpolation method : methods) {
+        for (const Sizes& sizes : {Sizes{100003, 1, 1, 1},
+                                   {2, 70001, 3, 2},
+                                   {3, 1, 100003, 1},
+                                   {400, 2, 2, 400},
+                                   {2, 1100, 90, 1},
+                                   {60001, 1, 60000, 1}}) {
+            check_resize(sizes, method);
+        }
+    }
+}
+
+TEST_CASE("shrinking antialiases, and transparent colour does not bleed") {
+    const HostImage stripes{90, 2, [](int x, int) { return x % 2 == 0 ? Color{1, 0, 0, 1} : Color{}; }};
+    const HostImage half_red{10, 1, [](int, int) { return Color{0.5, 0, 0, 0.5}; }};
+    const ImageBuffer source = stripes.upload(test::context());
+    for (const Interpolation method :
+         {Interpolation::bilinear, Interpolation::bicubic, Interpolation::lanczos}) {
+        CHECK(max_error(clkit::resize(source, 10, 1, method, Border::wrap), half_red) < 0.01);
+    }
+    CHECK(max_error(clkit::resize(source, 10, 1, Interpolation::nearest), half_red) == 0.5);
+}
+
+TEST_CASE("crops, flips and quarter turns move pixels exactly, also in place") {
+    for (const clkit::Context& context : test::contexts()) {
+        for (const auto& size : {std::pair{1, 1}, {1, 37}, {35, 35}, {261, 133}, {4099, 2}}) {
+            const int width = size.first;
+            const int height = size.second;
+            INFO(width, "x", height, ", portable ", context.options().portable);
+            const HostImage image = HostImage::random(width, height);
+            const auto check = [&](const HostImage& expected, const auto& move) {
+                ImageBuffer source = image.upload(context);
+                CHECK(max_error(move(source), expected) == 0);
+                ImageBuffer result = poisoned(context, expected.width(), expected.height());
+                move(source, result);
+                CHECK(max_error(result, expected) == 0);
+                move(source, source);
+                CHECK(max_error(source, expected) == 0);
+            };
+            check({width, height, [&](int x, int y) { return image.at(width - 1 - x, y); }},
+                  [](auto&... images) { return clkit::flip(images..., Flip::horizontal); });
+            check({width, height, [&](int x, int y) { return image.at(x, height - 1 - y); }},
+                  [](auto&... images) { return clkit::flip(images..., Flip::vertical); });
+
+            const clkit::Rect rect{width / 3UL, height / 2UL, (width + 1UL) / 2, (height + 1UL) / 2};
+            check({(width + 1) / 2, (height + 1) / 2,
+                   [&](int x, int y) { return image.at(x + width / 3, y + height / 2); }},
+                  [&](auto&... images) { return clkit::crop(images..., rect); });
+
+            HostImage expected = image;
+            for (int turns = -4; turns <= 1; ++turns, expected = turned_clockwise(expected)) {
+                check(expected,
+                      [&](auto&... images) { return clkit::rotate_quarter_turns(images..., turns); });
+            }
+        }
+    }
+}
+
+TEST_CASE("an image may be taller than a GPU's grid of work-groups") {
+    constexpr int height = 1'100'000;
+    const HostImage image = HostImage::random(1, height);
+    CHECK(max_error(clkit::flip(image.upload(test::context()), Flip::vertical),
+                    {1, height, [&](int, int y) { return image.at(0, height - 1 - y); }}) == 0);
+}
+
+TEST_CASE("warp_affine matches the reference") {
+    const Affine back{0.8137171, -0.4719313, 3.3171, 0.3911717, 1.1371319, -9.7313};
+    for (const Interpolation method : std::span{methods}.first(4)) {
+        for (const Border border : {Border::zero, Border::mirror}) {
+            for (const Sizes& sizes : {Sizes{1, 1, 9, 12}, {37, 21, 1, 1}, {61, 45, 131, 37}}) {
+                check_warp(test::context(), sizes, back, method, border);
+            }
+        }
+    }
+    check_warp(test::context(), {9, 7, 40, 30}, back, Interpolation::bilinear, Border::clamp);
+    check_warp(test::contexts().back(), {9, 7, 40, 30}, back, Interpolation::bicubic, Border::wrap);
+
+    // A float could not hold these positions.
+    for (const Affine& far : {Affine{1.0001, 0, 59000.3, 0, 1, 0}, {1e6 + 0.37, 0, -4e8, 0, 1e-7, 0.4}}) {
+        check_warp(test::context(), {60001, 2, 700, 2}, far, Interpolation::bilinear, Border::mirror);
+    }
+}
+
+TEST_CASE("Affine composes, and a warp by a right angle is a quarter turn") {
+    const Affine map = Affine::scaling(2, 4).then(Affine::translation(6, 8));
+    CHECK(map == Affine{2, 0, 6, 0, 4, 8});
+    CHECK(map.inverse() == Affine{0.5, 0, -3, 0, 0.25, -2});
+    CHECK(Affine::rotation(30).yx == doctest::Approx(0.5));
+
+    const HostImage image = HostImage::random(15, 15);
+    for (const Interpolation method : std::span{methods}.first(4)) {
+        ImageBuffer buffer = image.upload(test::context());
+        clkit::warp_affine(buffer, buffer, Affine::rotation(90, 7.5, 7.5), method);
+        CHECK(max_error(buffer, turned_clockwise(image)) < tolerance);
+    }
+    CHECK(max_error(clkit::warp_affine(image.upload(test::context()), Affine::translation(2, -1)),
+                    {15, 15, [&](int x, int y) { return image.at(x - 2, y + 1, Border::zero); }}) == 0);
+}
+
+TEST_CASE("geometry refuses bad arguments and leaves the destination") {
+    const HostImage original = HostImage::random(4, 3);
+    ImageBuffer image = original.upload(test::context());
+    const ImageBuffer source{test::context(), 4, 3};
+    const ImageBuffer empty{test::context(), 0, 5};
+    check_refused([&] { clkit::crop(image, image, {1, 0, 4, 3}); }, {"crop", "4x3 at (1, 0)", "outside"});
+    check_refused([&] { clkit::crop(image, image, {0, 2, 1, SIZE_MAX}); }, {"outside"});
+    check_refused([&] { clkit::crop(source, image, {0, 0, 2, 2}); }, {"2x2", "'destination' is 4x3"});
+    check_refused([&] { clkit::rotate_quarter_turns(source, image, 1); }, {"3x4", "4x3"});
+    check_refused([&] { clkit::resize(empty, image); }, {"resize", "0x5", "no pixels"});
+    check_refused([&] { return clkit::resize(source, -1, 3); }, {"-1"});
+    check_refused([&] { return clkit::resize(source, 1 << 20, 1 << 20); }, {"largest allocation"});
+    check_refused(
+        [&] {
+            clkit::resize(ImageBuffer{test::contexts().back(), 2, 2}, image);
+        },
+        {"another Context"});
+    check_refused([&] { clkit::warp_affine(source, image, Affine::scaling(0, 1)); },
+                  {"warp_affine", "singular"});
+    check_refused([&] { clkit::warp_affine(source, image, {0.1, 0.3, 0, 0.7, 2.1, 0}); }, {"singular"});
+    check_refused([&] { clkit::warp_affine(source, image, Affine::rotation(not_a_number)); }, {"not finite"});
+    check_refused([&] { clkit::warp_affine(source, image, Affine::scaling(1e-12, 1)); },
+                  {"limit", "536870912"});
+    check_refused([&] { clkit::warp_affine(source, image, {}, Interpolation::area); }, {"area"});
+
+    clkit::resize(image, image, Interpolation::lanczos);
+    CHECK(max_error(image, original) == 0);
+    CHECK(clkit::resize(source, 0, 7).height() == 7);
+    CHECK(clkit::crop(source, {4, 3, 0, 0}).empty());
+    CHECK(clkit::rotate_quarter_turns(empty, 1).width() == 5);
+}
