@@ -1,4 +1,5 @@
-// How the tiles of a single-pass scan pass sums on, through a board in global memory.
+// Decoupled look-back: the tiles of a single-pass scan pass their sums on through a status array in global
+// memory.
 //
 // Tiles form blocks of one per lane. A tile adds the totals before it in its own block to the sum of all
 // earlier blocks. That sum is always formed block by block from the left, whichever prefix the look-back
@@ -9,9 +10,9 @@
 #include "ptx.cl"
 
 #define SLOT_WORDS (sizeof(SUM) / sizeof(uint))
-#define POSTED (1ul << 32)
+#define VALID (1ul << 32)
 
-/// A sum that is written once. Each 32 bits of it travel with their own POSTED flag.
+/// A sum that is written once. Each 32 bits of it travel with their own VALID flag.
 typedef struct {
     ulong words[SLOT_WORDS];
 } Slot;
@@ -27,26 +28,26 @@ typedef union {
     uint words[SLOT_WORDS];
 } SumWords;
 
-/// The board's first word counts the tickets.
-CLKIT_INLINE global Block* blocks_of(global ulong* board) {
-    return (global Block*)(board + 1);
+/// The status array's first word counts the tickets.
+CLKIT_INLINE global Block* blocks_of(global ulong* tile_status) {
+    return (global Block*)(tile_status + 1);
 }
 
-CLKIT_INLINE void post(global Slot* slot, SUM value) {
+CLKIT_INLINE void publish(global Slot* slot, SUM value) {
     const SumWords parts = {value};
 #pragma unroll
     for (uint i = 0; i < SLOT_WORDS; ++i) {
-        post_ulong(&slot->words[i], POSTED | parts.words[i]);
+        store_relaxed_ulong(&slot->words[i], VALID | parts.words[i]);
     }
 }
 
 /// Whether the sum is there yet.
-CLKIT_INLINE bool poll(global const Slot* slot, SUM* value) {
+CLKIT_INLINE bool try_read(global const Slot* slot, SUM* value) {
     SumWords parts;
-    ulong flags = POSTED;
+    ulong flags = VALID;
 #pragma unroll
     for (uint i = 0; i < SLOT_WORDS; ++i) {
-        const ulong word = poll_ulong(&slot->words[i]);
+        const ulong word = load_relaxed_ulong(&slot->words[i]);
         parts.words[i] = (uint)word;
         flags &= word;
     }
@@ -58,19 +59,19 @@ CLKIT_INLINE bool closes_block(uint tile) {
     return tile % WARP_SIZE == WARP_SIZE - 1;
 }
 
-/// For one whole warp. Posts the tile's total, and returns the sum of the earlier tiles in its block.
+/// For one whole warp. Publishes the tile's total, and returns the sum of the earlier tiles in its block.
 CLKIT_INLINE SUM sum_in_block(global Block* blocks, uint tile, SUM tile_total) {
     global Block* block = blocks + tile / WARP_SIZE;
     if (lane_id() == 0) {
-        post(&block->tile_totals[tile % WARP_SIZE], tile_total);
+        publish(&block->tile_totals[tile % WARP_SIZE], tile_total);
     }
     SUM total = 0;
-    while (
-        clkit_any(OWN_WARP, lane_id() < tile % WARP_SIZE && !poll(&block->tile_totals[lane_id()], &total))) {
+    while (clkit_any(OWN_WARP,
+                     lane_id() < tile % WARP_SIZE && !try_read(&block->tile_totals[lane_id()], &total))) {
     }
     const SUM earlier = from_lane(warp_inclusive_sum(total), WARP_SIZE - 1);
     if (lane_id() == 0 && closes_block(tile)) {
-        post(&block->total, earlier + tile_total);
+        publish(&block->total, earlier + tile_total);
     }
     return earlier;
 }
@@ -85,8 +86,8 @@ CLKIT_INLINE SUM sum_of_earlier_blocks(global const Block* blocks, uint block) {
     do {
         bool has_prefix = true;
         if (lane_id() < block) {
-            has_total = poll(&blocks[block - 1 - lane_id()].total, &total);
-            has_prefix = poll(&blocks[block - 1 - lane_id()].prefix, &prefix);
+            has_total = try_read(&blocks[block - 1 - lane_id()].total, &total);
+            has_prefix = try_read(&blocks[block - 1 - lane_id()].prefix, &prefix);
         }
         with_prefix = clkit_ballot(OWN_WARP, has_prefix);
         nearer = ~with_prefix & (with_prefix - 1);

@@ -58,8 +58,8 @@ CLKIT_INLINE void prefetch_elements(global const void* elements, uint element_si
 }
 
 #ifdef PREFETCH_TILES
-/// Prefetches the tile that lies PREFETCH_TILES after the one at `first`, so that its group posts its sums
-/// sooner, and the groups after that wait less.
+/// Prefetches the tile that lies PREFETCH_TILES after the one at `first`, so that its group publishes its
+/// sums sooner, and the groups after that wait less.
 CLKIT_INLINE void prefetch_later_tile(global const void* elements, uint element_size, ulong first,
                                       ulong count) {
     const ulong later = first + PREFETCH_TILES * TILE;
@@ -71,21 +71,21 @@ CLKIT_INLINE void prefetch_later_tile(global const void* elements, uint element_
 
 // Words through which running groups talk. Each is a whole message, so none needs a fence.
 
-CLKIT_INLINE void post_uint(global uint* at, uint word) {
+CLKIT_INLINE void store_relaxed_uint(global uint* at, uint word) {
     __asm__ volatile("st.relaxed.gpu.global.u32 [%0], %1;" : : "l"(at), "r"(word));
 }
 
-CLKIT_INLINE uint poll_uint(global const uint* at) {
+CLKIT_INLINE uint load_relaxed_uint(global const uint* at) {
     uint word;
     __asm__ volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(word) : "l"(at));
     return word;
 }
 
-CLKIT_INLINE void post_ulong(global ulong* at, ulong word) {
+CLKIT_INLINE void store_relaxed_ulong(global ulong* at, ulong word) {
     __asm__ volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(at), "l"(word));
 }
 
-CLKIT_INLINE ulong poll_ulong(global const ulong* at) {
+CLKIT_INLINE ulong load_relaxed_ulong(global const ulong* at) {
     ulong word;
     __asm__ volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(word) : "l"(at));
     return word;

@@ -14,8 +14,8 @@ CLKIT_INLINE uint item_id(void) {
     return (uint)get_local_id(0);
 }
 
-/// The place in a tile of a work-item's element `i`, when neighbouring work-items hold neighbouring elements.
-/// Global memory is fastest this way.
+/// The position in a tile of a work-item's element `i`, when neighbouring work-items hold neighbouring
+/// elements. Global memory is fastest this way.
 CLKIT_INLINE uint striped(uint i) {
     return i * GROUP_SIZE + item_id();
 }

@@ -3,19 +3,16 @@ target_sources(clkit_core PRIVATE
     copy/fill.cpp
     copy/texture_copy.cpp
     histogram/histogram.cpp
-    operands.cpp
     scan/compact.cpp
     scan/reduce.cpp
     scan/scan.cpp
+    scan/scan_shapes.cpp
     scan/tiles.cpp
-    scan/tuning.cpp
-    sort/cpu/buckets.cpp
-    sort/cpu_tuning.cpp
+    sort/cpu/cpu_sort.cpp
+    sort/job.cpp
     sort/nvidia/onesweep.cpp
-    sort/nvidia_tuning.cpp
-    sort/passes.cpp
-    sort/portable/chunked.cpp
-    sort/portable_tuning.cpp
+    sort/nvidia/small_sorts.cpp
+    sort/portable/portable_sort.cpp
     sort/radix_sort.cpp
     sort/sort.cpp
 )

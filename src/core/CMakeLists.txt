@@ -61,7 +61,8 @@ clkit_add_library(clkit_core core
     program/program_state.cpp
     program/type_probe.cpp
     builtin/builtin_cache.cpp
-    builtin/operand_check.cpp
+    builtin/defaults/defaults.cpp
+    builtin/operands.cpp
     builtin/tuning.cpp
 )
 clkit_embed(clkit_core NAME clkit_builtin_kernels FOLDER ${PROJECT_SOURCE_DIR}/kernels)

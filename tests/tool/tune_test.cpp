@@ -1,5 +1,5 @@
 // The tuning file, and `clkit tune`.
-#include "algorithm/copy/copy_tuning.hpp"
+#include "core/builtin/tuning.hpp"
 #include "core/runtime/tuning_state.hpp"
 #include "tool/process.hpp"
 #include "tune/measure.hpp"
@@ -8,6 +8,10 @@
 #include <map>
 
 namespace {
+
+std::size_t fill_run_of(const clkit::Context& context) {
+    return tuned_to_fit(context, clkit::detail::defaults(context).copy.fill).items;
+}
 
 using clkit::detail::Numbers;
 using clkit::detail::parse_numbers;
@@ -24,7 +28,7 @@ struct TunedDevice : test::Workspace {
     ~TunedDevice() { setenv("CLKIT_TUNING_DIR", usual_folder.c_str(), 1); }
 
     [[nodiscard]] static TuningFile file() { return clkit::detail::read_tuning_file(clkit::Context{}); }
-    [[nodiscard]] static std::size_t fill_run() { return clkit::detail::fill_tuning(clkit::Context{}).run; }
+    [[nodiscard]] static std::size_t fill_run() { return fill_run_of(clkit::Context{}); }
 
     [[nodiscard]] static std::string header() {
         return clkit::detail::format_tuning({1, file().text.device, file().text.path});
@@ -76,8 +80,8 @@ TEST_CASE_FIXTURE(TunedDevice, "a context takes a stored value only if it is a c
     const std::size_t standard = fill_run();
     store(header() + "fill = 16 1024\nunknown = 1\n");
     CHECK(fill_run() == 1024);
-    CHECK(clkit::detail::fill_tuning(clkit::Context{}.with_new_queue()).run == 1024);
-    CHECK(clkit::detail::fill_tuning(clkit::Context{{.tuning = false}}).run == standard);
+    CHECK(fill_run_of(clkit::Context{}.with_new_queue()) == 1024);
+    CHECK(fill_run_of(clkit::Context{{.tuning = false}}) == standard);
     for (const char* value : {"16 1023", "0 0", "16 1024 1", "fast"}) {
         store(header() + "fill = " + value);
         CHECK_MESSAGE(fill_run() == standard, value);
@@ -125,8 +129,11 @@ TEST_CASE("only a right and clearly faster candidate wins") {
 TEST_CASE("each candidate is in effect while it is checked") {
     const auto prepare = [](const clkit::Context& context, clkit::tool::Size) {
         const auto choice = [context] {
-            return clkit::detail::tuned(context, "setting", {1}, {{2}, {3}},
-                                        [](const Numbers& value) { return value[0] != 3; });
+            using clkit::detail::ChunkShape;
+            static constexpr std::array<ChunkShape, 2> candidates{{{2}, {3}}};
+            return tuned(context, clkit::detail::Tunable<ChunkShape>{{1}, "setting", candidates},
+                         [](const ChunkShape& shape) { return shape.chunks_per_unit != 3; })
+                .stored();
         };
         return clkit::tool::Trial{[=] { choice(); }, [=] { return choice() == Numbers{1}; }};
     };

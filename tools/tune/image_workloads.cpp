@@ -3,7 +3,7 @@
 #include <clkit/image/geometry.hpp>
 
 #include "core/builtin/builtin.hpp"
-#include "image/filter/separable_tuning.hpp"
+#include "image/filter/separable.hpp"
 #include "tune/reference.hpp"
 #include "tune/workload.hpp"
 
@@ -78,8 +78,8 @@ Trial blurring_in_passes(const Context& context, Size size) {
     constexpr std::size_t past_strips = 64;
     constexpr std::size_t past_tiles = detail::max_tile_radius + 1;
     static_assert(past_tiles <= reference::max_radius);
-    return kernel_path(context) == KernelPath::cpu ? blurring(past_tiles)(context, quarter_of(size))
-                                                   : blurring(past_strips)(context, size);
+    return detail::capabilities(context).serial_groups ? blurring(past_tiles)(context, quarter_of(size))
+                                                       : blurring(past_strips)(context, size);
 }
 
 Preparation convolving(std::size_t radius) {

@@ -30,7 +30,13 @@ struct SortOptions {
 
 namespace detail {
 
-void sort_elements(const Elements& keys, const std::optional<Elements>& values, const SortOptions& options);
+/// Keys, and the values that move with them.
+struct Records {
+    Elements keys;
+    std::optional<Elements> values = std::nullopt;
+};
+
+void sort_records(const Records& records, const SortOptions& options);
 void argsort_elements(const Elements& keys, const Elements& indices, const SortOptions& options);
 
 }  // namespace detail
@@ -39,14 +45,14 @@ void argsort_elements(const Elements& keys, const Elements& indices, const SortO
 template <detail::Arithmetic Key>
 requires detail::Mutable<Key>
 void sort(const BufferView<Key>& keys, const SortOptions& options = {}) {
-    detail::sort_elements(keys, std::nullopt, options);
+    detail::sort_records(detail::Records{keys}, options);
 }
 
 /// Sorts `keys` in place, and moves each of `values` with its key. Does not wait.
 template <detail::Arithmetic Key, detail::Mutable Value>
 requires detail::Mutable<Key>
 void sort(const BufferView<Key>& keys, const BufferView<Value>& values, const SortOptions& options = {}) {
-    detail::sort_elements(keys, values, options);
+    detail::sort_records(detail::Records{keys, values}, options);
 }
 
 /// Sets `indices[i]` to the position of the key that a sort would put at `i`, and leaves `keys` as they are.

@@ -6,7 +6,6 @@
 
 #include <cstddef>
 #include <memory>
-#include <optional>
 #include <type_traits>
 
 namespace clkit {
@@ -25,11 +24,6 @@ namespace detail {
 
 class RadixSort;
 
-struct DoubleElements {
-    Elements even;
-    Elements odd;
-};
-
 /// A Sorter with its types erased.
 class UntypedSorter {
 public:
@@ -37,8 +31,8 @@ public:
 
     [[nodiscard]] std::size_t scratch_bytes(std::size_t size) const;
     [[nodiscard]] std::size_t scratch_alignment() const noexcept;
-    [[nodiscard]] Parity sort(const DoubleElements& keys, const std::optional<DoubleElements>& values,
-                              const Elements& scratch, const SortOptions& options) const;
+    [[nodiscard]] Parity sort(const Records& even, const Records& odd, const BufferView<std::byte>& scratch,
+                              const SortOptions& options) const;
 
 private:
     Shared<const RadixSort> sort_;
@@ -73,7 +67,7 @@ public:
     [[nodiscard]] Parity sort(const DoubleBuffer<Key>& keys, const BufferView<std::byte>& scratch,
                               const SortOptions& options = {}) const requires std::is_void_v<Value> {
         // nvcc 13 garbles this call unless the braced list names its type.
-        return sorter_.sort(detail::DoubleElements{keys.even, keys.odd}, std::nullopt, scratch, options);
+        return sorter_.sort(detail::Records{keys.even}, detail::Records{keys.odd}, scratch, options);
     }
 
     /// The same with values, which end on the same side as the keys.
@@ -81,8 +75,8 @@ public:
     requires(!std::is_void_v<V>) [[nodiscard]] Parity
         sort(const DoubleBuffer<Key>& keys, const DoubleBuffer<V>& values,
              const BufferView<std::byte>& scratch, const SortOptions& options = {}) const {
-        return sorter_.sort(detail::DoubleElements{keys.even, keys.odd},
-                            detail::DoubleElements{values.even, values.odd}, scratch, options);
+        return sorter_.sort(detail::Records{keys.even, values.even}, detail::Records{keys.odd, values.odd},
+                            scratch, options);
     }
 
 private:

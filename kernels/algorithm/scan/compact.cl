@@ -28,12 +28,12 @@ TILE_KERNEL void count_flags(global const uchar* flags, ulong flags_offset, ulon
     }
 }
 
-/// Lists the flagged places of the tile in `kept`, in order, and returns their number.
+/// Lists the flagged positions of the tile in `kept`, in order, and returns their number.
 CLKIT_INLINE uint list_flagged(global const FLAG* tile, uint length, local ushort* kept,
                                local GroupSum* group_sum) {
     uint total = 0;
 #if GROUP_SIZE == 1
-    // Writing every place, and keeping some, leaves the CPU no branch to guess.
+    // Writing every position, and keeping some, leaves the CPU no branch to guess.
     for (uint i = 0; i < length; ++i) {
         kept[total] = i;
         total += tile[i] != 0;
@@ -61,7 +61,7 @@ CLKIT_INLINE uint list_flagged(global const FLAG* tile, uint length, local ushor
     return total;
 }
 
-/// `starts` has the place in the output of each tile but the first. Groups along the second dimension share
+/// `starts` has the offset in the output of each tile but the first. Groups along the second dimension share
 /// the words of one tile.
 TILE_KERNEL void move_flagged(global const uchar* input, ulong input_offset, global const uchar* flags,
                               ulong flags_offset, global uchar* output, ulong output_offset, ulong count,

@@ -65,10 +65,10 @@ TILE_KERNEL void scan_tiles(global const uchar* input, ulong input_offset, globa
 #if CLKIT_PTX_CAPABILITY
 #include "block/look_back.cl"
 
-/// `board` starts as zeros. Two warps look back at once, within the tile's block and before it.
+/// `tile_status` starts as zeros. Two warps look back at once, within the tile's block and before it.
 TILE_KERNEL void scan_in_one_pass(global const uchar* input, ulong input_offset, global uchar* output,
                                   ulong output_offset, ulong count, ELEMENT initial, uint is_inclusive,
-                                  global ulong* board) {
+                                  global ulong* tile_status) {
     local ELEMENT stage[TILE];
     local GroupSum group_sum;
     local uint ticket;
@@ -76,7 +76,7 @@ TILE_KERNEL void scan_in_one_pass(global const uchar* input, ulong input_offset,
     local ELEMENT before_block;
 
     if (item_id() == 0) {
-        ticket = take_ticket((global uint*)board);
+        ticket = take_ticket((global uint*)tile_status);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     const uint tile = ticket;
@@ -87,7 +87,7 @@ TILE_KERNEL void scan_in_one_pass(global const uchar* input, ulong input_offset,
     stage_tile(VIEW(const ELEMENT, input, input_offset) + first, length, stage);
     ELEMENT total;
     const ELEMENT before = group_exclusive_sum(sum_own_run(stage), &total, &group_sum);
-    global Block* blocks = blocks_of(board);
+    global Block* blocks = blocks_of(tile_status);
     if (warp_id() < 2) {
         const ELEMENT sum = warp_id() == 0 ? sum_in_block(blocks, tile, total)
                                            : sum_of_earlier_blocks(blocks, tile / WARP_SIZE);
@@ -98,7 +98,7 @@ TILE_KERNEL void scan_in_one_pass(global const uchar* input, ulong input_offset,
     scan_own_run(stage, before, is_inclusive);
     barrier(CLK_LOCAL_MEM_FENCE);
     if (item_id() == 0 && closes_block(tile)) {
-        post(&blocks[tile / WARP_SIZE].prefix, before_block + (in_block + total));
+        publish(&blocks[tile / WARP_SIZE].prefix, before_block + (in_block + total));
     }
     write_tile(stage, initial + (before_block + in_block), VIEW(ELEMENT, output, output_offset) + first,
                length);

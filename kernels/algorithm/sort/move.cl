@@ -20,13 +20,13 @@ TILE_KERNEL void move_elements(global const uchar* from, ulong from_offset, glob
     if (is_indexed) {
         global const uint* origins = VIEW(const uint, indices, indices_offset) + first / words;
         const uint first_word = first % words;
-        for (uint place = item_id(); place < length; place += GROUP_SIZE) {
-            const uint word = first_word + place;
-            tile[place] = source[(size_t)origins[word / words] * words + word % words];
+        for (uint index = item_id(); index < length; index += GROUP_SIZE) {
+            const uint word = first_word + index;
+            tile[index] = source[(size_t)origins[word / words] * words + word % words];
         }
     } else {
-        for (uint place = item_id(); place < length; place += GROUP_SIZE) {
-            tile[place] = source[first + place];
+        for (uint index = item_id(); index < length; index += GROUP_SIZE) {
+            tile[index] = source[first + index];
         }
     }
 }

@@ -1,4 +1,4 @@
-// The handle of a warp, a work-item's place in it, and the choice of back end.
+// The handle of a warp, a work-item's lane in it, and the choice of back end.
 #pragma once
 
 #include <clkit/detail/common.cl>

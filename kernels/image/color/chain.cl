@@ -30,17 +30,17 @@ CLKIT_INLINE __attribute__((overloadable)) float4 clkit_from_float_float3_or_flo
     return color;
 }
 
-/// A user's expression sees one pixel at a time. `expression` may use `rgba`, and `place`: x, y, width and
-/// height.
-#define CLKIT_EVALUATE(expression)                                                       \
-    {                                                                                    \
-        PixelArray colors = {straight(pixels)};                                          \
-        _Pragma("unroll") for (int n = 0; n < PIXELS; ++n) {                             \
-            const float4 rgba = colors.pixel[n];                                         \
-            const int4 place = (int4)((index + n) % size.x, (index + n) / size.x, size); \
-            colors.pixel[n] = expression;                                                \
-        }                                                                                \
-        pixels = premultiplied(colors.all, colors.all);                                  \
+/// A user's expression sees one pixel at a time. `expression` may use `rgba`, and `coordinates`: x, y, width
+/// and height.
+#define CLKIT_EVALUATE(expression)                                                             \
+    {                                                                                          \
+        PixelArray colors = {straight(pixels)};                                                \
+        _Pragma("unroll") for (int n = 0; n < PIXELS; ++n) {                                   \
+            const float4 rgba = colors.pixel[n];                                               \
+            const int4 coordinates = (int4)((index + n) % size.x, (index + n) / size.x, size); \
+            colors.pixel[n] = expression;                                                      \
+        }                                                                                      \
+        pixels = premultiplied(colors.all, colors.all);                                        \
     }
 
 CLKIT_INLINE Pixels clkit_steps(Pixels pixels, size_t index, int2 size, CLKIT_PARAMETERS);

@@ -23,16 +23,16 @@ typedef struct {
     bool inside;
     size_t pixel;
     size_t sample;
-} Place;
+} Location;
 
-Place place_of_work_item(const Packing* packing) {
+Location location_of_work_item(const Packing* packing) {
     const uint row = (uint)get_group_id(0) / packing->groups_per_row;
     const uint first_column = ((uint)get_group_id(0) - row * packing->groups_per_row) * get_local_size(0);
     const uint column = first_column + get_local_id(0);
-    const Place place = {column < packing->width,
-                         packing->first_pixel + column * packing->column_step + row * packing->row_step,
-                         ((size_t)row * packing->width + column) * packing->channels};
-    return place;
+    const Location location = {column < packing->width,
+                               packing->first_pixel + column * packing->column_step + row * packing->row_step,
+                               ((size_t)row * packing->width + column) * packing->channels};
+    return location;
 }
 
 /// Premultiplied colours as they go into `packing`'s channels.
@@ -57,11 +57,11 @@ float3 linear_to_srgb(float3 light) {
 }
 
 kernel void unpack(global const float* samples, global float4* pixels, Packing packing) {
-    const Place place = place_of_work_item(&packing);
-    if (!place.inside) {
+    const Location location = location_of_work_item(&packing);
+    if (!location.inside) {
         return;
     }
-    samples += place.sample;
+    samples += location.sample;
     float3 colour = (float3)(samples[packing.red], samples[packing.green], samples[packing.blue]);
     const float alpha = packing.alpha_mode == OPAQUE ? 1.0f : samples[packing.channels - 1];
     if (packing.srgb) {
@@ -71,15 +71,15 @@ kernel void unpack(global const float* samples, global float4* pixels, Packing p
     } else if (packing.alpha_mode == STRAIGHT) {
         colour *= alpha;
     }
-    pixels[place.pixel] = (float4)(colour, alpha);
+    pixels[location.pixel] = (float4)(colour, alpha);
 }
 
 kernel void pack(global const float4* pixels, global float* samples, Packing packing) {
-    const Place place = place_of_work_item(&packing);
-    if (!place.inside) {
+    const Location location = location_of_work_item(&packing);
+    if (!location.inside) {
         return;
     }
-    const float4 pixel = pixels[place.pixel];
+    const float4 pixel = pixels[location.pixel];
     float3 colour = gray_if_needed(pixel.xyz, &packing);
     const float alpha = packing.alpha_mode == OPAQUE ? 1.0f : pixel.w;
     if (packing.srgb) {
@@ -88,7 +88,7 @@ kernel void pack(global const float4* pixels, global float* samples, Packing pac
     } else if (packing.alpha_mode == STRAIGHT) {
         colour = divided_by_alpha(colour, alpha);
     }
-    samples += place.sample;
+    samples += location.sample;
     samples[packing.red] = colour.x;
     samples[packing.green] = colour.y;
     samples[packing.blue] = colour.z;
@@ -107,11 +107,11 @@ uint3 rescaled(uint3 code, uint numerator, uint denominator) {
 /// `fraction` and `light` give each code's value as alpha and as a colour.
 kernel void unpack(global const SAMPLE* samples, global float4* pixels, Packing packing,
                    global const float* fraction, global const float* light) {
-    const Place place = place_of_work_item(&packing);
-    if (!place.inside) {
+    const Location location = location_of_work_item(&packing);
+    if (!location.inside) {
         return;
     }
-    samples += place.sample;
+    samples += location.sample;
     uint3 code = (uint3)(samples[packing.red], samples[packing.green], samples[packing.blue]);
     const uint alpha_code = packing.alpha_mode == OPAQUE ? packing.max_code : samples[packing.channels - 1];
     const bool straight_first = packing.alpha_mode == PREMULTIPLIED && packing.srgb;
@@ -120,7 +120,7 @@ kernel void unpack(global const SAMPLE* samples, global float4* pixels, Packing 
     }
     const float alpha = fraction[alpha_code];
     const float scale = packing.alpha_mode == STRAIGHT || straight_first ? alpha : 1.0f;
-    pixels[place.pixel] =
+    pixels[location.pixel] =
         (float4)(light[code.x] * scale, light[code.y] * scale, light[code.z] * scale, alpha);
 }
 
@@ -145,12 +145,12 @@ uint srgb_code(float light, uint max_code, global const ushort* guess, global co
 
 kernel void pack(global const float4* pixels, global SAMPLE* samples, Packing packing,
                  global const ushort* guess, global const float* limit) {
-    const Place place = place_of_work_item(&packing);
-    if (!place.inside) {
+    const Location location = location_of_work_item(&packing);
+    if (!location.inside) {
         return;
     }
     const uint max_code = packing.max_code;
-    const float4 pixel = pixels[place.pixel];
+    const float4 pixel = pixels[location.pixel];
     const float alpha = packing.alpha_mode == OPAQUE ? 1.0f : saturated(pixel.w);
     const uint alpha_code = linear_code(alpha, max_code);
     const bool straight_first = packing.alpha_mode == PREMULTIPLIED && packing.srgb;
@@ -170,7 +170,7 @@ kernel void pack(global const float4* pixels, global SAMPLE* samples, Packing pa
     if (straight_first && alpha_code != max_code) {
         code = rescaled(code, alpha_code, max_code);
     }
-    samples += place.sample;
+    samples += location.sample;
     samples[packing.red] = code.x;
     samples[packing.green] = code.y;
     samples[packing.blue] = code.z;

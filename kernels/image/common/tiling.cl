@@ -11,7 +11,7 @@ CLKIT_INLINE int tile_top(void) {
     return (int)get_group_id(1) * TILE_ROWS;
 }
 
-/// Loops over this work-item's places along one axis. Counting steps lets a short loop unroll.
+/// Loops over this work-item's pixels along one axis. Counting steps lets a short loop unroll.
 #define FOR_TILE_STEPS(at, start, end, length, stride)                                   \
     for (int at##_step = 0, at = (start); at##_step < (length) / (stride) && at < (end); \
          ++at##_step, at += (stride))

@@ -1,11 +1,9 @@
 #include <clkit/algorithm/copy.hpp>
 
-#include "algorithm/copy/copy_tuning.hpp"
-#include "algorithm/copy/word_split.hpp"
+#include "algorithm/words.hpp"
 #include "core/builtin/builtin.hpp"
+#include "core/builtin/tuning.hpp"
 #include "core/runtime/command.hpp"
-
-#include <fmt/format.h>
 
 namespace clkit::detail {
 namespace {
@@ -18,12 +16,20 @@ struct Shape {
     std::size_t words_per_item;
 };
 
+/// The tile for a copy by a kernel, also where the tuning leaves automatic copies to the driver.
+TileShape copy_tile(const Context& context, const TileShape& tuned_shape) {
+    const TileShape& standard = defaults(context).copy.copy.standard;
+    return tuned_shape.group_size != by_driver.group_size
+               ? tuned_shape
+               : TileShape{row_group_size(context.device(), standard.group_size), standard.items};
+}
+
 /// The widest word that is aligned on both sides at once.
 std::size_t common_word(const Source& source, const Destination& destination) {
     return widest_word_in(source.offset_bytes() - destination.offset_bytes());
 }
 
-Shape shape_of(CopyKernel kernel, std::size_t common_word, const CopyTuning& tuning) {
+Shape shape_of(CopyKernel kernel, std::size_t common_word, const TileShape& tile) {
     switch (kernel) {
         case CopyKernel::float1: return {sizeof(cl_float), 1};
         case CopyKernel::float2: return {sizeof(cl_float2), 1};
@@ -31,11 +37,12 @@ Shape shape_of(CopyKernel kernel, std::size_t common_word, const CopyTuning& tun
         case CopyKernel::float4x2: return {sizeof(cl_float4), 2};
         case CopyKernel::float4x4: return {sizeof(cl_float4), 4};
         // Narrow words need more of them in flight to fill the memory bus.
-        default: return {common_word, std::max(widest_word / common_word, tuning.words_per_item)};
+        default: return {common_word, std::max(widest_word / common_word, tile.items)};
     }
 }
 
-void copy_with_kernel(const Source& source, const Destination& destination, const Shape& shape) {
+void copy_with_kernel(const Source& source, const Destination& destination, const Shape& shape,
+                      std::size_t group_size) {
     const Context& context = destination.context();
     const WordSplit split = split_into_words(destination.offset_bytes(), destination.size(), shape.word);
     const std::size_t items =
@@ -45,21 +52,23 @@ void copy_with_kernel(const Source& source, const Destination& destination, cons
                        BuildOptions{}
                            .define("WORD", word_type(shape.word))
                            .define("WORDS_PER_ITEM", static_cast<int>(shape.words_per_item)));
-    kernel(Range{items}.local(copy_tuning(context).group_size).rounded_up(), from_start(source),
-           first_index(source), from_start(destination), first_index(destination), split.head, split.words,
-           split.tail);
+    kernel(Range{items}.local(group_size).rounded_up(), from_start(source), first_index(source),
+           from_start(destination), first_index(destination), split.head, split.words, split.tail);
 }
 
 void copy_apart(const Source& source, const Destination& destination, CopyKernel kernel) {
     const Context& context = destination.context();
-    const CopyTuning tuning = copy_tuning(context);
+    const CopyDefaults& table = defaults(context).copy;
+    const TileShape chosen = tuned_to_fit(context, table.copy);
     const std::size_t word = common_word(source, destination);
-    if (kernel == CopyKernel::automatic &&
-        (word < tuning.min_kernel_word || source.size() < tuning.min_kernel_bytes)) {
+    const bool prefers_driver = chosen.group_size == by_driver.group_size || word < table.min_kernel_word ||
+                                source.size() < table.min_kernel_bytes;
+    if (kernel == CopyKernel::automatic && prefers_driver) {
         enqueue_buffer_copy(context, source.handle(), source.offset_bytes(), destination.handle(),
                             destination.offset_bytes(), source.size());
     } else {
-        copy_with_kernel(source, destination, shape_of(kernel, word, tuning));
+        const TileShape tile = copy_tile(context, chosen);
+        copy_with_kernel(source, destination, shape_of(kernel, word, tile), tile.group_size);
     }
 }
 
@@ -68,22 +77,21 @@ void copy_apart(const Source& source, const Destination& destination, CopyKernel
 void copy_bytes(const Source& source, const Destination& destination, std::size_t element_size,
                 CopyKernel kernel) {
     const Context& context = destination.context();
-    if (source.size() != destination.size()) {
-        throw ArgumentError{fmt::format(
-            "copy: 'source' has {} elements, but 'destination' has {}. Use slice() to copy a part",
-            source.size() / element_size, destination.size() / element_size)};
-    }
-    require_readable(context, {"copy", "source", region_of(source)});
-    require_writable(context, {"copy", "destination", region_of(destination)});
+    const OperandChecks require{"copy", context};
+    const Operand from{"source", {region_of(source), {.size = element_size}}};
+    const Operand to{"destination", {region_of(destination), {.size = element_size}}};
+    require.same_size(from, to);
+    require.readable(from);
+    require.writable(to);
     if (source.empty() || same_bytes(region_of(source), region_of(destination))) {
         return;
     }
     const std::size_t widest = common_word(source, destination);
-    if (const std::size_t word = shape_of(kernel, widest, copy_tuning(context)).word; word > widest) {
-        throw ArgumentError{
-            fmt::format("copy: the chosen kernel moves words of {} bytes, but the byte offsets {} and {} are "
-                        "not a multiple of that apart. Use CopyKernel::automatic",
-                        word, source.offset_bytes(), destination.offset_bytes())};
+    if (const std::size_t word = shape_of(kernel, widest, {}).word; word > widest) {
+        require.refuse(
+            "the chosen kernel moves words of {} bytes, but the byte offsets {} and {} are "
+            "not a multiple of that apart. Use CopyKernel::automatic",
+            word, source.offset_bytes(), destination.offset_bytes());
     }
 
     if (overlap(region_of(source), region_of(destination))) {

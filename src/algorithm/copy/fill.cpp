@@ -1,8 +1,8 @@
 #include <clkit/algorithm/copy.hpp>
 
-#include "algorithm/copy/copy_tuning.hpp"
-#include "algorithm/copy/word_split.hpp"
+#include "algorithm/words.hpp"
 #include "core/builtin/builtin.hpp"
+#include "core/builtin/tuning.hpp"
 #include "core/runtime/upload.hpp"
 
 #include <array>
@@ -27,23 +27,25 @@ std::span<const std::byte> shortest_period(std::span<const std::byte> element) {
 
 void fill_words(const BufferView<std::byte>& destination, std::span<const std::byte> element) {
     const Context& context = destination.context();
-    const FillTuning tuning = fill_tuning(context);
+    const TileShape tile = tuned_to_fit(context, defaults(context).copy.fill);
     std::array<std::byte, widest_word> word{};
     for (std::size_t index = 0; index < word.size(); ++index) {
         word[index] = element[index % element.size()];
     }
     const WordSplit split = split_into_words(destination.offset_bytes(), destination.size(), widest_word);
-    const std::size_t items = std::max(divide_rounding_up(split.words, tuning.run), split.head + split.tail);
+    const std::size_t items = std::max(divide_rounding_up(split.words, tile.items), split.head + split.tail);
     fill_kernel(context, "fill_words", widest_word)(
-        Range{items}.local(tuning.group_size).rounded_up(), from_start(destination), first_index(destination),
-        split.head, split.words, split.tail, tuning.run, RawBytes{word.data(), word.size()});
+        Range{items}.local(tile.group_size).rounded_up(), from_start(destination), first_index(destination),
+        split.head, split.words, split.tail, tile.items, RawBytes{word.data(), word.size()});
 }
 
 void fill_units(const BufferView<std::byte>& destination, std::span<const std::byte> element) {
     const Context& context = destination.context();
     const std::size_t unit = widest_word_in(element.size());
     const std::size_t units = destination.size() / unit;
-    fill_kernel(context, "fill_units", unit)(Range{units}.local(word_group_size(context)).rounded_up(),
+    const std::size_t group_size =
+        row_group_size(context.device(), defaults(context).copy.fill.standard.group_size);
+    fill_kernel(context, "fill_units", unit)(Range{units}.local(group_size).rounded_up(),
                                              from_start(destination), first_index(destination), units,
                                              upload(context, element), element.size() / unit);
 }
@@ -51,7 +53,7 @@ void fill_units(const BufferView<std::byte>& destination, std::span<const std::b
 }  // namespace
 
 void fill_bytes(const BufferView<std::byte>& destination, std::span<const std::byte> pattern) {
-    require_writable(destination.context(), {"fill", "destination", region_of(destination)});
+    OperandChecks{"fill", destination.context()}.writable({"destination", destination});
     if (destination.empty()) {
         return;
     }

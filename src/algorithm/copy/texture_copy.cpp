@@ -9,7 +9,7 @@ namespace clkit::detail {
 
 void copy_to_texture(const Region& source, const Texture& destination) {
     require_same_size(destination, source.bytes, "copy");
-    require_readable(destination.context(), {"copy", "source", source});
+    OperandChecks{"copy", destination.context()}.readable({"source", {source, element_type_of<std::byte>()}});
     enqueue_copy(destination.context(), "copy", source.bytes, [&](cl_command_queue queue, cl_event* event) {
         return clEnqueueCopyBufferToImage(queue, source.handle(), destination.handle(), source.offset,
                                           texture_origin.data(), size_of(destination).data(), 0, nullptr,
@@ -19,7 +19,8 @@ void copy_to_texture(const Region& source, const Texture& destination) {
 
 void copy_from_texture(const Texture& source, const Region& destination) {
     require_same_size(source, destination.bytes, "copy");
-    require_writable(source.context(), {"copy", "destination", destination});
+    OperandChecks{"copy", source.context()}.writable(
+        {"destination", {destination, element_type_of<std::byte>()}});
     enqueue_copy(source.context(), "copy", destination.bytes, [&](cl_command_queue queue, cl_event* event) {
         return clEnqueueCopyImageToBuffer(queue, source.handle(), destination.handle(), texture_origin.data(),
                                           size_of(source).data(), destination.offset, 0, nullptr, event);

@@ -3,8 +3,8 @@
 #include <clkit/algorithm/copy.hpp>
 #include <clkit/core/backends.hpp>
 
-#include "algorithm/histogram/histogram_tuning.hpp"
-#include "algorithm/operands.hpp"
+#include "algorithm/elements.hpp"
+#include "core/builtin/tuning.hpp"
 #include "core/driver/type_names.hpp"
 
 #include <fmt/format.h>
@@ -21,6 +21,14 @@ constexpr std::size_t max_range_bins = std::size_t{1} << std::numeric_limits<flo
 
 /// The kernel counts a run in 32 bits.
 constexpr std::size_t max_run = std::size_t{1} << 31;
+
+/// Bins in local memory pay for themselves from this many items for each.
+constexpr std::size_t min_items_per_local_bin = 2;
+
+/// Drivers keep up to this part of the local memory for themselves.
+constexpr std::size_t reserved_local_divisor = 16;
+
+constexpr std::size_t kibibyte = 1024;
 
 /// What the public function calls itself and its arguments.
 struct Names {
@@ -46,23 +54,22 @@ struct Plan {
 
 void check_operands(const Binning& binning, const Names& names) {
     const Context& context = binning.sums.region.context;
-    const ArgumentChecks require{names.function, context};
-    const ArgumentChecks::Named keys{names.keys, binning.keys};
-    const ArgumentChecks::Named values{names.values, binning.values};
-    const ArgumentChecks::Named sums{names.sums, binning.sums};
+    const OperandChecks require{names.function, context};
+    const Operand keys{names.keys, binning.keys};
+    const Operand values{names.values, binning.values};
+    const Operand sums{names.sums, binning.sums};
     require.same_size(keys, values);
     require.readable(sums);
     require.writable(sums);
-    for (const ArgumentChecks::Named& input : {keys, values}) {
+    for (const Operand& input : {keys, values}) {
         require.readable(input);
         require.apart(input, sums);
     }
     require.computable(keys);
     if (binning.sums.type.scalar == Scalar::f64 &&
         atomic_backend(context, AtomicOperation::add, AtomicType::f64) == AtomicBackend::none) {
-        require.refuse(fmt::format(
-            "'{}' holds doubles, but {} lacks cl_khr_fp64 or cl_khr_int64_base_atomics. Use float",
-            names.sums, context.device().name()));
+        require.refuse("'{}' holds doubles, but {} lacks cl_khr_fp64 or cl_khr_int64_base_atomics. Use float",
+                       names.sums, context.device().name());
     }
 }
 
@@ -88,23 +95,30 @@ Scale scale_of(const HistogramRange& range, std::size_t bins) {
                     range.low, range.high, type_name(element_type_of<Real>()), bins)};
 }
 
-Plan plan_for(const Binning& binning, const HistogramTuning& tuning) {
-    const std::size_t units = binning.sums.region.context.device().limits().compute_units;
-    const std::size_t step = tuning.group_size * tuning.items;
-    const std::size_t share = divide_rounding_up(binning.keys.size(), units * tuning.groups_per_unit);
+Plan plan_for(const Binning& binning, const HistogramShape& shape) {
+    const Context& context = binning.sums.region.context;
+    const HistogramDefaults& table = defaults(context).histogram;
+    const DeviceLimits& limits = context.device().limits();
+    const std::size_t step = shape.group_size * shape.items;
+    const std::size_t share =
+        divide_rounding_up(binning.keys.size(), limits.compute_units * shape.groups_per_unit);
     const std::size_t run =
-        std::min(divide_rounding_up(share, step) * step, tuning.group_size * tuning.max_items);
+        std::min(divide_rounding_up(share, step) * step, shape.group_size * table.max_items);
     const std::size_t items_per_bin = std::min(run, binning.keys.size()) / binning.sums.size();
-    if (binning.sums.region.bytes > tuning.table_bytes || items_per_bin < tuning.min_items_per_bin) {
-        const bool is_alone = tuning.prefers_working_alone && binning.keys.size() <= max_run;
+    const std::size_t local_bytes =
+        limits.local_memory_bytes - limits.local_memory_bytes / reserved_local_divisor;
+    if (binning.sums.region.bytes > local_bytes || items_per_bin < min_items_per_local_bin) {
+        const bool is_alone =
+            limits.compute_units <= table.max_units_to_work_alone && binning.keys.size() <= max_run;
         return {is_alone ? binning.keys.size() : run, 0, is_alone};
     }
+    const std::size_t copies_bytes = std::min(shape.copies_kib * kibibyte, local_bytes);
     const std::size_t copies =
-        std::min({tuning.copies_bytes / binning.sums.region.bytes, tuning.max_copies, items_per_bin});
+        std::min({copies_bytes / binning.sums.region.bytes, table.max_copies, items_per_bin});
     return {run, std::bit_floor(std::max<std::size_t>(copies, 1))};
 }
 
-BuildOptions kernel_options(const Binning& binning, const HistogramTuning& tuning, const Plan& plan) {
+BuildOptions kernel_options(const Binning& binning, const HistogramShape& shape, const Plan& plan) {
     const Scalar key = binning.keys.type.scalar;
     const Scalar value = binning.sums.type.scalar;
     BuildOptions options;
@@ -120,8 +134,8 @@ BuildOptions kernel_options(const Binning& binning, const HistogramTuning& tunin
         .define("REAL", key == Scalar::f64 ? "double" : "float")
         .define("TABLE", plan.copies > 0)
         .define("ALONE", plan.is_alone)
-        .define("GROUP_SIZE", static_cast<int>(tuning.group_size))
-        .define("ITEMS", static_cast<int>(tuning.items));
+        .define("GROUP_SIZE", static_cast<int>(shape.group_size))
+        .define("ITEMS", static_cast<int>(shape.items));
 }
 
 void add_by_key(const Binning& binning, const Scale& scale) {
@@ -129,10 +143,10 @@ void add_by_key(const Binning& binning, const Scale& scale) {
         return;
     }
     const Context& context = binning.sums.region.context;
-    const HistogramTuning tuning = histogram_tuning(context);
-    const Plan plan = plan_for(binning, tuning);
+    const HistogramShape shape = tuned_to_fit(context, defaults(context).histogram.shape);
+    const Plan plan = plan_for(binning, shape);
     const Kernel kernel = builtin_kernel(context, "algorithm/histogram/histogram.cl", "sum_by_key",
-                                         kernel_options(binning, tuning, plan));
+                                         kernel_options(binning, shape, plan));
     const Local<cl_ulong> cells{std::max<std::size_t>(
         divide_rounding_up(plan.copies * binning.sums.region.bytes, sizeof(cl_ulong)), 1)};
     kernel(Range::groups(divide_rounding_up(binning.keys.size(), plan.run)), buffer_of(binning.keys),

@@ -2,10 +2,8 @@
 
 #include <clkit/algorithm/scan.hpp>
 
-#include "algorithm/operands.hpp"
-#include "algorithm/scan/tuning.hpp"
-
-#include <fmt/format.h>
+#include "algorithm/elements.hpp"
+#include "algorithm/scan/scan_shapes.hpp"
 
 #include <limits>
 
@@ -15,15 +13,15 @@ namespace {
 /// Larger elements are shared among several groups, which keeps each work-item's loop short.
 constexpr std::size_t max_words_per_group = 256;
 
-ArgumentChecks check_data(const Elements& input, const Elements& flags, const Elements& output) {
-    const ArgumentChecks require{"compact", input.region.context};
+OperandChecks check_data(const Elements& input, const Elements& flags, const Elements& output) {
+    const OperandChecks require{"compact", input.region.context};
     require.same_size({"input", input}, {"flags", flags});
     if (constexpr std::size_t limit = std::numeric_limits<std::uint32_t>::max(); input.size() > limit) {
-        require.refuse(fmt::format("'input' has {} elements, but the limit is {}", input.size(), limit));
+        require.refuse("'input' has {} elements, but the limit is {}", input.size(), limit);
     }
     if (output.size() < input.size()) {
-        require.refuse(fmt::format("'output' has {} elements, but needs room for all {} of 'input'",
-                                   output.size(), input.size()));
+        require.refuse("'output' has {} elements, but needs room for all {} of 'input'", output.size(),
+                       input.size());
     }
     require.readable({"input", input});
     require.readable({"flags", flags});
@@ -35,7 +33,7 @@ ArgumentChecks check_data(const Elements& input, const Elements& flags, const El
 
 void compact(const Elements& input, const Elements& flags, const Elements& output, const Elements& count) {
     const Context& context = input.region.context;
-    const TileShape shape = scan_tuning(context, element_type_of<cl_uint>()).compact;
+    const TileShape shape = compact_tile(context);
     const Words words{input.type.size};
     const BuildOptions options =
         shape.defines().define("FLAG", Words{flags.type.size}.type()).define("WORD", words.type());
@@ -59,7 +57,7 @@ void compact(const Elements& input, const Elements& flags, const Elements& outpu
 
 void compact_on_device(const Elements& input, const Elements& flags, const Elements& output,
                        const Elements& count) {
-    const ArgumentChecks require = check_data(input, flags, output);
+    const OperandChecks require = check_data(input, flags, output);
     require.single({"count", count});
     require.writable({"count", count});
     require.apart({"count", count}, {"input", input});

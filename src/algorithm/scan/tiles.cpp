@@ -47,11 +47,13 @@ BuildOptions element_defines(Reduction reduction, const ElementType& type, const
     return options;
 }
 
-void reduce_tiles(Reduction reduction, KernelPath path, const TileShape& shape, const Elements& input,
+void reduce_tiles(Reduction reduction, const TileShape& shape, const Elements& input,
                   const Elements& results) {
-    const Kernel kernel = builtin_kernel(
-        input.region.context, path == KernelPath::cpu ? "algorithm/scan/cpu.cl" : "algorithm/scan/reduce.cl",
-        "reduce_tiles", element_defines(reduction, input.type, shape));
+    const Kernel kernel =
+        builtin_kernel(input.region.context,
+                       capabilities(input.region.context).serial_groups ? "algorithm/scan/cpu.cl"
+                                                                        : "algorithm/scan/reduce.cl",
+                       "reduce_tiles", element_defines(reduction, input.type, shape));
     kernel(Range::groups(results.size()), buffer_of(input), input.region.offset, input.size(),
            buffer_of(results), results.region.offset);
 }

@@ -3,8 +3,8 @@
 
 #include <clkit/algorithm/reduce.hpp>
 
-#include "algorithm/operands.hpp"
-#include "algorithm/scan/tuning.hpp"
+#include "algorithm/elements.hpp"
+#include "algorithm/scan/scan_shapes.hpp"
 
 namespace clkit::detail {
 
@@ -13,7 +13,7 @@ BuildOptions element_defines(Reduction reduction, const ElementType& type, const
 
 /// Reduces each tile of `input` to one element of `results`; an empty input counts as one tile. On a GPU
 /// there may be fewer results, which then take the tiles in turn.
-void reduce_tiles(Reduction reduction, KernelPath path, const TileShape& shape, const Elements& input,
+void reduce_tiles(Reduction reduction, const TileShape& shape, const Elements& input,
                   const Elements& results);
 
 }  // namespace clkit::detail

@@ -3,24 +3,18 @@
 
 #include <clkit/algorithm/sorter.hpp>
 
-#include "algorithm/sort/passes.hpp"
+#include "algorithm/sort/path.hpp"
 
 #include <cstddef>
 #include <memory>
 
 namespace clkit::detail {
 
-/// What to sort by, and how much.
-struct SortRequest {
-    std::size_t capacity;
-    Bytes counter;  ///< Empty unless the sort is indirect.
-    Order order;
-    std::size_t first_bit;
-    std::size_t bit_count;
-};
+/// Larger values stay where they are while their positions are sorted, and then move once.
+constexpr std::size_t max_carried_value_bytes = 32;
 
-/// The sort for one type of keys and size of values. It allocates no device memory, and builds kernels when
-/// they are first needed.
+/// The sort for one type of keys and size of values, on the path that suits the device. It allocates no
+/// device memory, and threads may share it.
 class RadixSort {
 public:
     /// The workspace starts at a multiple of this, so that its rows lie on whole cache lines.
@@ -29,48 +23,37 @@ public:
     RadixSort(const Context& context, const ElementType& key, std::size_t value_size);
 
     [[nodiscard]] const Context& context() const noexcept { return context_; }
-    /// Threads may share the object after this.
     void build_all_kernels() const;
 
     /// Never less for a larger `capacity`.
     [[nodiscard]] std::size_t workspace_bytes(std::size_t capacity) const;
     /// Whether sort() needs no odd records.
-    [[nodiscard]] bool sorts_in_place(std::size_t capacity) const noexcept;
+    [[nodiscard]] bool sorts_in_place(std::size_t capacity) const;
 
     /// Sorts `even`, and returns where the result is.
-    [[nodiscard]] Parity sort(const SortRequest& request, const Records& even, const Records& odd,
-                              const Bytes& workspace) const;
+    [[nodiscard]] Parity sort(const Records& even, const Records& odd, const Bytes& workspace,
+                              const SortOptions& options) const;
     /// Leaves the positions of the sorted `keys` in `result.values`, and overwrites the other records.
-    void argsort(const SortRequest& request, const Bytes& keys, const Records& result, const Records& spare,
-                 const Bytes& workspace) const;
+    void argsort(const Elements& keys, const Records& result, const Records& spare, const Bytes& workspace,
+                 const SortOptions& options) const;
     /// Copies as many records as were sorted.
-    void copy(const SortRequest& request, const Records& from, const Records& to) const;
+    void copy(const Records& from, const Records& to, const SortOptions& options) const;
 
 private:
-    [[nodiscard]] bool gathers_values() const noexcept { return value_size_ != carried_.value_size; }
-    [[nodiscard]] bool is_single_launch(std::size_t capacity) const noexcept;
-    [[nodiscard]] bool ends_in_first(const SortRequest& request) const noexcept;
-    void run_passes(const SortRequest& request, const Route& route, const Bytes& workspace) const;
-    /// Writes to both sides, as two or more passes would.
-    void sort_tiles_and_merge(const Passes& passes) const;
-    [[nodiscard]] Parity sort_and_gather(const SortRequest& request, const Records& even, const Records& odd,
-                                         const Bytes& workspace) const;
+    [[nodiscard]] bool gathers_values() const noexcept { return value_size_ > max_carried_value_bytes; }
+    [[nodiscard]] bool ends_in_first(const Elements& keys, const SortOptions& options) const;
+    void run(const SortJob& job) const;
+    [[nodiscard]] Parity sort_and_gather(const Records& even, const Records& odd, const Bytes& workspace,
+                                         const SortOptions& options) const;
     /// A gather by `indices`, or a copy if they are empty.
-    void move(const SortRequest& request, const Bytes& from, const Bytes& to, std::size_t element_size,
-              const Bytes& indices) const;
-
-    [[nodiscard]] const PassRunner& runner() const;
-    [[nodiscard]] Kernel single_launch_kernel() const;
-    [[nodiscard]] Kernel counting_kernel() const;
-    [[nodiscard]] Kernel merge_kernel() const;
+    void move(const Elements& from, const Elements& to, const Bytes& indices,
+              const SortOptions& options) const;
+    [[nodiscard]] TileShape move_tile() const;
     [[nodiscard]] Kernel move_kernel(std::size_t element_size) const;
 
     Context context_;
     std::size_t value_size_;
-    RecordType carried_;
-    SortTuning tuning_;
-    /// Null until a sort needs more than one launch.
-    mutable std::unique_ptr<PassRunner> runner_;
+    std::unique_ptr<const SortPath> path_;
 };
 
 }  // namespace clkit::detail

@@ -5,8 +5,6 @@
 
 #include "algorithm/sort/radix_sort.hpp"
 
-#include <fmt/format.h>
-
 #include <climits>
 #include <span>
 #include <vector>
@@ -14,95 +12,97 @@
 namespace clkit::detail {
 namespace {
 
-using Named = ArgumentChecks::Named;
-
-void check_size(const ArgumentChecks& require, std::size_t size) {
+void check_size(const OperandChecks& require, std::size_t size) {
     if (size > max_sort_size) {
-        require.refuse(fmt::format("{} keys exceed the limit of {} in one sort", size, max_sort_size));
+        require.refuse("{} keys exceed the limit of {} in one sort", size, max_sort_size);
     }
 }
 
-/// Checks the options, and that the `written` arguments can be used and lie apart from each other and the
+/// Checks the options, and that the `written` operands can be used and lie apart from each other and the
 /// count.
-SortRequest make_request(const ArgumentChecks& require, const Elements& keys, std::span<const Named> written,
-                         const SortOptions& options) {
+void check_sort(const OperandChecks& require, const Elements& keys, std::span<const Operand> written,
+                const SortOptions& options) {
     check_size(require, keys.size());
     const std::size_t key_bits = keys.type.size * CHAR_BIT;
     const std::size_t begin = options.begin_bit;
     const std::size_t end = options.end_bit.value_or(key_bits);
     if (begin > end || end > key_bits) {
-        require.refuse(fmt::format(
+        require.refuse(
             "begin_bit is {} and end_bit is {}, but keys of {} bits need begin_bit <= end_bit <= {}", begin,
-            end, key_bits, key_bits));
+            end, key_bits, key_bits);
     }
     for (std::size_t index = 0; index < written.size(); ++index) {
         require.readable(written[index]);
         require.writable(written[index]);
-        for (const Named& earlier : written.first(index)) {
+        for (const Operand& earlier : written.first(index)) {
             require.apart(earlier, written[index]);
         }
     }
-    SortRequest request{keys.size(), no_bytes(keys.region.context), options.order, begin == end ? 0 : begin,
-                        end - begin};
     if (options.count) {
-        const Elements count{*options.count};
-        require.single({"count", count});
-        require.readable({"count", count});
-        for (const Named& argument : written) {
-            require.apart({"count", count}, argument);
+        const Operand count{"count", *options.count};
+        require.single(count);
+        require.readable(count);
+        for (const Operand& operand : written) {
+            require.apart(count, operand);
         }
-        request.counter = bytes_of(count);
     }
-    return request;
 }
 
 Bytes borrow(const Context& context, std::size_t bytes) {
     return bytes == 0 ? no_bytes(context) : scratch<std::byte>(context, bytes);
 }
 
+Elements borrow_like(const Elements& elements) {
+    return scratch_elements(elements.region.context, elements.size(), elements.type);
+}
+
+Records borrow_like(const Records& records) {
+    return {borrow_like(records.keys),
+            records.values ? std::optional{borrow_like(*records.values)} : std::nullopt};
+}
+
 }  // namespace
 
-void sort_elements(const Elements& keys, const std::optional<Elements>& values, const SortOptions& options) {
-    const Context& context = keys.region.context;
-    const ArgumentChecks require{"sort", context};
-    std::vector<Named> written{{"keys", keys}};
-    if (values) {
-        written.push_back({"values", *values});
+void sort_records(const Records& records, const SortOptions& options) {
+    const Context& context = records.keys.region.context;
+    const OperandChecks require{"sort", context};
+    std::vector<Operand> written{{"keys", records.keys}};
+    if (records.values) {
+        written.push_back({"values", *records.values});
         require.same_size(written.front(), written.back());
     }
-    const SortRequest request = make_request(require, keys, written, options);
+    check_sort(require, records.keys, written, options);
+    const std::size_t size = records.keys.size();
+    if (size == 0) {
+        return;
+    }
 
-    const RadixSort radix_sort{context, keys.type, values ? values->type.size : 0};
-    const Records even{bytes_of(keys), values ? bytes_of(*values) : no_bytes(context)};
-    const Records odd = radix_sort.sorts_in_place(keys.size())
-                            ? even
-                            : Records{borrow(context, even.keys.size()), borrow(context, even.values.size())};
-    if (radix_sort.sort(request, even, odd, borrow(context, radix_sort.workspace_bytes(keys.size()))) ==
+    const RadixSort radix_sort{context, records.keys.type, records.values ? records.values->type.size : 0};
+    const Records odd = radix_sort.sorts_in_place(size) ? records : borrow_like(records);
+    if (radix_sort.sort(records, odd, borrow(context, radix_sort.workspace_bytes(size)), options) ==
         Parity::odd) {
-        radix_sort.copy(request, odd, even);
+        radix_sort.copy(odd, records, options);
     }
 }
 
 void argsort_elements(const Elements& keys, const Elements& indices, const SortOptions& options) {
     const Context& context = keys.region.context;
-    const ArgumentChecks require{"argsort", context};
-    const Named written{"indices", indices};
-    require.same_size({"keys", keys}, written);
-    require.readable({"keys", keys});
-    require.apart({"keys", keys}, written);
-    const SortRequest request = make_request(require, keys, {&written, 1}, options);
+    const OperandChecks require{"argsort", context};
+    const Operand read{"keys", keys};
+    const Operand written{"indices", indices};
+    require.same_size(read, written);
+    require.readable(read);
+    require.apart(read, written);
+    check_sort(require, keys, {&written, 1}, options);
     if (keys.size() == 0) {
         return;
     }
 
     const RadixSort radix_sort{context, keys.type, indices.type.size};
-    const Records result{borrow(context, keys.region.bytes), bytes_of(indices)};
-    const Records spare =
-        radix_sort.sorts_in_place(keys.size())
-            ? result
-            : Records{borrow(context, keys.region.bytes), borrow(context, indices.region.bytes)};
-    radix_sort.argsort(request, bytes_of(keys), result, spare,
-                       borrow(context, radix_sort.workspace_bytes(keys.size())));
+    const Records result{borrow_like(keys), indices};
+    const Records spare = radix_sort.sorts_in_place(keys.size()) ? result : borrow_like(result);
+    radix_sort.argsort(keys, result, spare, borrow(context, radix_sort.workspace_bytes(keys.size())),
+                       options);
 }
 
 UntypedSorter::UntypedSorter(const Context& context, const ElementType& key, std::size_t value_size)
@@ -119,33 +119,28 @@ std::size_t UntypedSorter::scratch_alignment() const noexcept {
     return RadixSort::workspace_alignment;
 }
 
-Parity UntypedSorter::sort(const DoubleElements& keys, const std::optional<DoubleElements>& values,
-                           const Elements& scratch, const SortOptions& options) const {
-    const Context& context = sort_->context();
-    const ArgumentChecks require{"Sorter::sort", context};
-    std::vector<Named> written{{"keys.even", keys.even}, {"keys.odd", keys.odd}};
-    if (values) {
-        written.push_back({"values.even", values->even});
-        written.push_back({"values.odd", values->odd});
+Parity UntypedSorter::sort(const Records& even, const Records& odd, const BufferView<std::byte>& scratch,
+                           const SortOptions& options) const {
+    const OperandChecks require{"Sorter::sort", sort_->context()};
+    std::vector<Operand> written{{"keys.even", even.keys}, {"keys.odd", odd.keys}};
+    if (even.values && odd.values) {
+        written.push_back({"values.even", *even.values});
+        written.push_back({"values.odd", *odd.values});
     }
-    for (const Named& argument : written) {
-        require.same_size(written.front(), argument);
+    for (const Operand& operand : written) {
+        require.same_size(written.front(), operand);
     }
     written.push_back({"scratch", scratch});
-    const SortRequest request = make_request(require, keys.even, written, options);
-    if (const std::size_t needed = scratch_bytes(request.capacity); scratch.size() < needed) {
-        require.refuse(fmt::format("'scratch' has {} bytes, but {} keys need {}. Ask scratch_bytes()",
-                                   scratch.size(), request.capacity, needed));
+    check_sort(require, even.keys, written, options);
+    if (const std::size_t needed = scratch_bytes(even.keys.size()); scratch.size() < needed) {
+        require.refuse("'scratch' has {} bytes, but {} keys need {}. Ask scratch_bytes()", scratch.size(),
+                       even.keys.size(), needed);
     }
-    if (scratch.region.offset % scratch_alignment() != 0) {
-        require.refuse(
-            fmt::format("'scratch' starts at byte {}, which is not a multiple of scratch_alignment(), {}",
-                        scratch.region.offset, scratch_alignment()));
+    if (scratch.offset_bytes() % scratch_alignment() != 0) {
+        require.refuse("'scratch' starts at byte {}, which is not a multiple of scratch_alignment(), {}",
+                       scratch.offset_bytes(), scratch_alignment());
     }
-
-    const Bytes none = no_bytes(context);
-    return sort_->sort(request, {bytes_of(keys.even), values ? bytes_of(values->even) : none},
-                       {bytes_of(keys.odd), values ? bytes_of(values->odd) : none}, bytes_of(scratch));
+    return sort_->sort(even, odd, scratch, options);
 }
 
 }  // namespace clkit::detail

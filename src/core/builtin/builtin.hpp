@@ -1,11 +1,11 @@
 // What built-in algorithms and filters need from the core, beyond its public interface.
 #pragma once
 
-#include <clkit/core/backends.hpp>
 #include <clkit/core/buffer_view.hpp>
 #include <clkit/core/error.hpp>
 #include <clkit/core/program.hpp>
 
+#include "core/builtin/operands.hpp"
 #include "core/runtime/context_capabilities.hpp"
 #include "core/runtime/overlap.hpp"
 #include "core/runtime/scratch.hpp"
@@ -39,17 +39,5 @@ template <class T>
 std::size_t first_index(const BufferView<T>& view) noexcept {
     return view.offset_bytes() / sizeof(T);
 }
-
-/// An argument of a built-in function, for checks whose errors name both.
-struct Operand {
-    std::string_view function;
-    std::string_view name;
-    const Region& region;
-};
-
-/// Both throw an ArgumentError if the memory belongs to another context, or is mapped or restricted so that
-/// it cannot be used in this way.
-void require_readable(const Context& context, const Operand& operand);
-void require_writable(const Context& context, const Operand& operand);
 
 }  // namespace clkit::detail

@@ -3,25 +3,8 @@
 #include "core/driver/quirks.hpp"
 
 #include <algorithm>
-#include <iterator>
 
 namespace clkit::detail {
-
-Numbers tuned(const Context& context, std::string_view name, const Numbers& standard,
-              std::initializer_list<Numbers> candidates, const std::function<bool(const Numbers&)>& can_run) {
-    const Tuning& tuning = tuning_of(context);
-    const auto stored = tuning.values.find(name);
-    const bool is_usable = stored != tuning.values.end() &&
-                           std::ranges::find(candidates, stored->second) != candidates.end() &&
-                           can_run(stored->second);
-    if (tuning.listener) {
-        Setting setting{std::string{name}, standard, {}};
-        std::ranges::copy_if(candidates, std::back_inserter(setting.alternatives),
-                             [&](const Numbers& other) { return other != standard && can_run(other); });
-        tuning.listener(setting);
-    }
-    return is_usable ? stored->second : standard;
-}
 
 bool can_run_group(const Device& device, const GroupNeeds& needs) {
     const DeviceLimits& limits = device.limits();

@@ -17,7 +17,7 @@ struct ProgramArchive {
     std::string key;     ///< Of the cache entry, or empty.
     std::string flags;
     std::string log;
-    /// Kept here because some drivers forget them.
+    /// Kept here because some drivers, such as Intel's, forget them.
     std::vector<Signature> signatures;
     std::string binary;
 };

@@ -24,7 +24,7 @@ PendingSave::PendingSave(const ImageBuffer& image, const std::filesystem::path& 
     : state_{std::make_shared<detail::PendingSaveState>()} {
     const detail::ImageSize size{image.width(), image.height()};
     const detail::SampleFormat format = detail::format_for_file(file, size, options);
-    detail::require_readable(image.context(), {"save_image", "image", region_of(image.pixels())});
+    detail::OperandChecks{"save_image", image.context()}.readable({"image", image.pixels()});
     state_->file = file;
     state_->options = options;
     state_->image = detail::HostImage::allocate(size, format);

@@ -1,8 +1,8 @@
 #include "image/color/chain_kernel.hpp"
 
+#include "core/builtin/tuning.hpp"
 #include "core/runtime/upload.hpp"
 #include "core/source/source_file.hpp"
-#include "image/color/color_tuning.hpp"
 #include "image/common/filter.hpp"
 
 #include <fmt/format.h>
@@ -39,7 +39,7 @@ public:
             for (std::size_t count = 0; count < step.parameters.size(); ++count) {
                 arguments += ", CLKIT_PARAMETER(" + std::to_string(next_parameter++) + ')';
             }
-            calls += step.is_expression ? "CLKIT_EVALUATE(" + add_function(step) + "(rgba, place"
+            calls += step.is_expression ? "CLKIT_EVALUATE(" + add_function(step) + "(rgba, coordinates"
                                         : "pixels = clkit_" + step.text + "(pixels";
             calls += arguments + (step.is_expression ? "))\n" : ");\n");
         }
@@ -88,7 +88,7 @@ private:
     /// do.
     std::string add_function(const PixelStep& step) {
         std::string function = "clkit_expression_" + std::to_string(expressions_.size());
-        text_ += "CLKIT_INLINE float4 " + function + "(float4 clkit_rgba, int4 clkit_place";
+        text_ += "CLKIT_INLINE float4 " + function + "(float4 clkit_rgba, int4 clkit_coordinates";
         for (const NamedValue& parameter : step.parameters) {
             text_ += ", const float " + parameter.name;
         }
@@ -124,11 +124,12 @@ std::vector<float> values_of(std::span<const PixelStep> steps) {
 void apply_steps(std::span<const PixelStep> steps, const ImageBuffer& source, ImageBuffer& destination) {
     const std::string_view function =
         steps.size() == 1 && !steps[0].is_expression ? std::string_view{steps[0].text} : "PixelChain::apply";
-    require_same_size(function, "source", source, destination);
-    const FilterImages images = checked_images(function, source, destination);
+    const OperandChecks require{function, destination.context()};
+    require.same_size(image_operand("source", source), image_operand("destination", destination));
+    const FilterImages images = checked_images(require, source, destination);
     const std::vector<float> values = values_of(steps);
     const bool by_value = values.size() <= max_parameters_by_value;
-    const PixelRunShape shape = chain_shape(images.context());
+    const PixelRunShape shape = tuned(images.context(), defaults(images.context()).color.steps);
     const Kernel kernel = ChainSource{steps}.build(
         images.context(), shape.options()
                               .define("PARAMETER_COUNT", static_cast<int>(values.size()))

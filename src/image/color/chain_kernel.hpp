@@ -23,10 +23,10 @@ inline constexpr std::array<ExpressionVariable, 10> expression_variables{{
     {"float", "g", "rgba.y"},
     {"float", "b", "rgba.z"},
     {"float", "a", "rgba.w"},
-    {"int", "x", "clkit_place.x"},
-    {"int", "y", "clkit_place.y"},
-    {"int", "width", "clkit_place.z"},
-    {"int", "height", "clkit_place.w"},
+    {"int", "x", "clkit_coordinates.x"},
+    {"int", "y", "clkit_coordinates.y"},
+    {"int", "width", "clkit_coordinates.z"},
+    {"int", "height", "clkit_coordinates.w"},
 }};
 
 void apply_steps(std::span<const PixelStep> steps, const ImageBuffer& source, ImageBuffer& destination);

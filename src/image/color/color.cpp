@@ -1,10 +1,8 @@
 // The steps of a PixelChain as functions, and compositing.
 #include <clkit/image/color.hpp>
 
+#include "core/builtin/tuning.hpp"
 #include "image/common/filter.hpp"
-#include "image/geometry/geometry_tuning.hpp"
-
-#include <fmt/format.h>
 
 namespace clkit {
 
@@ -90,18 +88,17 @@ ImageBuffer composite_over(const ImageBuffer& foreground, const ImageBuffer& bac
 void composite_over(const ImageBuffer& foreground, const ImageBuffer& background, ImageBuffer& destination,
                     const CompositeOptions& options) {
     using namespace detail;
-    constexpr std::string_view function = "composite_over";
+    const OperandChecks require{"composite_over", destination.context()};
     if (!(options.opacity >= 0 && options.opacity <= 1)) {
-        throw ArgumentError{
-            fmt::format("{}: 'opacity' must be from 0 to 1, but is {}", function, options.opacity)};
+        require.refuse("'opacity' must be from 0 to 1, but is {}", options.opacity);
     }
-    require_same_size(function, "background", background, destination);
-    const FilterImages back = checked_images(function, background, destination, "background");
-    FilterImages front = checked_images(function, foreground, destination, "foreground");
+    require.same_size(image_operand("background", background), image_operand("destination", destination));
+    const FilterImages back = checked_images(require, background, destination, "background");
+    FilterImages front = checked_images(require, foreground, destination, "foreground");
     if (options.x != 0 || options.y != 0) {
         front = apart(front);
     }
-    const Tiling tiling = row_tiling(back.context());
+    const Tiling tiling = tuned(back.context(), defaults(back.context()).geometry.rows);
     const Kernel kernel =
         builtin_kernel(back.context(), "image/color/composite.cl", "composite_over", tiling.options());
     kernel(tiling.covering(back.width(), back.height()), front.source, front.size,

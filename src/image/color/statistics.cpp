@@ -3,7 +3,7 @@
 #include <clkit/algorithm/copy.hpp>
 #include <clkit/image/color.hpp>
 
-#include "image/color/color_tuning.hpp"
+#include "core/builtin/tuning.hpp"
 #include "image/common/filter.hpp"
 
 #include <fmt/format.h>
@@ -78,11 +78,11 @@ Statistics combine(std::span<const Moments> parts) {
 std::array<Statistics, channels> measure(std::string_view function, const ImageBuffer& image, Wanted wanted) {
     const Context& context = image.context();
     const BufferView<const Pixel> pixels = image.pixels();
-    require_readable(context, {function, "image", region_of(pixels)});
+    OperandChecks{function, context}.readable(image_operand("image", image));
     if (image.empty()) {
         return {};
     }
-    const PixelRunShape shape = moments_shape(kernel_path(context));
+    const PixelRunShape shape = defaults(context).color.moments;
     const std::size_t lanes = channels * shape.pixels_per_vector;
     const std::size_t floats_per_group = lanes * sizeof(Moments) / sizeof(float);
     const BufferView<float> results = scratch<float>(context, shape.groups(pixels.size()) * floats_per_group);
@@ -106,7 +106,7 @@ std::vector<cl_uint> count_bins(std::string_view function, const ImageBuffer& im
                                 std::size_t bins) {
     const Context& context = image.context();
     const BufferView<const Pixel> pixels = image.pixels();
-    require_readable(context, {function, "image", region_of(pixels)});
+    OperandChecks{function, context}.readable(image_operand("image", image));
     if (constexpr cl_uint limit = std::numeric_limits<cl_uint>::max(); pixels.size() > limit) {
         throw ArgumentError{
             fmt::format("{}: {} pixels exceed the limit of {}", function, pixels.size(), limit)};
@@ -122,7 +122,7 @@ std::vector<cl_uint> count_bins(std::string_view function, const ImageBuffer& im
     // Some drivers keep a little of the local memory for themselves.
     const bool fits_locally =
         counts.size() * sizeof(cl_uint) < context.device().limits().local_memory_bytes * 7 / 8;
-    const PixelRunShape shape = histogram_shape(context);
+    const PixelRunShape shape = tuned(context, defaults(context).color.histogram);
     const Kernel kernel = builtin_kernel(context, "image/color/histogram.cl", "count_bins",
                                          shape.options().define("LOCAL_COUNTS", fits_locally));
     kernel(shape.covering(pixels.size()), pixels, pixels.size(), low, bins_per_unit, bins, counts,
@@ -232,7 +232,8 @@ ImageBuffer auto_levels(const ImageBuffer& source, const AutoLevelsOptions& opti
 }
 
 void auto_levels(const ImageBuffer& source, ImageBuffer& destination, const AutoLevelsOptions& options) {
-    require_same_size("auto_levels", "source", source, destination);
+    OperandChecks{"auto_levels", destination.context()}.same_size(image_operand("source", source),
+                                                                  image_operand("destination", destination));
     levels(source, destination, find_levels(source, options));
 }
 

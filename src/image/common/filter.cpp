@@ -4,27 +4,16 @@
 
 #include "image/common/allocate.hpp"
 
-#include <fmt/format.h>
-
 namespace clkit::detail {
 
-void require_same_size(std::string_view function, std::string_view source_name, const ImageBuffer& source,
-                       const ImageBuffer& destination) {
-    if (source.width() != destination.width() || source.height() != destination.height()) {
-        throw ArgumentError{fmt::format("{}: '{}' is {}x{}, but 'destination' is {}x{}", function,
-                                        source_name, source.width(), source.height(), destination.width(),
-                                        destination.height())};
-    }
-}
-
-FilterImages checked_images(std::string_view function, const ImageBuffer& source, ImageBuffer& destination,
+FilterImages checked_images(const OperandChecks& require, const ImageBuffer& source, ImageBuffer& destination,
                             std::string_view source_name) {
-    FilterImages images{source.pixels(), destination.pixels(), int2(source.width(), source.height())};
-    require_readable(images.context(), {function, source_name, region_of(images.source)});
-    require_writable(images.context(), {function, "destination", region_of(images.destination)});
+    const Operand written = image_operand("destination", destination);
+    require.readable(image_operand(source_name, source));
+    require.writable(written);
     // Some filters add to what an earlier pass left there.
-    require_readable(images.context(), {function, "destination", region_of(images.destination)});
-    return images;
+    require.readable(written);
+    return {source.pixels(), destination.pixels(), int2(source.width(), source.height())};
 }
 
 FilterImages apart(FilterImages images) {
@@ -38,21 +27,22 @@ FilterImages apart(FilterImages images) {
 
 void run_resampler(std::string_view function, const ImageBuffer& source, ImageBuffer& destination,
                    const std::function<void(const FilterImages&)>& filter) {
-    const FilterImages images = checked_images(function, source, destination);
+    const OperandChecks require{function, destination.context()};
+    const FilterImages images = checked_images(require, source, destination);
     if (destination.empty()) {
         return;
     }
     if (source.empty()) {
-        throw ArgumentError{fmt::format("{}: 'source' is {}x{}, so it has no pixels to make {}x{} from",
-                                        function, source.width(), source.height(), destination.width(),
-                                        destination.height())};
+        require.refuse("'source' is {}x{}, so it has no pixels to make {}x{} from", source.width(),
+                       source.height(), destination.width(), destination.height());
     }
     filter(apart(images));
 }
 
 void run_filter(std::string_view function, const ImageBuffer& source, ImageBuffer& destination,
                 const std::function<void(const FilterImages&)>& filter) {
-    require_same_size(function, "source", source, destination);
+    OperandChecks{function, destination.context()}.same_size(image_operand("source", source),
+                                                             image_operand("destination", destination));
     run_resampler(function, source, destination, filter);
 }
 

@@ -31,10 +31,12 @@ void run_filter(std::string_view function, const ImageBuffer& source, ImageBuffe
 void run_resampler(std::string_view function, const ImageBuffer& source, ImageBuffer& destination,
                    const std::function<void(const FilterImages&)>& filter);
 
+inline Operand image_operand(std::string_view name, const ImageBuffer& image) {
+    return {name, image.pixels(), Operand::Extent{image.width(), image.height()}};
+}
+
 // The parts of run_filter(), for work that needs no copy to run in place.
-void require_same_size(std::string_view function, std::string_view source_name, const ImageBuffer& source,
-                       const ImageBuffer& destination);
-FilterImages checked_images(std::string_view function, const ImageBuffer& source, ImageBuffer& destination,
+FilterImages checked_images(const OperandChecks& require, const ImageBuffer& source, ImageBuffer& destination,
                             std::string_view source_name = "source");
 /// `images`, with a copy of the source if it overlaps the destination.
 FilterImages apart(FilterImages images);

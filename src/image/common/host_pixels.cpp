@@ -59,7 +59,7 @@ void read_samples(const ImageBuffer& image, std::span<std::byte> destination, Sa
     if (image.empty()) {
         return;
     }
-    require_readable(image.context(), {"read_pixels", "image", region_of(image.pixels())});
+    OperandChecks{"read_pixels", image.context()}.readable({"image", image.pixels()});
     const BufferView<const std::byte> samples = pack_samples(image, format);
     if (!rows.padded()) {
         return samples.read(destination.first(samples.size()));
@@ -77,7 +77,7 @@ void write_samples(ImageBuffer& image, std::span<const std::byte> source, Sample
     if (image.empty()) {
         return;
     }
-    require_writable(image.context(), {"write_pixels", "image", region_of(image.pixels())});
+    OperandChecks{"write_pixels", image.context()}.writable({"image", image.pixels()});
     const BufferView<std::byte> samples = scratch<std::byte>(image.context(), rows.count * rows.bytes);
     if (rows.padded()) {
         const Mapping<std::byte> packed = samples.map_for_overwrite();

@@ -2,7 +2,7 @@
 
 #include <clkit/algorithm/copy.hpp>
 
-#include "image/filter/separable_tuning.hpp"
+#include "core/builtin/tuning.hpp"
 
 #include <fmt/format.h>
 
@@ -19,17 +19,17 @@ void box_and_transpose(const FilterImages& images, int radius, Combine combine, 
     const int repeats = std::max(radius - height, 0) / period;
     const int reach = combine == Combine::sum ? radius - repeats * period : std::min(radius, height);
 
-    const RunShape shape = box_run_shape(kernel_path(images.context()));
-    const int runs_per_block = std::max((2 * reach + 1) / shape.run, 1);
-    const int block_height = runs_per_block * shape.run;
-    const std::size_t runs = divide_rounding_up(images.height(), static_cast<std::size_t>(block_height)) *
-                             static_cast<std::size_t>(runs_per_block);
+    const RunShape& shape = defaults(images.context()).separable.box_passes;
+    const std::size_t runs_per_block =
+        std::max<std::size_t>((2 * static_cast<std::size_t>(reach) + 1) / shape.run, 1);
+    const std::size_t block_height = runs_per_block * shape.run;
+    const std::size_t runs = divide_rounding_up(images.height(), block_height) * runs_per_block;
     const Kernel kernel =
         builtin_kernel(images.context(), "image/filter/box_passes.cl", "filter_and_transpose",
-                       shape.options(border)
+                       shape.options(border_options(border))
                            .define("COMBINE", static_cast<int>(combine))
                            .define("GROUP_COLUMNS", static_cast<int>(shape.group_columns)));
-    kernel(shape.range(images, block_height), images.source, images.destination,
+    kernel(shape.covering(images.width(), images.height(), block_height), images.source, images.destination,
            scratch<Pixel>(images.context(), runs * images.width()), images.size, reach, block_height, period,
            static_cast<float>(repeats), 1 / (2.0 * radius + 1));
 }
@@ -52,7 +52,7 @@ void filter_box(std::string_view function, const ImageBuffer& source, ImageBuffe
         if (largest == 0) {
             return copy(images.source, images.destination);
         }
-        if (largest <= max_tapped_box_radius(kernel_path(images.context())) &&
+        if (largest <= defaults(images.context()).separable.max_tapped_box_radius &&
             filter_in_one_pass(images,
                                {{equal_weights(radius.x), equal_weights(radius.y)}, border, combine, {}})) {
             return;

@@ -1,9 +1,9 @@
 #include <clkit/image/convolution.hpp>
 
+#include "core/builtin/tuning.hpp"
 #include "core/runtime/upload.hpp"
 #include "image/filter/separable.hpp"
 #include "image/filter/window.hpp"
-#include "image/filter/window_tuning.hpp"
 
 #include <fmt/format.h>
 
@@ -17,6 +17,9 @@ namespace {
 
 using detail::FilterImages;
 using detail::Finish;
+
+/// Up to this radius, a convolution is unrolled, and its weights fit every device's limit on arguments.
+constexpr std::size_t max_unrolled_radius = 7;
 
 /// How far from 1 the weights of a blur may sum, which allows for weights typed with a few digits.
 constexpr double blur_tolerance = 1e-3;
@@ -72,11 +75,11 @@ void convolve_in_runs(const FilterImages& images, const WeightMatrix& weights, B
             columns.push_back(weights.values()[y * weights.width() + x]);
         }
     }
-    const detail::RunShape shape = detail::convolution_run_shape(images.context());
-    const Kernel kernel =
-        detail::builtin_kernel(images.context(), "image/filter/convolve_runs.cl", "convolve_runs",
-                               shape.options(border).define("FINISH", static_cast<int>(finish.mode)));
-    kernel(shape.range(images, shape.run), images.source, images.destination, images.size,
+    const detail::RunShape shape = tuned(images.context(), detail::defaults(images.context()).window.large);
+    const Kernel kernel = detail::builtin_kernel(
+        images.context(), "image/filter/convolve_runs.cl", "convolve_runs",
+        shape.options(detail::border_options(border)).define("FINISH", static_cast<int>(finish.mode)));
+    kernel(shape.covering(images.width(), images.height()), images.source, images.destination, images.size,
            detail::upload<float>(images.context(), columns),
            detail::int2(weights.width() / 2, weights.height() / 2), finish.parameters);
 }
@@ -117,7 +120,7 @@ void convolve(const ImageBuffer& source, ImageBuffer& destination, const WeightM
     check_finite("convolve: 'weights'", weights.values());
     const Finish finish = finish_for(alpha, {weights.values()});
     detail::run_filter("convolve", source, destination, [&](const FilterImages& images) {
-        if (std::max(weights.width(), weights.height()) / 2 <= detail::max_unrolled_radius) {
+        if (std::max(weights.width(), weights.height()) / 2 <= max_unrolled_radius) {
             convolve_unrolled(images, weights, border, finish);
         } else {
             convolve_in_runs(images, weights, border, finish);

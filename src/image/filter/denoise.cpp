@@ -2,8 +2,8 @@
 
 #include <clkit/algorithm/copy.hpp>
 
+#include "core/builtin/tuning.hpp"
 #include "image/filter/window.hpp"
-#include "image/filter/window_tuning.hpp"
 
 #include <fmt/format.h>
 
@@ -71,11 +71,13 @@ void bilateral_filter(const ImageBuffer& source, ImageBuffer& destination, const
         if (space == 0 || color == 0) {
             return copy(images.source, images.destination);
         }
-        const detail::RunShape shape = detail::bilateral_run_shape(images.context());
-        const Kernel kernel = detail::builtin_kernel(images.context(), "image/filter/bilateral.cl",
-                                                     "bilateral", shape.options(border));
-        kernel(shape.range(images, shape.run), images.source, images.destination, images.size,
-               static_cast<int>(std::ceil(sigmas_in_radius * space)),
+        const detail::RunShape shape =
+            tuned(images.context(), detail::defaults(images.context()).window.bilateral);
+        const Kernel kernel =
+            detail::builtin_kernel(images.context(), "image/filter/bilateral.cl", "bilateral",
+                                   shape.options(detail::border_options(border)));
+        kernel(shape.covering(images.width(), images.height()), images.source, images.destination,
+               images.size, static_cast<int>(std::ceil(sigmas_in_radius * space)),
                cl_float2{{falloff(space), falloff(color)}});
     });
 }

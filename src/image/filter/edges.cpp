@@ -5,7 +5,6 @@
 #include "image/filter/gaussian_weights.hpp"
 #include "image/filter/separable.hpp"
 #include "image/filter/window.hpp"
-#include "image/filter/window_tuning.hpp"
 
 #include <fmt/format.h>
 

@@ -1,14 +1,44 @@
 #include "image/filter/separable.hpp"
 
+#include "core/builtin/tuning.hpp"
 #include "core/runtime/upload.hpp"
-#include "image/filter/separable_tuning.hpp"
+#include "image/filter/strip.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 #include <vector>
 
 namespace clkit::detail {
 namespace {
+
+/// For kernels/image/filter/finish_pass.cl.
+constexpr std::size_t finish_group_size = 64;
+
+const Tunable<StripShape>& strips_for(const SeparableDefaults& table, std::size_t radius, bool finishes) {
+    static constexpr Tunable<StripShape> too_wide{no_strips};
+    const std::array<std::pair<std::size_t, const Tunable<StripShape>&>, 7> choices{
+        {{1, table.radius1},
+         {3, table.radius3},
+         {6, table.radius6},
+         {8, table.radius8},
+         {12, finishes ? table.radius12_finishing : table.radius12},
+         {24, table.radius24},
+         {48, table.radius48}}};
+    const auto found =
+        std::ranges::find_if(choices, [&](const auto& choice) { return radius <= choice.first; });
+    return found == choices.end() ? too_wide : found->second;
+}
+
+StripShape separable_strips(const Context& context, std::size_t radius, bool finishes) {
+    const Tunable<StripShape>& tunable = strips_for(defaults(context).separable, radius, finishes);
+    // Tuning times a plain filter, so it must not cost one that finishes its sums a second pass.
+    const bool needs_whole_pixels = finishes && tunable.standard.channels == pixel_channels;
+    return tuned(context, tunable, [&](const StripShape& candidate) {
+        return (!needs_whole_pixels || candidate.channels == pixel_channels) &&
+               (candidate.is_none() || can_run_strips(context.device(), candidate, radius, 2));
+    });
+}
 
 std::vector<float> joined(const SeparableWeights& weights) {
     std::vector<float> both{weights.x.begin(), weights.x.end()};
@@ -27,7 +57,7 @@ void finish_in_own_pass(const FilterImages& images, const Finish& finish) {
     }
     const Kernel kernel = builtin_kernel(images.context(), "image/filter/finish_pass.cl", "finish_sums",
                                          border_options(Border::clamp)
-                                             .define("CHANNELS", pixel_channels)
+                                             .define("CHANNELS", static_cast<int>(pixel_channels))
                                              .define("FINISH", static_cast<int>(finish.mode)));
     kernel(Range{images.source.size()}.local(finish_group_size).rounded_up(), images.source,
            images.destination, images.source.size(), finish.parameters);
@@ -46,38 +76,37 @@ void filter_in_strips(const FilterImages& images, SeparableFilter filter, const 
 }
 
 void filter_in_tiles(const FilterImages& images, const SeparableFilter& filter) {
-    const CpuTileShape tile = separable_tile_shape(images.context());
-    const Kernel kernel =
-        builtin_kernel(images.context(), "image/filter/separable_tiles.cl", "filter_tiles",
-                       with_modes(tile.options(filter.border), filter).define("MAX_RADIUS", max_tile_radius));
-    kernel(tile.range(images), images.source, images.destination, images.size, tile.height,
-           upload<float>(images.context(), joined(filter.weights)),
+    const CpuTileShape tile = tuned(images.context(), defaults(images.context()).separable.tile);
+    const Kernel kernel = builtin_kernel(images.context(), "image/filter/separable_tiles.cl", "filter_tiles",
+                                         with_modes(tile.options(border_options(filter.border)), filter)
+                                             .define("MAX_RADIUS", max_tile_radius));
+    kernel(tile.covering(images.width(), images.height()), images.source, images.destination, images.size,
+           tile.height, upload<float>(images.context(), joined(filter.weights)),
            int2(filter.weights.radius_x(), filter.weights.radius_y()), filter.finish.parameters);
 }
 
 void weigh_and_transpose(const FilterImages& images, std::span<const float> weights, Border border) {
-    const RunShape shape = separable_run_shape(images.context());
+    const RunShape shape = tuned(images.context(), defaults(images.context()).separable.passes);
     const Kernel kernel = builtin_kernel(images.context(), "image/filter/separable_passes.cl",
-                                         "filter_and_transpose", shape.options(border));
-    kernel(shape.range(images, shape.run), images.source, images.destination, images.size,
+                                         "filter_and_transpose", shape.options(border_options(border)));
+    kernel(shape.covering(images.width(), images.height()), images.source, images.destination, images.size,
            upload(images.context(), weights), weights.size() / 2);
 }
 
 }  // namespace
 
 bool filter_in_one_pass(const FilterImages& images, const SeparableFilter& filter) {
-    const KernelPath path = kernel_path(images.context());
     const std::size_t radius = std::max(filter.weights.radius_x(), filter.weights.radius_y());
-    if (path == KernelPath::cpu && radius <= max_tile_radius) {
+    if (capabilities(images.context()).serial_groups && radius <= max_tile_radius) {
         filter_in_tiles(images, filter);
         return true;
     }
     const bool finishes = filter.finish.mode != Finish::Mode::none;
-    const std::optional<StripShape> strip = separable_strip_shape(images.context(), radius, finishes);
-    if (strip) {
-        filter_in_strips(images, filter, *strip);
+    const StripShape strips = separable_strips(images.context(), radius, finishes);
+    if (!strips.is_none()) {
+        filter_in_strips(images, filter, strips);
     }
-    return strip.has_value();
+    return !strips.is_none();
 }
 
 void filter_separably(const FilterImages& images, const SeparableWeights& weights, Border border,

@@ -8,6 +8,9 @@
 
 namespace clkit::detail {
 
+/// The largest radius that a CPU filters in one pass.
+constexpr int max_tile_radius = 128;
+
 /// Each list has an odd length and runs from left to right, or from top to bottom.
 struct SeparableWeights {
     std::span<const float> x;

@@ -1,6 +1,39 @@
 #include "image/filter/window.hpp"
 
+#include "core/builtin/tuning.hpp"
+
 namespace clkit::detail {
+namespace {
+
+StripShape window_strips(const Context& context, const Tunable<StripShape>& tunable, std::size_t radius) {
+    return tuned(context, tunable, [&](const StripShape& candidate) {
+        return can_run_strips(context.device(), candidate, radius, 1);
+    });
+}
+
+}  // namespace
+
+WindowShape window_shape(const Context& context, std::size_t radius) {
+    const WindowDefaults& table = defaults(context).window;
+    if (capabilities(context).serial_groups) {
+        return tuned(context, table.tile);
+    }
+    if (radius == 1) {
+        return tuned(context, table.radius1);
+    }
+    return window_strips(context,
+                         radius == 2   ? table.radius2
+                         : radius <= 4 ? table.radius4
+                                       : table.radius7,
+                         radius);
+}
+
+WindowShape median_shape(const Context& context, std::size_t radius) {
+    if (radius == 1 || capabilities(context).serial_groups) {
+        return window_shape(context, radius);
+    }
+    return window_strips(context, defaults(context).window.median5, radius);
+}
 
 void filter_window(const FilterImages& images, const WindowFilter& filter, Border border) {
     const auto kernel = [&](BuildOptions options) {
@@ -11,11 +44,13 @@ void filter_window(const FilterImages& images, const WindowFilter& filter, Borde
     };
     const RawBytes parameters{filter.parameters.data(), filter.parameters.size_bytes()};
     if (const auto* tile = std::get_if<CpuTileShape>(&filter.shape)) {
-        kernel(tile->options(border))(tile->range(images), images.source, images.destination, images.size,
-                                      tile->height, parameters);
+        kernel(tile->options(border_options(border)))(tile->covering(images.width(), images.height()),
+                                                      images.source, images.destination, images.size,
+                                                      tile->height, parameters);
     } else if (const auto* runs = std::get_if<RunShape>(&filter.shape)) {
-        kernel(runs->options(border))(runs->range(images, runs->run), images.source, images.destination,
-                                      images.size, parameters);
+        kernel(runs->options(border_options(border)))(runs->covering(images.width(), images.height()),
+                                                      images.source, images.destination, images.size,
+                                                      parameters);
     } else {
         const StripLaunch strips =
             plan_strips(images, std::get<StripShape>(filter.shape), filter.radius_x, filter.radius_y, border);

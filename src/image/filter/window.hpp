@@ -2,7 +2,6 @@
 #pragma once
 
 #include "image/filter/finish.hpp"
-#include "image/filter/shapes.hpp"
 #include "image/filter/strip.hpp"
 
 #include <cstddef>
@@ -14,6 +13,10 @@ namespace clkit::detail {
 
 /// Each selects its form of the kernel.
 using WindowShape = std::variant<CpuTileShape, RunShape, StripShape>;
+
+/// The form and shape that suit the device for a window of this radius.
+WindowShape window_shape(const Context& context, std::size_t radius);
+WindowShape median_shape(const Context& context, std::size_t radius);
 
 struct WindowFilter {
     std::string_view file;

@@ -1,9 +1,9 @@
 // Crops, flips and quarter turns.
 #include <clkit/image/geometry.hpp>
 
+#include "core/builtin/tuning.hpp"
 #include "image/common/allocate.hpp"
 #include "image/common/filter.hpp"
-#include "image/geometry/geometry_tuning.hpp"
 
 #include <fmt/format.h>
 
@@ -65,7 +65,8 @@ Arrangement turned(const ImageBuffer& source, int turns) {
 
 void move_pixels(const FilterImages& images, const Arrangement& arrangement) {
     const Context& context = images.context();
-    const Tiling tiling = std::abs(arrangement.column_step) == 1 ? row_tiling(context) : turn_tiling(context);
+    const GeometryDefaults& table = defaults(context).geometry;
+    const Tiling tiling = tuned(context, std::abs(arrangement.column_step) == 1 ? table.rows : table.turns);
     const Kernel kernel =
         builtin_kernel(context, "image/geometry/rearrange.cl", "rearrange", tiling.options());
     kernel(tiling.covering(arrangement.width, arrangement.height), images.source, images.destination,

@@ -1,8 +1,8 @@
 #include <clkit/algorithm/copy.hpp>
 #include <clkit/image/geometry.hpp>
 
+#include "core/builtin/tuning.hpp"
 #include "image/common/allocate.hpp"
-#include "image/geometry/geometry_tuning.hpp"
 #include "image/geometry/warp.hpp"
 
 #include <algorithm>
@@ -14,6 +14,14 @@ namespace clkit {
 namespace {
 
 using namespace detail;
+
+/// Narrower tiles spend more on their margins than two passes would cost.
+constexpr std::size_t min_resize_tile_columns = 8;
+
+/// The most taps that a work-item adds up at once, which bounds its rounding error and its time.
+constexpr int max_resize_taps = 1024;
+
+constexpr std::size_t resize_table_group_size = 64;
 
 /// Mirrors the struct in kernels/image/geometry/resize_axis.cl.
 struct Axis {
@@ -84,7 +92,7 @@ std::optional<Interpolation> equal_warp(const FilterImages& images, std::size_t 
     const bool halves = 2 * width == images.width() && 2 * height == images.height();
     const bool is_bilinear =
         (method == Interpolation::bilinear && enlarges) || (method == Interpolation::area && halves);
-    if (is_bilinear && stretches_bilinearly(kernel_path(images.context()))) {
+    if (is_bilinear && defaults(images.context()).geometry.computes_bilinear_weights) {
         return Interpolation::bilinear;
     }
     return method == Interpolation::nearest ? std::optional{method} : std::nullopt;
@@ -103,25 +111,25 @@ SampleGrid stretched_grid(const FilterImages& images, std::size_t width, std::si
 }
 
 /// The most new pixels whose taps fit a line, in whole rounds of the work-items where possible.
-std::size_t columns_per_line(const Axis& across, const ResizeTuning& tuning) {
-    if (across.taps > tuning.line_length) {
+std::size_t columns_per_line(const Axis& across, const ResizeShape& shape) {
+    if (across.taps > shape.line_length) {
         return 0;
     }
-    const std::uint64_t room = tuning.line_length - across.taps;
+    const std::uint64_t room = shape.line_length - across.taps;
     const std::size_t columns =
-        std::min<std::uint64_t>(room * across.to / across.from + 1, tuning.lines.columns);
-    return columns < tuning.lines.group_columns ? columns : columns - columns % tuning.lines.group_columns;
+        std::min<std::uint64_t>(room * across.to / across.from + 1, shape.lines.columns);
+    return columns < shape.lines.group_columns ? columns : columns - columns % shape.lines.group_columns;
 }
 
-void resize_in_lines(const FilterImages& images, const Plan& plan, const ResizeTuning& tuning) {
-    const bool unrolls = plan.across.taps == plan.down.taps && plan.down.taps <= tuning.max_unrolled_taps;
+void resize_in_lines(const FilterImages& images, const Plan& plan, const ResizeShape& shape) {
+    const bool unrolls = plan.across.taps == plan.down.taps && plan.down.taps <= shape.max_unrolled_taps;
     const Kernel kernel =
         builtin_kernel(images.context(), "image/geometry/resize_lines.cl", "resize",
-                       tuning.lines.options(border_options(plan.border)
-                                                .define("LINE_LENGTH", tuning.line_length)
-                                                .define("TAPS", unrolls ? plan.down.taps : 0)));
-    Tiling tiling = tuning.lines;
-    tiling.columns = columns_per_line(plan.across, tuning);
+                       shape.lines.options(border_options(plan.border)
+                                               .define("LINE_LENGTH", shape.line_length)
+                                               .define("TAPS", unrolls ? plan.down.taps : 0)));
+    Tiling tiling = shape.lines;
+    tiling.columns = columns_per_line(plan.across, shape);
     kernel(tiling.covering(plan.across.to, plan.down.to), images.source, images.destination, plan.tables,
            plan.across, plan.down, tiling.columns);
 }
@@ -131,7 +139,7 @@ cl_int2 resize_axis(const FilterImages& images, const Plan& plan, bool is_down) 
     const Axis& axis = is_down ? plan.down : plan.across;
     const std::size_t width = is_down ? images.width() : axis.to;
     const std::size_t height = is_down ? axis.to : images.height();
-    const Tiling tiling = turn_tiling(images.context());
+    const Tiling tiling = tuned(images.context(), defaults(images.context()).geometry.turns);
     const Kernel kernel = builtin_kernel(images.context(), "image/geometry/resize_pass.cl", "resize_axis",
                                          tiling.options(border_options(plan.border)));
     for (int begin = 0; begin < axis.taps; begin += max_resize_taps) {
@@ -164,19 +172,22 @@ void resize(const ImageBuffer& source, ImageBuffer& destination, Interpolation m
         if (source.width() == destination.width() && source.height() == destination.height()) {
             return copy(images.source, images.destination);
         }
-        const KernelPath path = kernel_path(images.context());
+        const GeometryDefaults& table = defaults(images.context()).geometry;
         const std::size_t width = destination.width();
         const std::size_t height = destination.height();
         if (const std::optional<Interpolation> warp = equal_warp(images, width, height, method)) {
-            return interpolate(images, stretched_grid(images, width, height), *warp, border,
-                               stretch_tiling(images.context(), width > source.width()));
+            const Tiling tiling = table.stretch && width > source.width()
+                                      ? *table.stretch
+                                      : tuned(images.context(), table.rows);
+            return interpolate(images, stretched_grid(images, width, height), *warp, border, tiling);
         }
         const Plan plan = make_plan(images, width, height, method, border);
-        const ResizeTuning tuning =
-            resize_tuning(path, static_cast<double>(source.width()) / static_cast<double>(width));
-        if (columns_per_line(plan.across, tuning) >= min_resize_tile_columns &&
-            plan.down.taps <= tuning.line_length) {
-            resize_in_lines(images, plan, tuning);
+        const ResizeShape& shape = width > source.width()       ? table.enlarge
+                                   : 4 * width > source.width() ? table.shrink
+                                                                : table.shrink_far;
+        if (columns_per_line(plan.across, shape) >= min_resize_tile_columns &&
+            plan.down.taps <= shape.line_length) {
+            resize_in_lines(images, plan, shape);
         } else {
             resize_in_two_passes(images, plan);
         }

@@ -1,7 +1,7 @@
 // Affine maps, and warping by them.
 #include "image/geometry/warp.hpp"
 
-#include "image/geometry/geometry_tuning.hpp"
+#include "core/builtin/tuning.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -115,7 +115,8 @@ void warp_affine(const ImageBuffer& source, ImageBuffer& destination, const Affi
         const SampleGrid grid{
             destination.width(), destination.height(), fixed_point(image_of(to_source, 0.5, 0.5)),
             fixed_point({to_source.xx, to_source.yx}), fixed_point({to_source.xy, to_source.yy})};
-        interpolate(images, grid, method, border, warp_tiling(images.context()));
+        interpolate(images, grid, method, border,
+                    tuned(images.context(), defaults(images.context()).geometry.warp));
     });
 }
 

@@ -3,8 +3,8 @@
 
 #include <clkit/image/geometry.hpp>
 
+#include "core/builtin/defaults/shapes.hpp"
 #include "image/common/filter.hpp"
-#include "image/common/tiling.hpp"
 
 namespace clkit::detail {
 

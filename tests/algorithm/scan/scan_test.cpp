@@ -4,7 +4,7 @@
 #include <clkit/algorithm/scan.hpp>
 #include <clkit/algorithm/sort.hpp>
 
-#include "algorithm/scan/tuning.hpp"
+#include "algorithm/scan/scan_shapes.hpp"
 #include "support/random_elements.hpp"
 #include "support/support.hpp"
 
@@ -27,12 +27,13 @@ using Words = std::vector<uint32_t>;
 
 /// Sizes around each tile, around the blocks of 32 tiles in a look-back, and beyond a million.
 std::set<std::size_t> edge_sizes(const clkit::Context& context, std::size_t element_size) {
-    const clkit::detail::ScanTuning tuning =
-        clkit::detail::scan_tuning(context, element_size == sizeof(uint64_t) ? element_type_of<uint64_t>()
-                                                                             : element_type_of<uint32_t>());
+    using namespace clkit::detail;
+    const ElementType type =
+        element_size == sizeof(uint64_t) ? element_type_of<uint64_t>() : element_type_of<uint32_t>();
+    const std::size_t scanned = scan_tile(context, type).size();
     std::set<std::size_t> sizes{0, 1, 2, 17, 1'200'007};
     for (const std::size_t edge :
-         {tuning.scan.size(), 32 * tuning.scan.size(), tuning.reduce.size(), tuning.compact.size()}) {
+         {scanned, 32 * scanned, reduce_tile(context, type).size(), compact_tile(context).size()}) {
         sizes.insert({edge - 1, edge, edge + 1});
     }
     return sizes;
@@ -273,7 +274,7 @@ TEST_SUITE("small") {
     TEST_CASE("each kernel of the portable scan, reduction and compaction") {
         const clkit::Context& context = test::contexts().back();
         const std::size_t size =
-            2 * clkit::detail::scan_tuning(context, element_type_of<uint32_t>()).scan.size() + 5;
+            2 * clkit::detail::scan_tile(context, element_type_of<uint32_t>()).size() + 5;
         check_sums<uint32_t>(context, size);
         check_sums<std::int64_t>(context, size);
         check_extremes<float>(context, size);

@@ -1,5 +1,5 @@
 // Sorts of one tile, which NVIDIA's GPUs do by counting or in a single group. Other paths must pass too.
-#include "algorithm/sort/passes.hpp"
+#include "algorithm/sort/path.hpp"
 #include "algorithm/sort/sort_check.hpp"
 #include "core/runtime/scratch.hpp"
 
@@ -8,10 +8,11 @@
 namespace {
 
 using clkit::Order;
-using clkit::detail::warp_width;
 using std::uint32_t;
 using std::uint64_t;
 using namespace test;
+
+constexpr std::size_t warp_width = 32;
 
 /// A launch that whole sorts make only on a GPU with fewer compute units.
 struct TileLaunch {
@@ -32,17 +33,12 @@ void check_launch(const TileLaunch& launch, const std::vector<uint32_t>& input, 
     const std::vector<uint32_t> payload = random_elements<uint32_t>(input.size(), 1);
     const Guarded keys{context(), input, 3};
     const Guarded values{context(), payload, 1};
-    const Records records{keys.view().as<std::byte>(), values.view().as<std::byte>()};
-    const auto no_counter = no_bytes(context());
-    const auto workspace = barrier_workspace(context());
+    const Records records{keys.view(), values.view()};
     const RecordType type{element_type_of<uint32_t>(), sizeof(uint32_t)};
     const clkit::Kernel kernel =
         builtin_kernel(context(), launch.file, launch.kernel, type.defines(launch.tile));
-    const Passes passes{{records, records, records},
-                        no_counter,
-                        workspace,
-                        {.capacity = static_cast<uint32_t>(input.size()), .bit_count = bit_count}};
-    passes.whole(records, records).launch(kernel, clkit::Range::groups(launch.groups));
+    const SortJob job{records, records, records, barrier_workspace(context()), {.end_bit = bit_count}};
+    job.at_once().launch(kernel, clkit::Range::groups(launch.groups));
     CHECK(keys.holds(permuted(input, order)));
     CHECK(values.holds(permuted(payload, order)));
 }
@@ -65,9 +61,10 @@ bool sorts_many(const clkit::Context& queue, std::size_t seed) {
 }  // namespace
 
 TEST_CASE("places are counted across rows, with ties and the greatest key") {
-    const auto counting = clkit::detail::sort_tuning(context(), {8, 8}).counting;
-    const std::size_t most = std::max(counting.max_count, one_tile);
-    for (const std::size_t size : {std::size_t{33}, counting.tile.group_size + 1, most - 1, most}) {
+    const SortEdges edges = sort_edges(context(), 8, 8);
+    const std::size_t most = std::max(edges.max_counted_keys, one_tile);
+    for (const std::size_t size :
+         {std::size_t{33}, sort_defaults(context()).small.counting_tile.group_size + 1, most - 1, most}) {
         for (const Pattern pattern : all_patterns) {
             check_positions(make_keys<uint32_t>(size, pattern));
             check_positions(make_keys<double>(size, pattern), {.order = Order::descending});
@@ -80,7 +77,7 @@ TEST_CASE("places are counted across rows, with ties and the greatest key") {
 }
 
 TEST_CASE("places are counted with up to twice as many rows as groups") {
-    const auto tile = clkit::detail::sort_tuning(context(), {4, 4}).counting.tile;
+    const auto tile = sort_defaults(context()).small.counting_tile;
     for (const std::size_t groups : {1, 7, 40}) {
         for (const std::size_t size : {warp_width * groups + 1, 49 * groups - 1, 2 * groups * warp_width}) {
             for (const Pattern pattern : all_patterns) {
@@ -92,9 +89,11 @@ TEST_CASE("places are counted with up to twice as many rows as groups") {
 }
 
 TEST_CASE("an indirect count may end before, at or among the leftover keys") {
-    const auto counting = clkit::detail::sort_tuning(context(), {8, 8}).counting;
-    const std::size_t capacity = std::max(std::min(counting.max_count, counting.max_dealt_count), one_tile);
-    const std::size_t in_rows = std::min(warp_width * counting.compute_units, capacity - 1);
+    const SortEdges edges = sort_edges(context(), 8, 8);
+    const std::size_t capacity =
+        std::max(std::min(edges.max_counted_keys, edges.max_keys_with_leftovers), one_tile);
+    const std::size_t in_rows =
+        std::min(warp_width * context().device().limits().compute_units, capacity - 1);
     for (const std::size_t count : {std::size_t{0}, in_rows / 2, in_rows, in_rows + 1, capacity - 1}) {
         for (const Pattern pattern : all_patterns) {
             check_sort<uint64_t, std::array<uint32_t, 3>>(context(), capacity, pattern, {}, count);
@@ -103,7 +102,7 @@ TEST_CASE("an indirect count may end before, at or among the leftover keys") {
 }
 
 TEST_CASE("a single group sorts a tile in place by any number of bits") {
-    const auto tile = clkit::detail::sort_tuning(context(), {4, 4}).single;
+    const auto tile = sort_edges(context(), 4, 4).single;
     for (const std::size_t size : {one_tile, tile.size()}) {
         for (const Pattern pattern : all_patterns) {
             for (const uint32_t bit_count : {0, 1, 8, 13, 32}) {

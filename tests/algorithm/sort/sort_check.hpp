@@ -2,8 +2,9 @@
 #pragma once
 
 #include <clkit/algorithm/sort.hpp>
+#include <clkit/core/backends.hpp>
 
-#include "algorithm/sort/tuning.hpp"
+#include "algorithm/sort/sort_edges.hpp"
 #include "support/random_elements.hpp"
 #include "support/support.hpp"
 
@@ -168,25 +169,20 @@ constexpr std::size_t one_tile = 700;
 
 /// Large enough for passes, with several tiles and a ragged end.
 inline std::size_t several_tiles(const clkit::Context& context) {
-    const clkit::detail::SortTuning tuning = clkit::detail::sort_tuning(context, {4, 0});
-    const std::size_t tile = std::max({tuning.single.size(), tuning.pass.size(), tuning.chunks.min_length});
-    return std::max(2 * tile, tuning.merge.max_count) + 77;
+    const SortEdges edges = sort_edges(context, 4, 0);
+    const std::size_t tile = std::max({edges.single.size(), edges.pass.size(), edges.min_chunk_length});
+    return std::max(2 * tile, sort_defaults(context).small.max_merged_keys) + 77;
 }
 
 /// For a single launch, for each number of merges where the path has them, and for passes.
 inline std::vector<std::size_t> sizes_of_each_way(const clkit::Context& context) {
-    const clkit::detail::SortTuning tuning = clkit::detail::sort_tuning(context, {4, 0});
+    const SortEdges edges = sort_edges(context, 4, 0);
     std::vector<std::size_t> sizes{one_tile, several_tiles(context)};
-    for (std::size_t run = tuning.single.size(); run < tuning.merge.max_count; run *= tuning.merge.ways) {
+    for (std::size_t run = edges.single.size(); run < sort_defaults(context).small.max_merged_keys;
+         run *= sort_defaults(context).small.merge_ways) {
         sizes.push_back(run + run / 2 + 77);
     }
     return sizes;
-}
-
-/// The keys in as many such tiles as run at once on the NVIDIA path. 0 on the others.
-inline std::size_t wave_of(const clkit::Context& context, const clkit::detail::SortTuning& tuning,
-                           const clkit::detail::TileShape& tile) {
-    return tile.size() * tuning.onesweep.groups_per_unit * context.device().limits().compute_units;
 }
 
 }  // namespace test

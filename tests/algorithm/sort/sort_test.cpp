@@ -23,18 +23,17 @@ using Bytes = std::array<std::uint8_t, size>;
 /// The sizes at which a sort changes how it divides its work, and their neighbours.
 std::set<std::size_t> edge_sizes(const clkit::Context& context, std::size_t key_size,
                                  std::size_t value_size) {
-    const clkit::detail::SortTuning tuning = clkit::detail::sort_tuning(context, {key_size, value_size});
-    const auto wave_of = [&](const clkit::detail::TileShape& tile) {
-        return test::wave_of(context, tuning, tile);
-    };
+    const SortEdges edges = sort_edges(context, key_size, value_size);
+    const auto wave_of = [&](const clkit::detail::TileShape& tile) { return edges.wave * tile.size(); };
     std::set<std::size_t> sizes{0, 1, 2};
     for (const std::size_t edge :
-         {std::size_t{32}, tuning.single.group_size, tuning.single.size(), tuning.pass.size(),
-          2 * tuning.pass.size(), 9 * tuning.pass.size(), tuning.onesweep.histogram.size(),
-          tuning.onesweep.small_pass.size(), wave_of(tuning.onesweep.small_pass),
-          wave_of(tuning.onesweep.medium_pass), wave_of(tuning.pass), tuning.counting.tile.group_size,
-          tuning.counting.max_count, tuning.merge.ways * tuning.single.size(), tuning.merge.max_count,
-          tuning.chunks.min_length}) {
+         {std::size_t{32}, edges.single.group_size, edges.single.size(), edges.pass.size(),
+          2 * edges.pass.size(), 9 * edges.pass.size(),
+          test::sort_defaults(context).onesweep.histogram_tile.size(), edges.small_pass.size(),
+          wave_of(edges.small_pass), wave_of(edges.medium_pass), wave_of(edges.pass),
+          test::sort_defaults(context).small.counting_tile.group_size, edges.max_counted_keys,
+          test::sort_defaults(context).small.merge_ways * edges.single.size(),
+          test::sort_defaults(context).small.max_merged_keys, edges.min_chunk_length}) {
         sizes.insert({std::max<std::size_t>(edge, 1) - 1, edge, edge + 1});
     }
     return sizes;
@@ -242,7 +241,7 @@ TEST_CASE("threads sort on one context at once") {
 TEST_SUITE("small") {
     TEST_CASE("each kernel of the portable sort") {
         const clkit::Context& context = test::contexts().back();
-        const std::size_t tile = clkit::detail::sort_tuning(context, {4, 4}).pass.size();
+        const std::size_t tile = sort_edges(context, 4, 4).pass.size();
         check_sort<uint32_t>(context, one_tile, Pattern::random);
         check_sort<float, uint32_t>(context, one_tile, Pattern::extremes, {.order = Order::descending});
         check_sort<uint32_t, uint32_t>(context, 2 * tile + 5, Pattern::random, {.end_bit = 13}, 2 * tile + 1);

@@ -2,7 +2,7 @@
 //
 // It partitions by the highest digit, which leaves buckets. A bucket that fits in the cache is finished there
 // by one work-item. All work-items partition the larger ones by the next digit, in the next level, and so on.
-// Level `pass.number` moves records between the same places as that pass of a sort from the lowest digit.
+// Level `pass.number` moves records between the same sides as that pass of a sort from the lowest digit.
 #include "finish.cl"
 #include "partition.cl"
 #include "tasks.cl"
@@ -28,7 +28,7 @@ TILE_KERNEL void count_chunks(PASS_PARAMETERS) {
 
 /// Adds up the counts of a chunk and its siblings. Digit `d` then has `bounds[d]` to `bounds[d + 1]`, and
 /// this chunk's records with it go to `starts[d]`.
-CLKIT_INLINE void place_digits(global Tasks* tasks, uint level, uint index, uint* bounds, uint* starts) {
+CLKIT_INLINE void find_digit_starts(global Tasks* tasks, uint level, uint index, uint* bounds, uint* starts) {
     const Chunk chunk = *chunk_at(tasks, level, index);
     uint before[RADIX] = {0};
     uint totals[RADIX] = {0};
@@ -65,7 +65,7 @@ TILE_KERNEL void scatter_chunks(PASS_PARAMETERS) {
         const Chunk chunk = *chunk_at(tasks, pass.number, index);
         uint bounds[RADIX + 1];
         uint starts[RADIX];
-        place_digits(tasks, pass.number, index, bounds, starts);
+        find_digit_starts(tasks, pass.number, index, bounds, starts);
         if (index == chunk.first) {
             add_buckets(tasks, pass.number + 1, bounds, longest_bucket(count));
         }

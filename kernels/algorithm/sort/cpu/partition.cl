@@ -6,7 +6,7 @@
 /// Consecutive keys count in different copies, so that equal ones do not wait for each other.
 #define COUNT_COPIES 4
 
-/// Writes to fewer places than this stay in the cache and the TLB without bursts.
+/// Writes to fewer addresses than this stay in the cache and the TLB without bursts.
 #define MIN_DIGITS_FOR_BURSTS 64
 /// A shorter chunk would fill too few bursts.
 #define MIN_LENGTH_FOR_BURSTS (4 * RADIX * BURST)
@@ -36,8 +36,8 @@ CLKIT_INLINE void count_digits(global const KEY* keys, Span chunk, Pass pass, gl
     }
 }
 
-/// Each digit collects a burst of BURST elements, which is then written at once. Writing to RADIX places in
-/// turn would miss the cache and the TLB at nearly every key.
+/// Each digit collects a burst of BURST elements, which is then written at once. Writing to RADIX addresses
+/// in turn would miss the cache and the TLB at nearly every key.
 typedef struct {
     KEY keys[RADIX][BURST];
     VALUE values[RADIX][VALUE_WORDS ? BURST * VALUE_WORDS : 1];

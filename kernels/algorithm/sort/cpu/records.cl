@@ -12,7 +12,7 @@ CLKIT_INLINE uint length_of(Span span) {
     return span.end - span.begin;
 }
 
-/// One of the two places that records move between.
+/// One of the two sides that records move between.
 typedef struct {
     global KEY* keys;
     global VALUE* values;
@@ -42,24 +42,24 @@ CLKIT_INLINE void copy_records(Side from, Side to, size_t count) {
 #define PREFETCH_FOR_WRITE(address)
 #endif
 
-/// Moves each record of `span` to the `next` place of its digit.
+/// Moves each record of `span` to the `next` rank of its digit.
 CLKIT_INLINE void move_by_digit(Side from, Side to, Span span, Pass pass, uint* next) {
-    // A wide digit has more places than the first-level cache has lines. Stores that miss it wait for each
-    // other, but prefetches overlap.
+    // A wide digit has more destinations than the first-level cache has lines. Stores that miss it wait for
+    // each other, but prefetches overlap.
     const bool misses_cache = pass.bit_count > RADIX_BITS;
 #pragma unroll 4
     for (size_t position = span.begin; position < span.end; ++position) {
         const KEY key = from.keys[position];
-        const size_t place = next[digit_of(key, pass)]++;
+        const size_t rank = next[digit_of(key, pass)]++;
         if (misses_cache) {
-            PREFETCH_FOR_WRITE(to.keys + place);
+            PREFETCH_FOR_WRITE(to.keys + rank);
             if (VALUE_WORDS > 0) {
-                PREFETCH_FOR_WRITE(to.values + place * VALUE_WORDS);
+                PREFETCH_FOR_WRITE(to.values + rank * VALUE_WORDS);
             }
         }
-        to.keys[place] = key;
+        to.keys[rank] = key;
         for (int word = 0; word < VALUE_WORDS; ++word) {
-            to.values[place * VALUE_WORDS + word] = value_word(from.values, (uint)position, word, pass);
+            to.values[rank * VALUE_WORDS + word] = value_word(from.values, (uint)position, word, pass);
         }
     }
 }

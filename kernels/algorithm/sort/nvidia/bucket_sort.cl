@@ -7,13 +7,13 @@
 
 #include "onesweep_tile.cl"
 
-/// A tag is a key's bits below those of its bin, above its place in the unsorted tile.
+/// A tag is a key's bits below those of its bin, above its position in the unsorted tile.
 #define BIN_BITS 13
 #if TILE > 1 << BIN_BITS
-#error "A tag has no room for a place"
+#error "A tag has no room for a position"
 #endif
 
-/// A word of the table has the counts of four bins, below the place where the first of them starts.
+/// A word of the table has the counts of four bins, below the rank at which the first of them starts.
 #define BINS_PER_WORD 4
 #define COUNT_BITS 4
 #define MAX_COUNT ((1u << COUNT_BITS) - 1)
@@ -59,7 +59,7 @@ CLKIT_INLINE uint bin_of(KEY spread_key) {
 }
 
 CLKIT_INLINE KEY tag_of(KEY spread_key, int i) {
-    return spread_key << BIN_BITS | (first_place() + i * WARP_SIZE);
+    return spread_key << BIN_BITS | (first_position() + i * WARP_SIZE);
 }
 
 CLKIT_INLINE uint count_shift(uint bin) {
@@ -77,7 +77,7 @@ CLKIT_INLINE uint fill_bins(const KEY keys[ITEMS], uint available, KeyRange rang
                             uint ranks[ITEMS], local BucketSort* shared) {
     shared->table.runs[item_id()] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
-    const int left = available - first_place();
+    const int left = available - first_position();
     uint taken = 0;
 #pragma unroll
     for (int i = 0; i < ITEMS; ++i) {
@@ -117,7 +117,7 @@ CLKIT_INLINE bool scan_bins(uint taken, uint* length, local BucketSort* shared) 
 /// Stages the tags of the keys that share a bin. Each rank becomes the start and the count of its bin.
 CLKIT_INLINE void stage_tags(const KEY keys[ITEMS], uint length, KeyRange range, Pass pass, uint ranks[ITEMS],
                              local BucketSort* shared) {
-    const int left = length - first_place();
+    const int left = length - first_position();
 #pragma unroll
     for (int i = 0; i < ITEMS; ++i) {
         const KEY spread_key = spread(range, keys[i], pass);
@@ -134,53 +134,53 @@ CLKIT_INLINE void stage_tags(const KEY keys[ITEMS], uint length, KeyRange range,
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-/// Turns the start and the count of each key's bin into its place.
-CLKIT_INLINE void place_in_bins(const KEY keys[ITEMS], KeyRange range, Pass pass, uint places[ITEMS],
-                                local const BucketSort* shared) {
+/// Turns the start and the count of each key's bin into its rank.
+CLKIT_INLINE void rank_in_bins(const KEY keys[ITEMS], KeyRange range, Pass pass, uint ranks[ITEMS],
+                               local const BucketSort* shared) {
 #pragma unroll
     for (int i = 0; i < ITEMS; ++i) {
-        const uint count = places[i] & MAX_COUNT;
+        const uint count = ranks[i] & MAX_COUNT;
         const KEY tag = tag_of(spread(range, keys[i], pass), i);
-        places[i] >>= COUNT_BITS;
-        local const KEY* others = shared->stage.tags + places[i];
+        ranks[i] >>= COUNT_BITS;
+        local const KEY* others = shared->stage.tags + ranks[i];
 #pragma unroll
         for (uint other = 0; other < DIRECT_COMPARISONS; ++other) {
-            places[i] += (count > max(other, 1u) ? others[other] : tag) < tag;
+            ranks[i] += (count > max(other, 1u) ? others[other] : tag) < tag;
         }
 #pragma unroll 1
         for (uint other = DIRECT_COMPARISONS; other < count; ++other) {
-            places[i] += others[other] < tag;
+            ranks[i] += others[other] < tag;
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-/// Sorts the staged digits, and replaces each with its place.
+/// Sorts the staged digits, and replaces each with its rank.
 CLKIT_INLINE void rank_staged_digits(local BucketSort* shared) {
-    local ushort* own = shared->stage.links + first_place();
-    local uint* next_places = shared->table.warp_digits[warp_id()];
+    local ushort* own = shared->stage.links + first_position();
+    local uint* next_ranks = shared->table.warp_digits[warp_id()];
 #pragma unroll
     for (int i = 0; i < ITEMS; ++i) {
-        atomic_inc(&next_places[own[i * WARP_SIZE]]);
+        atomic_inc(&next_ranks[own[i * WARP_SIZE]]);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    assign_places(add_up_counts(shared->table.warp_digits), shared->table.warp_digits, &shared->group_sum);
+    scan_warp_counts(add_up_counts(shared->table.warp_digits), shared->table.warp_digits, &shared->group_sum);
 #pragma unroll
     for (int i = 0; i < ITEMS; ++i) {
-        own[i * WARP_SIZE] = take_place(own[i * WARP_SIZE], next_places);
+        own[i * WARP_SIZE] = take_rank(own[i * WARP_SIZE], next_ranks);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-/// The keys stay in their registers, and only their places change from digit to digit. Digits in which all
+/// The keys stay in their registers, and only their ranks change from digit to digit. Digits in which all
 /// agree with `first_key` are skipped.
-CLKIT_INLINE void place_by_digits(const KEY keys[ITEMS], KEY first_key, uint length, KeyRange range,
-                                  Pass pass, uint places[ITEMS], local BucketSort* shared) {
-    const int left = length - first_place();
+CLKIT_INLINE void rank_by_digits(const KEY keys[ITEMS], KEY first_key, uint length, KeyRange range, Pass pass,
+                                 uint ranks[ITEMS], local BucketSort* shared) {
+    const int left = length - first_position();
     KEY differing = 0;
 #pragma unroll
     for (int i = 0; i < ITEMS; ++i) {
-        places[i] = first_place() + i * WARP_SIZE;
+        ranks[i] = first_position() + i * WARP_SIZE;
         if (i * WARP_SIZE < left) {
             differing |= offset_in(range, keys[i], pass) ^ offset_in(range, first_key, pass);
         }
@@ -192,26 +192,26 @@ CLKIT_INLINE void place_by_digits(const KEY keys[ITEMS], KEY first_key, uint len
 #pragma unroll
         for (int i = 0; i < ITEMS; ++i) {
             const uint digit = (uint)(offset_in(range, keys[i], pass) >> bit) % RADIX;
-            shared->stage.links[places[i]] = i * WARP_SIZE < left ? digit : RADIX - 1;
+            shared->stage.links[ranks[i]] = i * WARP_SIZE < left ? digit : RADIX - 1;
         }
         clear_counts(shared->table.warp_digits);
         barrier(CLK_LOCAL_MEM_FENCE);
         rank_staged_digits(shared);
 #pragma unroll
         for (int i = 0; i < ITEMS; ++i) {
-            places[i] = shared->stage.links[places[i]];
+            ranks[i] = shared->stage.links[ranks[i]];
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-CLKIT_INLINE void move_keys(const KEY keys[ITEMS], const uint places[ITEMS], uint length, global KEY* output,
+CLKIT_INLINE void move_keys(const KEY keys[ITEMS], const uint ranks[ITEMS], uint length, global KEY* output,
                             local BucketSort* shared) {
-    const int held = length - first_place();
+    const int held = length - first_position();
 #pragma unroll
     for (int i = 0; i < ITEMS; ++i) {
         if (i * WARP_SIZE < held) {
-            shared->stage.keys[places[i]] = keys[i];
+            shared->stage.keys[ranks[i]] = keys[i];
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -224,14 +224,14 @@ CLKIT_INLINE void move_keys(const KEY keys[ITEMS], const uint places[ITEMS], uin
     }
 }
 
-CLKIT_INLINE void move_value_words(const VALUE words[ITEMS], const uint places[ITEMS], uint length,
+CLKIT_INLINE void move_value_words(const VALUE words[ITEMS], const uint ranks[ITEMS], uint length,
                                    global VALUE* output, local BucketSort* shared) {
     barrier(CLK_LOCAL_MEM_FENCE);
-    const int held = length - first_place();
+    const int held = length - first_position();
 #pragma unroll
     for (int i = 0; i < ITEMS; ++i) {
         if (i * WARP_SIZE < held) {
-            shared->stage.values[places[i]] = words[i];
+            shared->stage.values[ranks[i]] = words[i];
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -253,20 +253,20 @@ CLKIT_INLINE uint sort_range(uint first, uint available, KeyRange range, local B
     KEY keys[ITEMS];
     load_keys(tile, available, 0, keys);
 
-    uint places[ITEMS];
+    uint ranks[ITEMS];
     uint length;
-    if (scan_bins(fill_bins(keys, available, range, pass, places, shared), &length, shared)) {
-        stage_tags(keys, length, range, pass, places, shared);
-        place_in_bins(keys, range, pass, places, shared);
+    if (scan_bins(fill_bins(keys, available, range, pass, ranks, shared), &length, shared)) {
+        stage_tags(keys, length, range, pass, ranks, shared);
+        rank_in_bins(keys, range, pass, ranks, shared);
     } else {
-        place_by_digits(keys, tile[0], length, range, pass, places, shared);
+        rank_by_digits(keys, tile[0], length, range, pass, ranks, shared);
     }
 
-    move_keys(keys, places, length, VIEW(KEY, keys_to, pass.keys_to) + first, shared);
+    move_keys(keys, ranks, length, VIEW(KEY, keys_to, pass.keys_to) + first, shared);
     for (int word = 0; word < VALUE_WORDS; ++word) {
         VALUE words[ITEMS];
         load_value_words(VIEW(const VALUE, values_from, pass.values_from) + word, first, length, pass, words);
-        move_value_words(words, places, length,
+        move_value_words(words, ranks, length,
                          VIEW(VALUE, values_to, pass.values_to) + (size_t)first * VALUE_WORDS + word, shared);
     }
     return length;

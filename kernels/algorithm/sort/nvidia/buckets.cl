@@ -1,5 +1,5 @@
-// The short cut of the sort on NVIDIA's GPUs. After passes over only the top digits, the keys that agree in
-// them lie together, as a bucket. One more launch sorts each bucket where it lies.
+// The MSD bucket path of the sort on NVIDIA's GPUs. After passes over only the top digits, the keys that
+// agree in them lie together, as a bucket. One more launch sorts each bucket where it lies.
 #include "bucket_sort.cl"
 #include "large_bucket.cl"
 #include "onesweep_workspace.cl"

@@ -1,20 +1,20 @@
-// A stable sort of at most one tile that is spread over the compute units of NVIDIA's GPUs, and takes the
-// same time for any keys. The destination may be the source.
+// A stable rank sort of at most one tile that is spread over the compute units of NVIDIA's GPUs, and takes
+// the same time for any keys. The destination may be the source.
 //
-// A key's place is the count of those that go before it. Each group finds the places of one row of keys, and
+// A key's rank is the count of those that go before it. Each group finds the ranks of one row of keys, and
 // the last group to finish moves them all, so that none has to wait. Where there are more rows than groups,
-// at most twice as many, the keys that are left over are dealt out one by one.
+// at most twice as many, the keys that are left over are shared out one by one.
 #include "algorithm/sort/pass.cl"
 #include "block/ptx.cl"
 
 /// A row has a key for each lane of a warp.
 #define ROW WARP_SIZE
 
-/// The workspace is the queue's notepad.
+/// The layout of the context's barrier workspace.
 typedef struct {
     uint finished_groups;  // 0 between launches.
-    ushort places[TILE];
-} Notepad;
+    ushort ranks[TILE];
+} Exchange;
 
 typedef struct {
     union {
@@ -22,11 +22,11 @@ typedef struct {
         KEY keys[TILE];
         VALUE values[TILE];
     } stage __attribute__((aligned(16)));  // For wide loads.
-    uint places[ROW];
-    uint leftover_places[ROW];
+    uint ranks[ROW];
+    uint leftover_ranks[ROW];
 } Shared;
 
-/// The position of the leftover key that this group is dealt in that turn.
+/// The position of the leftover key that this group takes in that turn.
 CLKIT_INLINE uint leftover(uint turn) {
     return (ROW + turn) * (uint)get_num_groups(0) + (uint)get_group_id(0);
 }
@@ -40,8 +40,8 @@ CLKIT_INLINE void stage_compared_bits(const KEY keys[ITEMS], uint count, Pass pa
         shared->stage.bits[striped(i)] = bits[i];
     }
     if (item_id() < ROW) {
-        shared->places[item_id()] = 0;
-        shared->leftover_places[item_id()] = 0;
+        shared->ranks[item_id()] = 0;
+        shared->leftover_ranks[item_id()] = 0;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 }
@@ -68,7 +68,7 @@ CLKIT_INLINE uint count_in_row(local const KEY* row, KEY own, uint tie_winners) 
 }
 
 /// The warps share out the rows, and each lane compares them with its key of the group's own row.
-CLKIT_INLINE void count_places(uint own_row, uint rows, local Shared* shared) {
+CLKIT_INLINE void count_ranks(uint own_row, uint rows, local Shared* shared) {
     const KEY own = shared->stage.bits[own_row * ROW + lane_id()];
     uint earlier = 0;
 #pragma unroll 1
@@ -79,11 +79,11 @@ CLKIT_INLINE void count_places(uint own_row, uint rows, local Shared* shared) {
                    : row > own_row ? count_in_row(others, own, 0)
                                    : count_in_row(others, own, lane_id());
     }
-    atomic_add(&shared->places[lane_id()], earlier);
+    atomic_add(&shared->ranks[lane_id()], earlier);
 }
 
 /// Too few to fill a warp's lanes, so each work-item compares one at a time with the keys that it loaded.
-CLKIT_INLINE void count_leftover_places(const KEY bits[ITEMS], uint count, local Shared* shared) {
+CLKIT_INLINE void count_leftover_ranks(const KEY bits[ITEMS], uint count, local Shared* shared) {
 #pragma unroll 1
     for (uint turn = 0; leftover(turn) < count; ++turn) {
         const KEY own = shared->stage.bits[leftover(turn)];
@@ -93,26 +93,26 @@ CLKIT_INLINE void count_leftover_places(const KEY bits[ITEMS], uint count, local
             const bool wins_ties = striped(i) < leftover(turn);
             earlier = plus_one_if((bits[i] < own) | (wins_ties & (bits[i] == own)), earlier);
         }
-        atomic_add(&shared->leftover_places[turn], earlier);  // The compiler sums each warp first.
+        atomic_add(&shared->leftover_ranks[turn], earlier);  // The compiler sums each warp first.
     }
 }
 
-/// Returns whether all other groups have posted theirs. They have then read the keys, and this one sees their
-/// places. The count of finished groups wraps to 0 with the last.
-CLKIT_INLINE bool post_places(uint own_row, uint groups, uint count, local const Shared* shared,
-                              global Notepad* notepad) {
+/// Returns whether all other groups have published theirs. They have then read the keys, and this one sees
+/// their ranks. The count of finished groups wraps to 0 with the last.
+CLKIT_INLINE bool publish_ranks(uint own_row, uint groups, uint count, local const Shared* shared,
+                                global Exchange* exchange) {
     uint finished_before = UINT_MAX;
     barrier(CLK_LOCAL_MEM_FENCE);
     if (warp_id() == 0) {
-        notepad->places[own_row * ROW + lane_id()] = (ushort)shared->places[lane_id()];
+        exchange->ranks[own_row * ROW + lane_id()] = (ushort)shared->ranks[lane_id()];
         if (leftover(lane_id()) < count) {
-            notepad->places[leftover(lane_id())] = (ushort)shared->leftover_places[lane_id()];
+            exchange->ranks[leftover(lane_id())] = (ushort)shared->leftover_ranks[lane_id()];
         }
         warp_barrier();
         if (lane_id() == 0) {
             __asm__ volatile("atom.acq_rel.gpu.global.inc.u32 %0, [%1], %2;"
                              : "=r"(finished_before)
-                             : "l"(&notepad->finished_groups), "r"(groups - 1)
+                             : "l"(&exchange->finished_groups), "r"(groups - 1)
                              : "memory");
         }
     }
@@ -128,11 +128,11 @@ CLKIT_INLINE void load_words(global const VALUE* values, uint word, uint count, 
 }
 
 /// Through local memory, so that global memory is written in order.
-CLKIT_INLINE void move_keys(const KEY keys[ITEMS], const uint places[ITEMS], uint count, global KEY* output,
+CLKIT_INLINE void move_keys(const KEY keys[ITEMS], const uint ranks[ITEMS], uint count, global KEY* output,
                             local Shared* shared) {
 #pragma unroll
     for (uint i = 0; i < ITEMS; ++i) {
-        shared->stage.keys[places[i]] = keys[i];
+        shared->stage.keys[ranks[i]] = keys[i];
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 #pragma unroll
@@ -143,12 +143,12 @@ CLKIT_INLINE void move_keys(const KEY keys[ITEMS], const uint places[ITEMS], uin
     }
 }
 
-CLKIT_INLINE void move_words(const VALUE words[ITEMS], const uint places[ITEMS], uint count,
+CLKIT_INLINE void move_words(const VALUE words[ITEMS], const uint ranks[ITEMS], uint count,
                              global VALUE* output, local Shared* shared) {
     barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
     for (uint i = 0; i < ITEMS; ++i) {
-        shared->stage.values[places[i]] = words[i];
+        shared->stage.values[ranks[i]] = words[i];
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 #pragma unroll
@@ -159,22 +159,22 @@ CLKIT_INLINE void move_words(const VALUE words[ITEMS], const uint places[ITEMS],
     }
 }
 
-/// Elements past the end keep their places. The values' first words load while the keys move.
-CLKIT_INLINE void move_records(const KEY keys[ITEMS], uint count, global const Notepad* notepad,
+/// Elements past the end keep their positions. The values' first words load while the keys move.
+CLKIT_INLINE void move_records(const KEY keys[ITEMS], uint count, global const Exchange* exchange,
                                local Shared* shared, PASS_PARAMETERS) {
-    uint places[ITEMS];
+    uint ranks[ITEMS];
 #pragma unroll
     for (uint i = 0; i < ITEMS; ++i) {
-        places[i] = striped(i) < count ? notepad->places[striped(i)] : striped(i);
+        ranks[i] = striped(i) < count ? exchange->ranks[striped(i)] : striped(i);
     }
     global const VALUE* values = VIEW(const VALUE, values_from, pass.values_from);
     VALUE words[ITEMS];
     if (VALUE_WORDS > 0) {
         load_words(values, 0, count, pass, words);
     }
-    move_keys(keys, places, count, VIEW(KEY, keys_to, pass.keys_to), shared);
+    move_keys(keys, ranks, count, VIEW(KEY, keys_to, pass.keys_to), shared);
     for (int word = 0; word < VALUE_WORDS; ++word) {
-        move_words(words, places, count, VIEW(VALUE, values_to, pass.values_to) + word, shared);
+        move_words(words, ranks, count, VIEW(VALUE, values_to, pass.values_to) + word, shared);
         if (word + 1 < VALUE_WORDS) {
             load_words(values, word + 1, count, pass, words);
         }
@@ -196,10 +196,10 @@ TILE_KERNEL void sort_by_counting(PASS_PARAMETERS) {
     }
     KEY bits[ITEMS];
     stage_compared_bits(keys, count, pass, bits, &shared);
-    count_places(own_row, rows, &shared);
-    count_leftover_places(bits, count, &shared);
-    global Notepad* notepad = VIEW(Notepad, workspace, pass.workspace);
-    if (post_places(own_row, min(rows, (uint)get_num_groups(0)), count, &shared, notepad)) {
-        move_records(keys, count, notepad, &shared, PASS_ARGUMENTS);
+    count_ranks(own_row, rows, &shared);
+    count_leftover_ranks(bits, count, &shared);
+    global Exchange* exchange = VIEW(Exchange, workspace, pass.workspace);
+    if (publish_ranks(own_row, min(rows, (uint)get_num_groups(0)), count, &shared, exchange)) {
+        move_records(keys, count, exchange, &shared, PASS_ARGUMENTS);
     }
 }

@@ -1,6 +1,7 @@
 // One group's sort of a bucket that is too large for local memory, digit by digit through a spare buffer.
 // The plan in bucket_plan.cl lets through only those that are too small a share of the keys to show in its
-// sample.
+// sample. One that holds a 200th of 2^21 keys, or a 600th of 2^24 and more, has about even odds of that, and
+// can make the whole sort take 1.6 times as long.
 #pragma once
 
 #include "bucket_sort.cl"
@@ -18,20 +19,20 @@ CLKIT_INLINE Records records_from(Records all, uint first) {
 }
 
 /// For the whole warp. Moves the first BATCH records for each lane, of `length` that remain.
-CLKIT_INLINE void scatter_batch(Records from, uint length, Records to, Pass pass, local uint* next_places) {
+CLKIT_INLINE void scatter_batch(Records from, uint length, Records to, Pass pass, local uint* next_ranks) {
     const int left = length - lane_id();
     KEY keys[BATCH];
 #pragma unroll
     for (int i = 0; i < BATCH; ++i) {
         keys[i] = i * WARP_SIZE < left ? from.keys[i * WARP_SIZE + lane_id()] : 0;
     }
-    uint places[BATCH];
+    uint ranks[BATCH];
 #pragma unroll
     for (int i = 0; i < BATCH; ++i) {
-        // Lanes past the end come last, so the places that they take are missed by none.
-        places[i] = take_place(digit_of(keys[i], pass), next_places);
+        // Lanes past the end come last, so the ranks that they take are missed by none.
+        ranks[i] = take_rank(digit_of(keys[i], pass), next_ranks);
         if (i * WARP_SIZE < left) {
-            to.keys[places[i]] = keys[i];
+            to.keys[ranks[i]] = keys[i];
         }
     }
     for (int word = 0; word < VALUE_WORDS; ++word) {
@@ -44,7 +45,7 @@ CLKIT_INLINE void scatter_batch(Records from, uint length, Records to, Pass pass
 #pragma unroll
         for (int i = 0; i < BATCH; ++i) {
             if (i * WARP_SIZE < left) {
-                to.values[(size_t)places[i] * VALUE_WORDS + word] = words[i];
+                to.values[(size_t)ranks[i] * VALUE_WORDS + word] = words[i];
             }
         }
     }
@@ -55,19 +56,19 @@ CLKIT_INLINE void move_by_digit(Records from, uint length, Records to, Pass pass
     const uint share = (length + WARPS - 1) / WARPS;
     const uint begin = warp_id() * share;
     const uint end = min(begin + share, length);
-    local uint* next_places = shared->table.warp_digits[warp_id()];
+    local uint* next_ranks = shared->table.warp_digits[warp_id()];
 
     clear_counts(shared->table.warp_digits);
     barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll BATCH
     for (uint at = begin + lane_id(); at < end; at += WARP_SIZE) {
-        atomic_inc(&next_places[digit_of(from.keys[at], pass)]);
+        atomic_inc(&next_ranks[digit_of(from.keys[at], pass)]);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    assign_places(add_up_counts(shared->table.warp_digits), shared->table.warp_digits, &shared->group_sum);
+    scan_warp_counts(add_up_counts(shared->table.warp_digits), shared->table.warp_digits, &shared->group_sum);
 #pragma unroll 1
     for (uint at = begin; at < end; at += BATCH * WARP_SIZE) {
-        scatter_batch(records_from(from, at), end - at, to, pass, next_places);
+        scatter_batch(records_from(from, at), end - at, to, pass, next_ranks);
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }

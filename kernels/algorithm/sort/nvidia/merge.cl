@@ -1,4 +1,4 @@
-// Merges every WAYS sorted runs into one. Each work-item finds the place of one key by binary searches, which
+// Merges every WAYS sorted runs into one. Each work-item finds the rank of one key by binary searches, which
 // is more work than a radix sort does but takes fewer launches.
 #include "algorithm/sort/pass.cl"
 
@@ -39,14 +39,14 @@ TILE_KERNEL void merge_runs(PASS_PARAMETERS, uint run_length) {
     global const KEY* keys = VIEW(const KEY, keys_from, pass.keys_from);
     const uint merged_length = WAYS * run_length;
     const uint first = position / merged_length * merged_length;
-    const uint place =
+    const uint rank =
         first + position % run_length +
         count_earlier(keys + first, min(count - first, merged_length), run_length, position - first, pass);
 
-    VIEW(KEY, keys_to, pass.keys_to)[place] = keys[position];
+    VIEW(KEY, keys_to, pass.keys_to)[rank] = keys[position];
     global VALUE* merged_values = VIEW(VALUE, values_to, pass.values_to);
     for (int word = 0; word < VALUE_WORDS; ++word) {
-        merged_values[place * VALUE_WORDS + word] =
+        merged_values[rank * VALUE_WORDS + word] =
             value_word(VIEW(const VALUE, values_from, pass.values_from), position, word, pass);
     }
 }

@@ -48,38 +48,37 @@ CLKIT_INLINE uint count_digits(const KEY keys[ITEMS], Pass pass, local Shared* s
 
 /// Reading `first_bit` from local memory makes the compiler work out each digit again, where it would
 /// otherwise keep them all in registers since they were counted.
-CLKIT_INLINE void rank_keys(const KEY keys[ITEMS], uint length, Pass pass, uint places[ITEMS],
+CLKIT_INLINE void rank_keys(const KEY keys[ITEMS], uint length, Pass pass, uint ranks[ITEMS],
                             local Shared* shared) {
-    local uint* next_places = shared->stage.warp_digits[warp_id()];
+    local uint* next_ranks = shared->stage.warp_digits[warp_id()];
     if (VALUE_WORDS == 0 && !FLOAT_KEYS && pass.may_reorder && length == TILE) {
         pass.first_bit = shared->first_bit;
 #pragma unroll
         for (int i = 0; i < ITEMS; ++i) {
-            places[i] = atomic_inc(&next_places[digit_of(keys[i], pass)]);
+            ranks[i] = atomic_inc(&next_ranks[digit_of(keys[i], pass)]);
         }
     } else {
         pass.first_bit = shared->first_bit;
 #pragma unroll
         for (int i = 0; i < ITEMS; ++i) {
-            places[i] = take_place(digit_of(keys[i], pass), next_places);
+            ranks[i] = take_rank(digit_of(keys[i], pass), next_ranks);
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-CLKIT_INLINE void stage_keys(const KEY keys[ITEMS], const uint places[ITEMS], local Shared* shared) {
+CLKIT_INLINE void stage_keys(const KEY keys[ITEMS], const uint ranks[ITEMS], local Shared* shared) {
 #pragma unroll
     for (int i = 0; i < ITEMS; ++i) {
-        shared->stage.keys[places[i]] = keys[i];
+        shared->stage.keys[ranks[i]] = keys[i];
     }
 }
 
-CLKIT_INLINE void stage_value_words(const VALUE words[ITEMS], const uint places[ITEMS],
-                                    local Shared* shared) {
+CLKIT_INLINE void stage_value_words(const VALUE words[ITEMS], const uint ranks[ITEMS], local Shared* shared) {
     barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
     for (int i = 0; i < ITEMS; ++i) {
-        shared->stage.values[places[i]] = words[i];
+        shared->stage.values[ranks[i]] = words[i];
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 }
@@ -124,21 +123,21 @@ kernel void sweep(PASS_PARAMETERS, global const uchar* source_keys, Pass opening
         load_keys(input + first, length, padding_key(pass), keys);
         prefetch_later_tile(input, sizeof(KEY), first, key_count);
         const uint count = count_digits(keys, pass, &shared);
-        post_count(status, tile, count, pass);
-        const uint start = assign_places(count, shared.stage.warp_digits, &shared.group_sum);
-        uint places[ITEMS];
-        rank_keys(keys, length, pass, places, &shared);
-        stage_keys(keys, places, &shared);
+        publish_count(status, tile, count, pass);
+        const uint start = scan_warp_counts(count, shared.stage.warp_digits, &shared.group_sum);
+        uint ranks[ITEMS];
+        rank_keys(keys, length, pass, ranks, &shared);
+        stage_keys(keys, ranks, &shared);
 
         const uint earlier = look_back(status, tile, pass);
-        post_prefix(status, tile, earlier + count, pass);
+        publish_prefix(status, tile, earlier + count, pass);
         Writer writer = begin_writing(start, count, digit_start + earlier, length, &shared.stage);
         write_keys(&writer, &shared.stage, pass, VIEW(KEY, keys_to, pass.keys_to));
         for (int word = 0; word < VALUE_WORDS; ++word) {
             VALUE words[ITEMS];
             load_value_words(VIEW(const VALUE, values_from, pass.values_from) + word, first, length, pass,
                              words);
-            stage_value_words(words, places, &shared);
+            stage_value_words(words, ranks, &shared);
             write_value_words(&writer, &shared.stage, VIEW(VALUE, values_to, pass.values_to) + word);
         }
 

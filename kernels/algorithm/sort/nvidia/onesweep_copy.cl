@@ -4,17 +4,17 @@
 #include "onesweep_status.cl"
 #include "onesweep_tile.cl"
 
-/// It still posts, so that the next pass finds stale words.
+/// It still publishes its status, so that the next pass finds stale words.
 CLKIT_INLINE void copy_tiles(uint key_count, global uint* status, PASS_PARAMETERS) {
     for (uint tile = get_group_id(0); tile * TILE < key_count; tile += get_num_groups(0)) {
         const uint first = tile * TILE;
         const uint length = tile_length(first, key_count);
-        const int left = length - first_place();
-        post_count(status, tile, 0, pass);
+        const int left = length - first_position();
+        publish_count(status, tile, 0, pass);
 
         KEY keys[ITEMS];
         load_keys(VIEW(const KEY, keys_from, pass.keys_from) + first, length, 0, keys);
-        global KEY* own_keys = VIEW(KEY, keys_to, pass.keys_to) + first + first_place();
+        global KEY* own_keys = VIEW(KEY, keys_to, pass.keys_to) + first + first_position();
 #pragma unroll
         for (int i = 0; i < ITEMS; ++i) {
             if (i * WARP_SIZE < left) {
@@ -25,8 +25,8 @@ CLKIT_INLINE void copy_tiles(uint key_count, global uint* status, PASS_PARAMETER
             VALUE words[ITEMS];
             load_value_words(VIEW(const VALUE, values_from, pass.values_from) + word, first, length, pass,
                              words);
-            global VALUE* own_words =
-                VIEW(VALUE, values_to, pass.values_to) + (size_t)(first + first_place()) * VALUE_WORDS + word;
+            global VALUE* own_words = VIEW(VALUE, values_to, pass.values_to) +
+                                      (size_t)(first + first_position()) * VALUE_WORDS + word;
 #pragma unroll
             for (int i = 0; i < ITEMS; ++i) {
                 if (i * WARP_SIZE < left) {

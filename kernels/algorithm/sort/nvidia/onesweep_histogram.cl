@@ -33,8 +33,8 @@ CLKIT_INLINE void count_tile(global const KEY* tile, uint length, Pass pass,
             count_key(held[i], pass, counts);
         }
     } else {
-        for (uint place = item_id(); place < length; place += GROUP_SIZE) {
-            count_key(tile[place], pass, counts);
+        for (uint index = item_id(); index < length; index += GROUP_SIZE) {
+            count_key(tile[index], pass, counts);
         }
     }
 }

@@ -1,4 +1,4 @@
-// Giving a warp's keys their places, in order, from a table with the next place for each digit.
+// Giving a warp's keys their ranks, in order, from a table with the next rank for each digit.
 #pragma once
 
 #include "algorithm/sort/pass.cl"
@@ -34,16 +34,16 @@ CLKIT_INLINE uint lanes_with(uint digit) {
     return lanes;
 }
 
-/// For the whole warp. Lanes with one digit take consecutive places, and the last of them updates the table.
-CLKIT_INLINE uint take_place(uint digit, local uint* next_places) {
+/// For the whole warp. Lanes with one digit take consecutive ranks, and the last of them updates the table.
+CLKIT_INLINE uint take_rank(uint digit, local uint* next_ranks) {
     const uint lanes_before = (1u << lane_id()) - 1;
     const uint lanes_so_far = (2u << lane_id()) - 1;
     const uint peers = lanes_with(digit);
-    const uint place = next_places[digit] + popcount(peers & lanes_before);
+    const uint rank = next_ranks[digit] + popcount(peers & lanes_before);
     warp_barrier();
     if (peers <= lanes_so_far) {
-        next_places[digit] = place + 1;
+        next_ranks[digit] = rank + 1;
     }
     warp_barrier();
-    return place;
+    return rank;
 }

@@ -1,4 +1,4 @@
-// How Onesweep's tiles tell later ones how many keys have each digit.
+// Onesweep's decoupled look-back: how tiles tell later ones how many keys have each digit.
 //
 // A status word is either a tile's own count or, raised by PREFIX_BASE, the count up to and including the
 // tile. Its top bit alternates from pass to pass, which marks the words of the last pass as stale without
@@ -17,17 +17,17 @@ CLKIT_INLINE uint pass_mark(Pass pass) {
 
 // `column` is a digit's word in the row of the first tile.
 
-CLKIT_INLINE void post_count(global uint* column, uint tile, uint count, Pass pass) {
-    post_uint(column + tile * RADIX, count ^ pass_mark(pass));
+CLKIT_INLINE void publish_count(global uint* column, uint tile, uint count, Pass pass) {
+    store_relaxed_uint(column + tile * RADIX, count ^ pass_mark(pass));
 }
 
-CLKIT_INLINE void post_prefix(global uint* column, uint tile, uint prefix, Pass pass) {
-    post_count(column, tile, prefix + PREFIX_BASE, pass);
+CLKIT_INLINE void publish_prefix(global uint* column, uint tile, uint prefix, Pass pass) {
+    publish_count(column, tile, prefix + PREFIX_BASE, pass);
 }
 
 /// Negative while the word is stale. Before the first tile lies a prefix of 0.
-CLKIT_INLINE int poll_status(global const uint* column, int tile, Pass pass) {
-    return tile < 0 ? PREFIX_BASE : as_int(poll_uint(column + tile * RADIX) ^ pass_mark(pass));
+CLKIT_INLINE int load_status(global const uint* column, int tile, Pass pass) {
+    return tile < 0 ? PREFIX_BASE : as_int(load_relaxed_uint(column + tile * RADIX) ^ pass_mark(pass));
 }
 
 /// The count in all earlier tiles. Reading LOOK_BACK of them at once hides the time that each takes.
@@ -37,12 +37,12 @@ CLKIT_INLINE uint look_back(global const uint* column, uint tile, Pass pass) {
         int statuses[LOOK_BACK];
 #pragma unroll
         for (int i = 0; i < LOOK_BACK; ++i) {
-            statuses[i] = poll_status(column, nearest - i, pass);
+            statuses[i] = load_status(column, nearest - i, pass);
         }
 #pragma unroll
         for (int i = 0; i < LOOK_BACK; ++i) {
             while (statuses[i] < 0) {
-                statuses[i] = poll_status(column, nearest - i, pass);
+                statuses[i] = load_status(column, nearest - i, pass);
             }
             sum += statuses[i];
             if (statuses[i] >= PREFIX_BASE) {

@@ -13,23 +13,23 @@
 
 #define WARPS (GROUP_SIZE / WARP_SIZE)
 
-/// First each warp's counts of the digits, then the places for its next keys.
+/// First each warp's counts of the digits, then the ranks for its next keys.
 typedef uint WarpDigits[WARPS][RADIX];
 
-/// The place in the unsorted tile of this work-item's first element. The others follow a warp apart.
-CLKIT_INLINE uint first_place(void) {
+/// The position in the unsorted tile of this work-item's first element. The others follow a warp apart.
+CLKIT_INLINE uint first_position(void) {
     return warp_id() * WARP_SIZE * ITEMS + lane_id();
 }
 
 CLKIT_INLINE void load_keys(global const KEY* tile, uint length, KEY padding, KEY keys[ITEMS]) {
-    global const KEY* own = tile + first_place();
+    global const KEY* own = tile + first_position();
     if (length == TILE) {
 #pragma unroll
         for (int i = 0; i < ITEMS; ++i) {
             keys[i] = own[i * WARP_SIZE];
         }
     } else {
-        const int left = length - first_place();
+        const int left = length - first_position();
 #pragma unroll
         for (int i = 0; i < ITEMS; ++i) {
             keys[i] = i * WARP_SIZE < left ? own[i * WARP_SIZE] : padding;
@@ -40,9 +40,9 @@ CLKIT_INLINE void load_keys(global const KEY* tile, uint length, KEY padding, KE
 /// `input` is one word of the first value of all, and the tile starts at `first`.
 CLKIT_INLINE void load_value_words(global const VALUE* input, uint first, uint length, Pass pass,
                                    VALUE words[ITEMS]) {
-    const uint position = first + first_place();
+    const uint position = first + first_position();
     global const VALUE* own = input + (size_t)position * VALUE_WORDS;
-    const int left = length - first_place();
+    const int left = length - first_position();
     if (pass.numbers_values) {
 #pragma unroll
         for (int i = 0; i < ITEMS; ++i) {
@@ -73,16 +73,16 @@ CLKIT_INLINE uint add_up_counts(local WarpDigits warp_digits) {
     return count;
 }
 
-/// Turns the warps' counts into places. Returns where this work-item's digit starts in the sorted tile.
-CLKIT_INLINE uint assign_places(uint count, local WarpDigits warp_digits, local GroupSum* group_sum) {
+/// Turns the warps' counts into ranks. Returns where this work-item's digit starts in the sorted tile.
+CLKIT_INLINE uint scan_warp_counts(uint count, local WarpDigits warp_digits, local GroupSum* group_sum) {
     uint total;
     const uint start = group_exclusive_sum(count, &total, group_sum);
-    uint place = start;
+    uint rank = start;
 #pragma unroll
     for (uint warp = 0; warp < WARPS; ++warp) {
         const uint in_warp = warp_digits[warp][item_id()];
-        warp_digits[warp][item_id()] = place;
-        place += in_warp;
+        warp_digits[warp][item_id()] = rank;
+        rank += in_warp;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     return start;

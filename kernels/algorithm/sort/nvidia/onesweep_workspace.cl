@@ -8,7 +8,7 @@
 
 /// Starts as zeros. A row of RADIX status words for each tile follows it.
 typedef struct {
-    uint skipped_passes;      // The short cut in buckets.cl sorts by so many low digits. An even number.
+    uint skipped_passes;      // The low digits that are left to buckets.cl. An even number.
     uint tickets[RADIX - 1];  // One for each pass; the rest keeps the rows aligned.
     uint histograms[MAX_PASSES][RADIX];
 } Header;

@@ -1,6 +1,6 @@
 // Writing a sorted tile from local memory, in one of two ways.
 //
-// By rows, the group takes GROUP_SIZE consecutive places at a time, which suits any keys. But a warp's stores
+// By rows, the group takes GROUP_SIZE consecutive ranks at a time, which suits any keys. But a warp's stores
 // then begin and end inside sectors, which the L2 cache has to write twice. By runs, each warp takes whole
 // runs of a digit and stores whole sectors of them, which is faster where the runs have similar lengths.
 #pragma once
@@ -12,7 +12,7 @@
 #define MAY_WRITE_RUNS (VALUE_WORDS > 0 && ITEMS * sizeof(KEY) >= LINE_BYTES)
 /// One run of more keys than this would hold up its warp.
 #define LONG_RUN (2 * ITEMS)
-/// The places that hold most runs from the start of their first sector.
+/// The positions that hold most runs from the start of their first sector.
 #define WINDOW ((ITEMS / WARP_SIZE + 1) * WARP_SIZE)
 #define COUNT_BITS 16
 
@@ -29,7 +29,7 @@ typedef struct {
         KEY keys[TILE];
         VALUE values[TILE];
     };
-    int shifts[RADIX];  // From a place in the sorted tile to one in the output.
+    int shifts[RADIX];  // From a rank in the sorted tile to a position in the output.
 } Stage;
 
 typedef struct {
@@ -56,7 +56,7 @@ CLKIT_INLINE Writer begin_writing(uint start, uint count, uint destination, uint
 /// Where a run lies, as one lane sees it.
 typedef struct {
     int index;  // Of the lane's first element in the run. Negative in the part of a sector before the run.
-    int place;  // Of the same element in the tile.
+    int rank;   // Of the same element in the tile.
     int shift;
     uint count;
 } Run;
@@ -80,12 +80,12 @@ CLKIT_INLINE Run run_of(uint owner, uint own_run, Payload payload, local const S
 
 CLKIT_INLINE void write_in_run(Run run, int step, Payload payload, local const Stage* stage,
                                global void* output) {
-    const long destination = run.place + run.shift;
+    const long destination = run.rank + run.shift;
     if ((uint)(run.index + step) < run.count) {
         if (payload == OF_KEYS) {
-            ((global KEY*)output)[destination + step] = stage->keys[run.place + step];
+            ((global KEY*)output)[destination + step] = stage->keys[run.rank + step];
         } else {
-            ((global VALUE*)output)[(destination + step) * VALUE_WORDS] = stage->values[run.place + step];
+            ((global VALUE*)output)[(destination + step) * VALUE_WORDS] = stage->values[run.rank + step];
         }
     }
 }

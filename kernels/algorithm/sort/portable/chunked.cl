@@ -112,9 +112,9 @@ CLKIT_INLINE uint start_of_run(local const uint* sorted, uint digit) {
     return start + (sorted[start] < least);
 }
 
-/// Sets `shifts` to what turns a place in the sorted tile into one in the output, and moves `next` past the
-/// tile.
-CLKIT_INLINE void place_runs(local const uint* sorted, uint next[DIGITS_PER_ITEM], local uint* shifts) {
+/// Sets `shifts` to what turns a rank in the sorted tile into a position in the output, and moves `next` past
+/// the tile.
+CLKIT_INLINE void find_run_shifts(local const uint* sorted, uint next[DIGITS_PER_ITEM], local uint* shifts) {
     uint start = start_of_run(sorted, own_digit(0));
 #pragma unroll
     for (uint i = 0; i < DIGITS_PER_ITEM; ++i) {
@@ -183,7 +183,7 @@ TILE_KERNEL void scatter(PASS_PARAMETERS) {
         for (uint bit = 0; bit < RADIX_BITS; bit += NIBBLE_BITS) {
             sort_by_nibble(bit, &shared);
         }
-        place_runs(shared.stage.tags, next, shifts);
+        find_run_shifts(shared.stage.tags, next, shifts);
         uint tags[ITEMS];
         take_tags(shared.stage.tags, tags);
         scatter_keys(keys, tags, shifts, shared.stage.keys, VIEW(KEY, keys_to, pass.keys_to));

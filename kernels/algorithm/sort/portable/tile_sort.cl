@@ -1,6 +1,6 @@
 // A stable sort of one tile in local memory, in plain OpenCL 1.2.
 //
-// It sorts tags: 16 bits to compare, above the place in the tile that they came from. Keys and values then
+// It sorts tags: 16 bits to compare, above the position in the tile that they came from. Keys and values then
 // move once, whatever their type.
 #pragma once
 
@@ -10,7 +10,7 @@
 #include "block/group_sum.cl"
 
 #define TAG_BITS 16
-/// For the places past the end of the input, which stay last.
+/// For the positions past the end of the input, which stay last.
 #define PADDING_BITS 0xFFFFu
 #define NIBBLE_BITS 4
 #define NIBBLES (1 << NIBBLE_BITS)

@@ -12,21 +12,17 @@ using std::uint32_t;
 using std::uint64_t;
 using namespace test;
 
-template <class Key>
-clkit::detail::BucketTuning bucket_tuning() {
-    return clkit::detail::sort_tuning(context(), {sizeof(Key), sizeof(uint32_t)}).onesweep.buckets;
-}
-
 /// Enough for the short cut.
 template <class Key>
 std::vector<Key> random_keys(uint64_t seed) {
-    return random_elements<Key>(bucket_tuning<Key>().min_count + several_tiles(context()), seed);
+    return random_elements<Key>(
+        sort_edges(context(), sizeof(Key), sizeof(uint32_t)).min_keys_for_buckets + several_tiles(context()),
+        seed);
 }
 
 /// The same number for 32-bit keys without values.
 std::size_t count_for_keys_alone() {
-    return clkit::detail::sort_tuning(context(), {4, 0}).onesweep.buckets.min_count +
-           several_tiles(context());
+    return sort_edges(context(), 4, 0).min_keys_for_buckets + several_tiles(context());
 }
 
 /// The reference takes seconds at these sizes, so the checks run side by side.
@@ -95,9 +91,9 @@ uint32_t skipped_passes(const std::vector<Key>& input) {
 /// tiles too long to be written as runs.
 template <class Key, class Value>
 void add_checks_of_runs(std::vector<std::function<void()>>& checks, Order order) {
-    const auto tuning = clkit::detail::sort_tuning(context(), {sizeof(Key), sizeof(Value)});
-    for (const auto& tile : {tuning.onesweep.medium_pass, tuning.pass}) {
-        const std::size_t size = std::max(wave_of(context(), tuning, tile), several_tiles(context())) - 5;
+    const SortEdges edges = sort_edges(context(), sizeof(Key), sizeof(Value));
+    for (const auto& tile : {edges.medium_pass, edges.pass}) {
+        const std::size_t size = std::max(edges.wave * tile.size(), several_tiles(context())) - 5;
         for (const int values : {256, 190}) {
             checks.emplace_back([=] {
                 std::vector<Key> keys(size);
@@ -134,7 +130,8 @@ TEST_CASE("evenly spread keys are sorted in buckets") {
 }
 
 TEST_CASE("crowded bins, and buckets around the size of a tile") {
-    const std::size_t tile = std::max<std::size_t>(bucket_tuning<uint64_t>().tile.size(), 1000);
+    const std::size_t tile =
+        std::max<std::size_t>(sort_defaults(context()).onesweep.bucket_tile.size(), 1000);
     std::vector<std::function<void()>> checks{
         [] { check_positions(with_twins<uint32_t>(3)); },
         [] { check_positions(with_twins<uint32_t>(20)); },

@@ -1,0 +1,34 @@
+#include "algorithm/scan/scan_shapes.hpp"
+
+#include "algorithm/elements.hpp"
+#include "algorithm/tile_fit.hpp"
+#include "core/runtime/context_capabilities.hpp"
+
+namespace clkit::detail {
+namespace {
+
+TileShape tile_of_elements(const Context& context, const Tunable<TileShape>& tunable,
+                           const ElementType& type) {
+    // Without shuffles, a work-item needs up to two elements beside its own for the group's sum.
+    const TileMemory memory{.per_element = type.size,
+                            .per_item = capabilities(context).has_shuffles() ? 0 : 2 * type.size};
+    // The tile decides how floats round, so tuning would change their bits.
+    return is_float(type) ? fitted_tile(context.device(), tunable.standard, memory)
+                          : tuned_tile(context, tunable, memory);
+}
+
+}  // namespace
+
+TileShape scan_tile(const Context& context, const ElementType& type) {
+    return tile_of_elements(context, defaults(context).scan.scan[type.size], type);
+}
+
+TileShape reduce_tile(const Context& context, const ElementType& type) {
+    return tile_of_elements(context, defaults(context).scan.reduce[type.size], type);
+}
+
+TileShape compact_tile(const Context& context) {
+    return tile_of_elements(context, defaults(context).scan.compact, element_type_of<cl_uint>());
+}
+
+}  // namespace clkit::detail

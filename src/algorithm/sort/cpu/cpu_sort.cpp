@@ -1,0 +1,90 @@
+// An MSD radix sort for CPUs: the host's side of kernels/algorithm/sort/cpu.
+#include "algorithm/sort/path.hpp"
+#include "core/builtin/defaults/defaults.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace clkit::detail {
+namespace {
+
+class CpuSort final : public SortPath {
+public:
+    CpuSort(const Context& context, const RecordType& type)
+        : context_{context}, type_{type}, defaults_{defaults(context).sort.cpu} {}
+
+    void build_all_kernels() const override {
+        static_cast<void>(single_kernel());
+        static_cast<void>(pass_kernel("start_sort"));
+    }
+
+    [[nodiscard]] std::size_t max_keys_at_once() const override { return defaults_.single.size(); }
+
+    void sort_at_once(const SortJob& job) const override {
+        job.at_once().launch(single_kernel(), Range::groups(1));
+    }
+
+    /// Tasks and its Slots: see kernels/algorithm/sort/cpu/tasks.cl.
+    [[nodiscard]] std::size_t workspace_bytes(std::size_t capacity) const override {
+        constexpr std::size_t header_bytes = 192;
+        constexpr std::size_t slot_bytes = (8 + 3 * radix) * sizeof(cl_uint);
+        return header_bytes + std::max<std::size_t>(capacity / defaults_.min_chunk_length, 1) * slot_bytes;
+    }
+
+    void sort_in_passes(const SortJob& job) const override {
+        const Kernel count_chunks = pass_kernel("count_chunks");
+        const Kernel scatter_chunks = pass_kernel("scatter_chunks");
+        const Kernel finish_buckets = pass_kernel("finish_buckets");
+        const Range cores = Range::groups(compute_units());
+
+        job.pass(0).launch(pass_kernel("start_sort"), Range::groups(1));
+        std::uint32_t bits_left = job.bit_count();
+        for (std::uint32_t level = 0; level < job.passes(); ++level) {
+            Pass pass = job.pass(level);
+            if (level > 0) {
+                pass.arguments.first_bit = job.first_bit();
+                pass.arguments.bit_count = bits_left;
+                pass.launch(finish_buckets, cores);
+                if (job.capacity() <= defaults_.min_chunk_length) {
+                    return;  // No bucket can have been too long.
+                }
+            }
+            pass.arguments.bit_count = std::min<std::uint32_t>(bits_left, radix_bits);
+            bits_left -= pass.arguments.bit_count;
+            pass.arguments.first_bit = job.first_bit() + bits_left;
+            pass.launch(count_chunks, cores);
+            pass.launch(scatter_chunks, cores);
+        }
+    }
+
+private:
+    [[nodiscard]] std::size_t compute_units() const { return context_.device().limits().compute_units; }
+
+    [[nodiscard]] Kernel single_kernel() const {
+        return builtin_kernel(context_, "algorithm/sort/cpu/single.cl", "sort_one_tile",
+                              type_.defines(defaults_.single));
+    }
+
+    [[nodiscard]] Kernel pass_kernel(std::string_view name) const {
+        const std::size_t record_bytes = type_.key.size + type_.value_size;
+        return builtin_kernel(
+            context_, "algorithm/sort/cpu/buckets.cl", name,
+            type_.defines(defaults_.pass)
+                .define("BURST", static_cast<int>(std::bit_floor(defaults_.burst_bytes / record_bytes)))
+                .define("MAX_CHUNKS", static_cast<int>(defaults_.chunks_per_unit * compute_units()))
+                .define("MIN_LENGTH", static_cast<int>(defaults_.min_chunk_length))
+                .define("MAX_LENGTH", static_cast<int>(defaults_.bucket_bytes / record_bytes)));
+    }
+
+    Context context_;
+    RecordType type_;
+    const CpuSortDefaults& defaults_;
+};
+
+}  // namespace
+
+std::unique_ptr<SortPath> make_cpu_sort(const Context& context, const RecordType& type) {
+    return std::make_unique<CpuSort>(context, type);
+}
+
+}  // namespace clkit::detail

@@ -1,0 +1,111 @@
+// One sort as its kernels see it: where the records lie, and the passes that move them.
+#pragma once
+
+#include <clkit/algorithm/sort.hpp>
+
+#include "algorithm/elements.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+namespace clkit::detail {
+
+constexpr std::size_t radix_bits = 8;
+constexpr std::size_t radix = std::size_t{1} << radix_bits;
+
+/// The same as Pass in kernels/algorithm/sort/pass.cl, which describes the members.
+struct PassArguments {
+    std::uint64_t keys_from = 0;
+    std::uint64_t keys_to = 0;
+    std::uint64_t values_from = 0;
+    std::uint64_t values_to = 0;
+    std::uint64_t counter = 0;
+    std::uint64_t workspace = 0;
+    std::uint64_t flip = 0;
+    std::uint32_t capacity = 0;
+    std::uint32_t is_indirect = 0;
+    std::uint32_t first_bit = 0;
+    std::uint32_t bit_count = 0;
+    std::uint32_t number = 0;
+    std::uint32_t numbers_values = 0;
+    std::uint32_t may_reorder = 0;
+    std::uint32_t padding = 0;
+};
+
+/// The whole buffer of the values, which is empty where there are none.
+inline Bytes value_buffer(const Records& records) {
+    return records.values ? buffer_of(*records.values) : no_bytes(records.keys.region.context);
+}
+
+inline std::size_t value_offset(const Records& records) noexcept {
+    return records.values ? records.values->region.offset : 0;
+}
+
+/// The count of an indirect sort, and otherwise an empty view.
+Bytes counter_of(const Context& context, const SortOptions& options);
+
+/// The bits of a key that are compared.
+std::size_t compared_bits(const ElementType& key, const SortOptions& options);
+
+/// An empty range of bits is one pass that finds all keys equal.
+inline std::uint32_t pass_count(std::size_t bit_count) {
+    return static_cast<std::uint32_t>(std::max<std::size_t>(divide_rounding_up(bit_count, radix_bits), 1));
+}
+
+/// One launch that moves the records in the order of some of their keys' bits.
+struct Pass {
+    const Records& from;
+    const Records& to;
+    const Bytes& counter;
+    const Bytes& workspace;
+    PassArguments arguments;
+
+    /// For a kernel with PASS_PARAMETERS, and then those for `more`.
+    template <class... More>
+    void launch(const Kernel& kernel, const Range& range, const More&... more) const {
+        kernel(range, buffer_of(from.keys), buffer_of(to.keys), value_buffer(from), value_buffer(to),
+               from_start(counter), from_start(workspace), arguments, more...);
+    }
+};
+
+/// A sort on checked arguments, described as an LSD radix sort: the first pass reads `source`, and the passes
+/// write to `first` and `second` in turn. `second` may be the source. If only the source has no values, they
+/// are the positions of its keys.
+class SortJob {
+public:
+    SortJob(const Records& source, const Records& first, const Records& second, Bytes workspace,
+            const SortOptions& options);
+
+    [[nodiscard]] std::size_t capacity() const noexcept { return arguments_.capacity; }
+    [[nodiscard]] bool is_indirect() const noexcept { return arguments_.is_indirect != 0; }
+    [[nodiscard]] std::uint32_t first_bit() const noexcept { return arguments_.first_bit; }
+    [[nodiscard]] std::uint32_t bit_count() const noexcept { return arguments_.bit_count; }
+    [[nodiscard]] std::uint32_t passes() const { return pass_count(arguments_.bit_count); }
+
+    [[nodiscard]] const Records& source() const noexcept { return source_; }
+    /// Where the last pass writes.
+    [[nodiscard]] const Records& result() const { return passes() % 2 == 1 ? first_ : second_; }
+    /// The other side, which a single pass does not write.
+    [[nodiscard]] const Records& spare() const { return passes() % 2 == 1 ? second_ : first_; }
+
+    /// By one digit, counted from the lowest.
+    [[nodiscard]] Pass pass(std::uint32_t number) const;
+    /// By all the bits.
+    [[nodiscard]] Pass whole(const Records& from, const Records& to) const;
+    /// The whole sort in one launch, which ends in `second`.
+    [[nodiscard]] Pass at_once() const { return whole(source_, second_); }
+
+    [[nodiscard]] SortJob with_workspace(Bytes workspace) const;
+
+private:
+    const Records& source_;
+    const Records& first_;
+    const Records& second_;
+    Bytes counter_;
+    Bytes workspace_;
+    /// With the bits of all passes, and without the offsets.
+    PassArguments arguments_;
+};
+
+}  // namespace clkit::detail

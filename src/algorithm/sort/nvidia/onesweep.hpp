@@ -1,0 +1,56 @@
+// Onesweep, an LSD radix sort with one launch for each pass: the host's side of
+// kernels/algorithm/sort/nvidia.
+#pragma once
+
+#include "algorithm/sort/nvidia/small_sorts.hpp"
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace clkit::detail {
+
+class Onesweep final : public SortPath {
+public:
+    Onesweep(const Context& context, const RecordType& type);
+
+    void build_all_kernels() const override;
+    [[nodiscard]] std::size_t max_keys_at_once() const override { return small_.tile().size(); }
+    void sort_at_once(const SortJob& job) const override { small_.sort_one_tile(job); }
+    [[nodiscard]] std::size_t workspace_bytes(std::size_t capacity) const override;
+    void sort_in_passes(const SortJob& job) const override;
+
+    /// From the smallest to the largest.
+    [[nodiscard]] std::array<TileShape, 3> pass_tiles() const;
+    /// The groups of a pass that run at once.
+    [[nodiscard]] std::size_t wave() const { return defaults_.groups_per_unit * compute_units_; }
+    /// Fewer keys do not try the MSD bucket path.
+    [[nodiscard]] std::size_t min_keys_for_buckets() const;
+
+private:
+    [[nodiscard]] std::uint32_t max_top_passes_of(const SortJob& job) const;
+    [[nodiscard]] std::size_t header_rows() const;
+    [[nodiscard]] std::size_t max_tiles(std::size_t capacity) const;
+    [[nodiscard]] TileShape pass_tile(std::size_t capacity) const;
+    [[nodiscard]] std::size_t cuts_offset(std::size_t capacity) const;
+    [[nodiscard]] std::size_t max_bucket_groups() const;
+    [[nodiscard]] std::size_t bucket_groups(std::size_t capacity) const;
+
+    void count_digits(const Pass& whole, const TileShape& tile) const;
+    void sort_buckets(const Pass& in_place, const Records& spare) const;
+
+    [[nodiscard]] BuildOptions key_defines(const TileShape& shape) const;
+    [[nodiscard]] Kernel histogram_kernel(std::string_view name) const;
+    [[nodiscard]] Kernel sweep_kernel(const TileShape& tile) const;
+    [[nodiscard]] Kernel plan_kernel() const;
+    [[nodiscard]] Kernel bucket_kernel(std::string_view name) const;
+
+    Context context_;
+    RecordType type_;
+    const OnesweepDefaults& defaults_;
+    std::size_t compute_units_;
+    SmallSorts small_;
+};
+
+}  // namespace clkit::detail

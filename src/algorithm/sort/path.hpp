@@ -1,0 +1,60 @@
+// The ways to sort. Each has a folder here and in kernels/algorithm/sort.
+#pragma once
+
+#include "algorithm/sort/job.hpp"
+#include "core/builtin/defaults/shapes.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+
+namespace clkit::detail {
+
+/// What decides the kernels' code: the type of the keys, and the size of the values that move with them.
+struct RecordType {
+    ElementType key;
+    std::size_t value_size;  ///< 0 for keys alone.
+
+    /// The bytes of one element in local memory, where keys and the words of values take turns.
+    [[nodiscard]] std::size_t staged_size() const {
+        return value_size == 0 ? key.size : std::max(key.size, Words{value_size}.size);
+    }
+
+    /// The defines of kernels/algorithm/sort/pass.cl and of `shape`.
+    [[nodiscard]] BuildOptions defines(const TileShape& shape) const {
+        const Words value{value_size == 0 ? sizeof(cl_uint) : value_size};
+        BuildOptions options = shape.defines();
+        options.define("KEY", Words{key.size}.type())
+            .define("FLOAT_KEYS", is_float(key))
+            .define("VALUE", value.type())
+            .define("VALUE_WORDS", value_size == 0 ? 0 : static_cast<int>(value.count));
+        return options;
+    }
+};
+
+/// One way to sort one type of records. It builds a kernel when that is first needed, and threads may share
+/// it.
+class SortPath {
+public:
+    virtual ~SortPath() = default;
+
+    virtual void build_all_kernels() const = 0;
+
+    /// Up to this many records take sort_at_once(), which needs no workspace and may work in place.
+    [[nodiscard]] virtual std::size_t max_keys_at_once() const = 0;
+    virtual void sort_at_once(const SortJob& job) const = 0;
+
+    /// Never less for a larger `capacity`.
+    [[nodiscard]] virtual std::size_t workspace_bytes(std::size_t capacity) const = 0;
+    /// Leaves in `job.result()` what the job's passes would, by any way that writes only where they do.
+    virtual void sort_in_passes(const SortJob& job) const = 0;
+};
+
+/// One launch for each pass, with a decoupled look-back in PTX.
+std::unique_ptr<SortPath> make_nvidia_sort(const Context& context, const RecordType& type);
+/// From the highest digit down, until a bucket fits in a CPU's cache.
+std::unique_ptr<SortPath> make_cpu_sort(const Context& context, const RecordType& type);
+/// Count, scan and scatter for each pass, on any device.
+std::unique_ptr<SortPath> make_portable_sort(const Context& context, const RecordType& type);
+
+}  // namespace clkit::detail

@@ -1,0 +1,43 @@
+// Fitting the tiles of scans and sorts to a device.
+#pragma once
+
+#include "core/builtin/tuning.hpp"
+#include "core/driver/quirks.hpp"
+
+#include <cstddef>
+
+namespace clkit::detail {
+
+/// The local memory that a kernel needs, in bytes.
+struct TileMemory {
+    std::size_t per_element = 0;
+    std::size_t per_item = 0;
+    std::size_t per_group = 0;
+
+    [[nodiscard]] bool fits(const TileShape& shape, const Device& device) const {
+        const std::size_t bytes = shape.size() * per_element + shape.group_size * per_item + per_group;
+        return can_run_group(device, {.columns = shape.group_size, .local_bytes = bytes});
+    }
+};
+
+/// `shape`, with its group halved until it fits the device.
+inline TileShape fitted_tile(const Device& device, TileShape shape, const TileMemory& memory) {
+    if (quirks::compiles_unrolled_code_slowly(device)) {
+        constexpr std::size_t few_items = 3;
+        shape.items = few_items;
+    }
+    while (shape.group_size > 1 && !memory.fits(shape, device)) {
+        shape.group_size /= 2;
+    }
+    return shape;
+}
+
+inline TileShape tuned_tile(const Context& context, Tunable<TileShape> tunable, const TileMemory& memory) {
+    const Device& device = context.device();
+    tunable.standard = fitted_tile(device, tunable.standard, memory);
+    return tuned(context, tunable, [&](const TileShape& candidate) {
+        return memory.fits(candidate, device) && !quirks::compiles_unrolled_code_slowly(device);
+    });
+}
+
+}  // namespace clkit::detail

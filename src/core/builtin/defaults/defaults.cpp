@@ -1,0 +1,240 @@
+// The table of defaults: those for any device, and what each kind of device that was measured changes.
+#include "core/builtin/defaults/defaults.hpp"
+
+#include "core/builtin/defaults/candidates.hpp"
+#include "core/runtime/context_capabilities.hpp"
+#include "core/runtime/scratch.hpp"
+
+#include <cstdint>
+
+namespace clkit::detail {
+namespace {
+
+constexpr std::size_t mebi = std::size_t{1} << 20;
+
+/// The filters fit a group of 64 and 16 KiB of local memory. The algorithms' groups shrink until they fit.
+constexpr Defaults portable_defaults() {
+    constexpr TileShape tile{.group_size = 256, .items = 15};
+    constexpr Tunable<TileShape> scan{tile, "scan", candidates::odd_tiles};
+    constexpr Tunable<TileShape> reduce{tile, "reduce", candidates::reduce};
+    constexpr StripShape pixel_strips{.columns = 64, .rows = 4, .channels = 4, .height = 128};
+    constexpr StripShape half_pixel_strips{.columns = 32, .rows = 8, .channels = 2, .height = 256};
+    constexpr Tunable<StripShape> radius3{pixel_strips, "blur.radius3", candidates::blur_radius6};
+    constexpr Tunable<StripShape> radius12{half_pixel_strips, "blur.radius12", candidates::blur_radius12};
+    constexpr RunShape short_runs{.run = 4, .group_columns = 32, .group_rows = 2};
+    constexpr RunShape long_runs{.run = 8, .group_columns = 32, .group_rows = 2};
+    constexpr Tiling square{.columns = 8, .rows = 8, .group_columns = 8, .group_rows = 8};
+    constexpr ResizeShape resize{.lines = {.columns = 64, .rows = 4, .group_columns = 16, .group_rows = 4},
+                                 .line_length = 160,
+                                 .max_unrolled_taps = 0};
+    return {
+        .copy = {.copy = {{.group_size = 256, .items = 1}, "copy", candidates::copy},
+                 .min_kernel_word = 1,
+                 .min_kernel_bytes = 0,
+                 .fill = {{.group_size = 256, .items = 1}, "fill", candidates::fill}},
+        .scan = {.scan = {.narrow = scan, .wide = scan},
+                 .prefetch_tiles = 0,
+                 .reduce = {.narrow = reduce, .wide = reduce},
+                 .max_reduce_groups = SIZE_MAX,
+                 .compact = {tile, "compact", candidates::odd_tiles}},
+        .histogram = {.shape = {{.group_size = 128, .items = 4, .groups_per_unit = 8, .copies_kib = 16},
+                                "histogram",
+                                candidates::histogram},
+                      .max_items = 1024,
+                      .max_copies = 32,
+                      .max_units_to_work_alone = 0},
+        .sort = {.move = {.group_size = 256, .items = 8},
+                 .chunked = {.tile = {.narrow = {tile, "sort.narrow", candidates::sort_tiles},
+                                      .wide = {tile, "sort.wide", candidates::sort_tiles}},
+                             .chunks = {{.chunks_per_unit = 32}, "sort.chunks", candidates::sort_chunks},
+                             .min_chunk_length = tile.size(),
+                             .max_chunk_tiles = 16}},
+        .separable = {.radius1 = radius3,
+                      .radius3 = radius3,
+                      .radius6 = {pixel_strips, "blur.radius6", candidates::blur_radius6},
+                      .radius8 = radius12,
+                      .radius12 = radius12,
+                      .radius12_finishing = radius12,
+                      .radius24 = {no_strips, "blur.radius24", candidates::blur_radius24},
+                      .radius48 = {no_strips},
+                      .passes = {long_runs, "blur.passes", candidates::blur_passes},
+                      .max_tapped_box_radius = 24,
+                      .box_passes = {.run = 8, .group_columns = 64}},
+        .window = {.radius1 = {short_runs, "window.radius1", candidates::window_radius1},
+                   .radius2 = {pixel_strips, "window.radius2", candidates::window_radius4},
+                   .radius4 = {pixel_strips, "window.radius4", candidates::window_radius4},
+                   .radius7 = {{.columns = 64, .rows = 2, .channels = 4, .height = 128},
+                               "window.radius7",
+                               candidates::window_radius7},
+                   .median5 = {{.columns = 32, .rows = 4, .channels = 2, .height = 128},
+                               "window.median5",
+                               candidates::median5},
+                   .large = {long_runs, "window.large", candidates::window_large},
+                   .bilateral = {short_runs, "window.bilateral", candidates::bilateral}},
+        .color = {.steps = {{.group_size = 64, .run = 1}, "color.steps", candidates::color_steps},
+                  .moments = {.group_size = 64, .run = 128},
+                  .histogram = {{.group_size = 64, .run = 256},
+                                "color.histogram",
+                                candidates::color_histogram}},
+        .geometry = {.rows = {{.columns = 64, .group_columns = 64}, "geometry.rows", candidates::rows},
+                     .turns = {square, "geometry.turns", candidates::turns},
+                     .warp = {square, "geometry.warp", candidates::warp},
+                     .computes_bilinear_weights = true,
+                     .enlarge = resize,
+                     .shrink = resize,
+                     .shrink_far = resize},
+    };
+}
+
+/// Measured on an H100. The largest tiles fill the 48 KiB of local memory that a group can have.
+constexpr Defaults nvidia_defaults() {
+    Defaults table = portable_defaults();
+    constexpr ByWidth<TileShape> full_tile{.narrow = {.group_size = 256, .items = 45},
+                                           .wide = {.group_size = 256, .items = 23}};
+
+    table.copy.min_kernel_word = sizeof(cl_float4);
+
+    table.scan = {
+        .scan = {.narrow = {full_tile.narrow}, .wide = {full_tile.wide}},
+        .prefetch_tiles = 64,
+        .reduce = {.narrow = {{.group_size = 256, .items = 32}}, .wide = {{.group_size = 256, .items = 16}}},
+        .max_reduce_groups = 8192,
+        .compact = {{.group_size = 256, .items = 15}}};
+
+    table.histogram.shape.standard = {.group_size = 512, .items = 4, .groups_per_unit = 4, .copies_kib = 32};
+
+    // Counting a row takes a compute unit up to 2.5 microseconds and a leftover key 0.2, where one group
+    // sorts a whole tile in 5 to 14.
+    table.sort.small = {.counting_tile = {.group_size = 1024, .items = 5},
+                        .counted_rows_per_unit = 2,
+                        .leftovers_per_group = 8,
+                        .max_merged_keys = std::size_t{1} << 17,
+                        .merge_ways = 4,
+                        .merge_group_size = 256};
+    table.sort.onesweep = {
+        .small_tile = {.group_size = 256, .items = 11},
+        .small_tile_of_narrow_pairs = {.group_size = 256, .items = 19},
+        .medium_tile = {.narrow = {.group_size = 256, .items = 33}, .wide = {.group_size = 256, .items = 17}},
+        .large_tile = full_tile,
+        .groups_per_unit = 2,
+        .max_registers = 128,
+        .look_back = 4,
+        .prefetch_tiles = 64,
+        .histogram_tile = {.group_size = 512, .items = 8},
+        .histogram_groups_per_unit = 4,
+        .min_keys_for_buckets = {.narrow = 32 * mebi, .wide = 2 * mebi},
+        .min_pairs_for_buckets = {.narrow = 16 * mebi, .wide = 2 * mebi},
+        .bucket_sample = {.group_size = 256, .items = 32},
+        .bucket_tile = {.group_size = 256, .items = 19},
+        .bucket_groups_per_unit = 12,
+        .max_bucket_registers = {.narrow = 80, .wide = 128}};
+
+    constexpr StripShape pixel_strips{.columns = 128, .rows = 4, .channels = 4, .height = 256};
+    constexpr StripShape half_pixel_strips{.columns = 64, .rows = 8, .channels = 2, .height = 336};
+    table.separable.radius1.standard = {.columns = 128, .rows = 4, .channels = 4, .height = 64};
+    table.separable.radius3.standard = pixel_strips;
+    table.separable.radius6.standard = pixel_strips;
+    table.separable.radius8.standard = pixel_strips;
+    table.separable.radius12.standard = half_pixel_strips;
+    table.separable.radius12_finishing.standard = pixel_strips;
+    table.separable.radius24.standard = half_pixel_strips;
+    table.separable.radius48.standard = {.columns = 64, .rows = 8, .channels = 1, .height = 1080};
+
+    table.window.radius1.standard = {.run = 4, .group_columns = 64, .group_rows = 2};
+    // Memory is the limit at a radius of 2, and it is fastest when short strips sweep the image in order.
+    table.window.radius2.standard = {.columns = 128, .rows = 8, .channels = 4, .height = 12};
+    table.window.radius4.standard = {.columns = 128, .rows = 4, .channels = 4, .height = 128};
+    table.window.radius7.standard = {.columns = 128, .rows = 2, .channels = 4, .height = 128};
+    table.window.median5.standard = {.columns = 64, .rows = 4, .channels = 2, .height = 128};
+
+    table.color.steps.standard = {.group_size = 128, .run = 2};
+    table.color.moments = {.group_size = 256, .run = 128};
+    table.color.histogram.standard = {.group_size = 512, .run = 128};
+
+    table.geometry.rows.standard = {.columns = 256, .group_columns = 256};
+    table.geometry.turns.standard = {.columns = 8, .rows = 32, .group_columns = 8, .group_rows = 32};
+    table.geometry.warp.standard = {.columns = 16, .rows = 16, .group_columns = 16, .group_rows = 8};
+    table.geometry.stretch = std::optional{Tiling{.columns = 128, .rows = 4, .group_columns = 128}};
+    table.geometry.enlarge = {.lines = {.columns = 128, .rows = 16, .group_columns = 32, .group_rows = 8},
+                              .line_length = 80,
+                              .max_unrolled_taps = 12};
+    table.geometry.shrink = {.lines = {.columns = 128, .rows = 4, .group_columns = 32, .group_rows = 4},
+                             .line_length = 160,
+                             .max_unrolled_taps = 12};
+    table.geometry.shrink_far = {.lines = {.columns = 128, .rows = 4, .group_columns = 64, .group_rows = 4},
+                                 .line_length = 288,
+                                 .max_unrolled_taps = 0};
+    return table;
+}
+
+/// Measured with PoCL on x86-64.
+constexpr Defaults cpu_defaults() {
+    Defaults table = portable_defaults();
+
+    table.copy.min_kernel_word = sizeof(cl_float4);
+    // A kernel uses all cores, which pays once the bytes no longer fit a cache.
+    table.copy.min_kernel_bytes = 16 * mebi;
+    table.copy.fill.standard.items = 64;
+
+    constexpr Tunable<TileShape> run{{.group_size = 1, .items = 8192}};
+    table.scan.scan = {.narrow = run, .wide = run};
+    table.scan.reduce = {.narrow = run, .wide = run};
+    table.scan.compact = run;
+
+    table.histogram = {.shape = {{.group_size = 1, .items = 4, .groups_per_unit = 4, .copies_kib = 0}},
+                       .max_items = mebi,
+                       .max_copies = 1,
+                       .max_units_to_work_alone = 4};
+
+    table.sort.move = {.group_size = 1, .items = 16384};
+    table.sort.cpu = {.single = {.group_size = 1, .items = 8192},
+                      .pass = {.group_size = 1, .items = 1024},
+                      .chunks_per_unit = 4,
+                      .min_chunk_length = 16384,
+                      .bucket_bytes = 2 * mebi,
+                      .burst_bytes = 256};
+
+    table.separable.tile = {{.columns = 512, .rows = 8, .height = 128}, "blur.tile", candidates::blur_tile};
+    table.separable.max_tapped_box_radius = 20;
+    table.separable.box_passes = {.columns = 256, .run = 8};
+
+    table.window.tile = {{.columns = 512, .rows = 4, .height = 128}, "window.tile", candidates::window_tile};
+    table.window.large = {{.channels = quad_channels, .columns = 4, .run = 8, .group_columns = 32}};
+    table.window.bilateral = {{.channels = quad_channels, .columns = 16, .run = 2, .group_columns = 16}};
+
+    table.color = {.steps = {{.run = 4096, .pixels_per_vector = 4}},
+                   .moments = {.run = 2048, .pixels_per_vector = 4},
+                   .histogram = {{.run = 65536, .pixels_per_vector = 4}}};
+
+    constexpr ResizeShape resize{
+        .lines = {.columns = 2048, .rows = 16}, .line_length = 1024, .max_unrolled_taps = 6};
+    table.geometry = {.rows = {{.columns = 4096, .rows = 8}},
+                      .turns = {{.columns = 32, .rows = 128}, "geometry.turns", candidates::cpu_turns},
+                      .warp = {{.columns = 128, .rows = 32}, "geometry.warp", candidates::cpu_warp},
+                      .computes_bilinear_weights = false,
+                      .enlarge = resize,
+                      .shrink = resize,
+                      .shrink_far = resize};
+    return table;
+}
+
+constexpr Defaults portable_table = portable_defaults();
+constexpr Defaults nvidia_table = nvidia_defaults();
+constexpr Defaults cpu_table = cpu_defaults();
+
+// The counting sort stores a rank for each key of its tile, behind one word for its barrier.
+static_assert(nvidia_table.sort.small.counting_tile.size() >= nvidia_table.sort.onesweep.bucket_tile.size());
+static_assert(sizeof(cl_uint) + nvidia_table.sort.small.counting_tile.size() * sizeof(cl_ushort) <=
+              barrier_workspace_bytes);
+
+}  // namespace
+
+const Defaults& defaults(const Context& context) noexcept {
+    switch (capabilities(context).path) {
+        case KernelPath::nvidia: return nvidia_table;
+        case KernelPath::cpu: return cpu_table;
+        default: return portable_table;
+    }
+}
+
+}  // namespace clkit::detail

@@ -1,0 +1,69 @@
+#include "core/builtin/operands.hpp"
+
+#include "core/runtime/memory.hpp"
+#include "core/runtime/overlap.hpp"
+#include "core/runtime/ownership.hpp"
+
+namespace clkit::detail {
+namespace {
+
+/// Why work on `context` cannot use the memory in this way, or null.
+const char* usage_fault(const Context& context, const Region& region, Use use) {
+    if (use == Use::read && region.access() == Access::write_only) {
+        return "must be read, but is a write-only buffer";
+    }
+    if (use == Use::write && region.access() == Access::read_only) {
+        return "must be written, but is a read-only buffer";
+    }
+    if (region.memory && region.memory->blocked_by_mapping(use)) {
+        return "is mapped: destroy its Mapping first";
+    }
+    return ownership_fault(region.context, context);
+}
+
+}  // namespace
+
+void OperandChecks::readable(const Operand& operand) const {
+    if (const char* fault = usage_fault(context_, operand.elements.region, Use::read)) {
+        refuse("'{}' {}", operand.name, fault);
+    }
+}
+
+void OperandChecks::writable(const Operand& operand) const {
+    if (const char* fault = usage_fault(context_, operand.elements.region, Use::write)) {
+        refuse("'{}' {}", operand.name, fault);
+    }
+}
+
+void OperandChecks::same_size(const Operand& a, const Operand& b) const {
+    if (a.extent && b.extent && a.extent != b.extent) {
+        refuse("'{}' is {}x{}, but '{}' is {}x{}", a.name, a.extent->width, a.extent->height, b.name,
+               b.extent->width, b.extent->height);
+    }
+    if (a.elements.size() != b.elements.size()) {
+        refuse("'{}' has {} elements, but '{}' has {}. Use slice() to work on a part", a.name,
+               a.elements.size(), b.name, b.elements.size());
+    }
+}
+
+void OperandChecks::apart(const Operand& a, const Operand& b) const {
+    if (overlap(a.elements.region, b.elements.region)) {
+        refuse("'{}' and '{}' overlap. Give each its own memory", a.name, b.name);
+    }
+}
+
+void OperandChecks::single(const Operand& operand) const {
+    if (operand.elements.size() != 1) {
+        refuse("'{}' must be one element, but has {}. Use slice(index, 1)", operand.name,
+               operand.elements.size());
+    }
+}
+
+void OperandChecks::computable(const Operand& operand) const {
+    if (operand.elements.type.scalar == Scalar::f64 && !context_.device().features().fp64) {
+        refuse("'{}' holds doubles, but {} lacks cl_khr_fp64. Use float", operand.name,
+               context_.device().name());
+    }
+}
+
+}  // namespace clkit::detail

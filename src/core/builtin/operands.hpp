@@ -1,0 +1,56 @@
+// The checks on the buffers and images that built-in functions are given.
+#pragma once
+
+#include <clkit/core/error.hpp>
+#include <clkit/detail/elements.hpp>
+
+#include <fmt/format.h>
+
+#include <cstddef>
+#include <optional>
+#include <string_view>
+#include <utility>
+
+namespace clkit::detail {
+
+/// An argument under its parameter's name.
+struct Operand {
+    struct Extent {
+        std::size_t width;
+        std::size_t height;
+        friend bool operator==(const Extent&, const Extent&) = default;
+    };
+
+    std::string_view name;
+    Elements elements;
+    std::optional<Extent> extent{};  ///< Of an image.
+};
+
+/// Each check throws an ArgumentError that names the function and the parameters.
+class OperandChecks {
+public:
+    /// `context` is the one whose queue will do the work.
+    OperandChecks(std::string_view function, const Context& context)
+        : function_{function}, context_{context} {}
+
+    /// That the memory belongs to the context, and is neither mapped nor restricted against this use.
+    void readable(const Operand& operand) const;
+    void writable(const Operand& operand) const;
+    void same_size(const Operand& a, const Operand& b) const;
+    void apart(const Operand& a, const Operand& b) const;
+    void single(const Operand& operand) const;
+    /// That the device can compute with the element type.
+    void computable(const Operand& operand) const;
+
+    template <class... Values>
+    [[noreturn]] void refuse(fmt::format_string<Values...> reason, Values&&... values) const {
+        throw ArgumentError{
+            fmt::format("{}: {}", function_, fmt::format(reason, std::forward<Values>(values)...))};
+    }
+
+private:
+    std::string_view function_;
+    const Context& context_;
+};
+
+}  // namespace clkit::detail
