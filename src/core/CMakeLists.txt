@@ -51,6 +51,7 @@ clkit_add_library(clkit_core core
     launch/kernel.cpp
     launch/launch.cpp
     launch/number_conversion.cpp
+    launch/overlap_guard.cpp
     launch/parameters.cpp
     launch/stand_ins.cpp
     launch/stored_arguments.cpp

@@ -13,6 +13,10 @@ if(CLKIT_IMAGES)
     target_link_libraries(test_core PRIVATE clkit::clkit)
 endif()
 
+clkit_add_test(quirks launch/overlap_test.cpp program/type_probe_test.cpp)
+# PoCL runs no more launches at once than it has threads, and the test needs three.
+set_tests_properties(quirks PROPERTIES ENVIRONMENT POCL_MAX_PTHREAD_COUNT=4)
+
 # A program of its own, because the loader reads its drivers once for each process.
 add_executable(open_device driver/open_device.cpp)
 target_link_libraries(open_device PRIVATE clkit::core)

@@ -1,7 +1,19 @@
-// What particular drivers do differently. Each quirk has its name here, and docs/drivers.md describes it.
+// What particular drivers do differently, and what the library does about it.
+//
+// A workaround that is kept to the drivers that need it has its name here. These cost so little that every
+// driver gets them:
+// - PoCL reads a sampler after it was released, so a launch holds its samplers until it ends.
+// - Intel's CPU runtime refuses a program that only its kernels still hold, so each Kernel holds its program.
+// - Intel's CPU runtime can return a wrong `sub_group_shuffle` in a kernel without a barrier, so
+//   <clkit/warp.cl> keeps one.
+// - NVIDIA runs larger work-groups than it reports for a kernel, so a launch is refused only if the driver
+//   refuses it.
 #pragma once
 
 #include <clkit/core/device.hpp>
+
+#include "core/driver/device_facts.hpp"
+#include "core/support/internals.hpp"
 
 #include <string>
 #include <string_view>
@@ -9,15 +21,17 @@
 namespace clkit::detail::quirks {
 
 /// The compilers of NVIDIA and Oclgrind ignore `#line`, and put this before each line number of their logs.
+/// Such lines are mapped back to the user's files.
 inline std::string_view unmapped_source_name(const Device& device) {
     return device.platform_name() == "Oclgrind" ? "input.cl:" : "<kernel>:";
 }
 
-/// NVIDIA's compiler logs a line with this for every kernel, whatever the source says.
+/// NVIDIA's compiler logs a line with this for every kernel, whatever the source says. The line is dropped.
 constexpr std::string_view idle_warning = "is a kernel, so overriding noinline attribute";
 
 /// With `-cl-kernel-arg-info`, NVIDIA's compiler fails on a kernel without parameters. This says whether
-/// `source` seems to have one. A wrong yes costs a second build.
+/// `source` seems to have one. Such a program is built without the flag, and its signatures are read from a
+/// twin in which those kernels have a parameter. A wrong yes costs that second build.
 inline bool may_break_argument_info(std::string_view source) {
     for (std::size_t at = source.find("kernel"); at != std::string_view::npos;
          at = source.find("kernel", at)) {
@@ -34,44 +48,68 @@ inline bool may_break_argument_info(std::string_view source) {
 }
 
 /// Mesa's llvmpipe is a CPU, but runs work-items as a GPU does and silently ends their loops after 65,535
-/// rounds.
+/// rounds in all. It gets the kernels for GPUs, since those for CPUs loop over long runs.
 inline bool cuts_long_loops(const Device& device) {
     return device.name().starts_with("llvmpipe");
 }
 
 /// PoCL makes its sub-groups of local memory and barriers, and the time to compile a kernel doubles with each
-/// place that chooses between them and other barriers.
+/// place that chooses between them and other barriers: PoCL 7.1 takes minutes. Warp operations use local
+/// memory there instead.
 inline bool emulates_sub_groups(const Device& device) {
     return device.platform_name() == "Portable Computing Language";
 }
 
-/// Mesa's llvmpipe takes minutes to compile a kernel with long unrolled loops over memory.
+/// Mesa's llvmpipe takes minutes to compile a kernel with long unrolled loops over memory, so it gets
+/// smaller tiles with less unrolling.
 inline bool compiles_unrolled_code_slowly(const Device& device) {
     return device.name().starts_with("llvmpipe");
 }
 
-/// Mesa's rusticl counts a kernel's local arrays twice, and then finds them too large.
+/// Mesa's rusticl counts a kernel's local arrays twice, and then finds them too large. Built-in kernels
+/// use only half of its local memory.
 inline bool doubles_local_memory(const Device& device) {
     return device.platform_name() == "rusticl";
 }
 
-/// On rusticl, `clFinish` does not wait for commands that `clFlush` has already sent off.
+/// On rusticl 22.3, `clFinish` does not wait for commands that `clFlush` has already sent off. A context
+/// waits for a marker and for each command's event instead.
 inline bool forgets_flushed_commands(const Device& device) {
     return device.platform_name() == "rusticl";
 }
 
-/// On rusticl, a wait for one command can return before the events of earlier ones say that they have ended.
+/// On rusticl 22.3, a wait for one command can return before the events of earlier ones say that they have
+/// ended. The search for failed commands goes on past such an event.
 inline bool events_can_lag(const Device& device) {
     return device.platform_name() == "rusticl";
 }
 
-/// PoCL 3 lists textures with one channel of halves, but its kernels read wrong values from them.
+/// PoCL 3 lists textures with one channel of halves, but its kernels read wrong values from them. The
+/// format `r16f` is refused.
 inline bool misreads_single_halves(const Device& device) {
     return device.platform_name() == "Portable Computing Language" &&
            device.driver_version().starts_with("3.");
 }
 
-/// PoCL 7 can abort when a buffer is used after one of its sub-buffers was released.
+/// PoCL up to 5 can abort in `pocl_release_dlhandle_cache` with `found->ref_count > 0`. It keeps the machine
+/// code of kernels in one list for the whole process (lib/CL/devices/common.c). A launch that starts counts a
+/// reference on the entry for its kernel, its local size, its grid's width and whether it has an offset, and
+/// moves that entry to the front. A launch that ends takes a reference from the first entry for its kernel
+/// and local size alone. That is the wrong entry if, while the launch ran,
+/// - another queue started the kernel with a wider grid than any before, or with the other kind of offset, or
+/// - a binary was made of the same source, which adds an entry without references for each kernel that has a
+///   `reqd_work_group_size`.
+///
+/// PoCL 3.1 also counts each start twice, so there it takes two running launches. OverlapGuard makes both
+/// wait for them. PoCL 6 releases the very entry that it took.
+inline bool miscounts_loaded_kernels(const Device& device) {
+    constexpr unsigned first_correct_version = 6;
+    return device.platform_name() == "Portable Computing Language" &&
+           Internals::facts(device).driver_major < first_correct_version;
+}
+
+/// PoCL 7 can abort when a buffer is used after one of its sub-buffers was released. Every slice is bound
+/// through a copy instead.
 inline bool loses_track_of_sub_buffers(const Device& device) {
     return device.platform_name() == "Portable Computing Language" &&
            device.driver_version().starts_with("7.");

@@ -1,5 +1,6 @@
 #include <clkit/core/kernel.hpp>
 
+#include "core/driver/quirks.hpp"
 #include "core/driver/status.hpp"
 #include "core/launch/argument_check.hpp"
 #include "core/launch/kernel_state.hpp"
@@ -25,6 +26,9 @@ detail::KernelState::KernelState(cl_program built, const Device& device, Signatu
     query_limit(CL_KERNEL_WORK_GROUP_SIZE, max_work_group_size);
     query_limit(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, preferred_work_group_multiple);
     query_limit(CL_KERNEL_LOCAL_MEM_SIZE, own_local_bytes);
+    if (quirks::miscounts_loaded_kernels(device)) {
+        overlap_guard = OverlapGuard::of(signature.name);
+    }
 }
 
 Event Kernel::launch_with(const Range& range, std::span<const detail::Argument> arguments) const {

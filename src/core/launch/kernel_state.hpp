@@ -6,6 +6,7 @@
 #include "core/driver/cl_api.hpp"
 #include "core/driver/signature.hpp"
 #include "core/launch/grid.hpp"
+#include "core/launch/overlap_guard.hpp"
 #include "core/launch/stored_arguments.hpp"
 
 #include <mutex>
@@ -30,6 +31,8 @@ struct KernelState {
     std::size_t preferred_work_group_multiple = 0;
     /// The local memory that the kernel's own variables take.
     std::uint64_t own_local_bytes = 0;
+    /// Null unless the driver needs it.
+    std::shared_ptr<OverlapGuard> overlap_guard;
 
     /// Held from the first `clSetKernelArg` to the enqueue, and for the members below.
     std::mutex mutex;

@@ -114,6 +114,10 @@ std::optional<Event> enqueue_bound(const Context& context, const KernelState& st
     const bool has_offset = grid.offset != Sizes{};
     const bool timing = context.options().timing;
     const ContextState& owner = state_of(context);
+    OverlapGuard::Lock turn;
+    if (state.overlap_guard) {
+        turn = state.overlap_guard->before_launch(owner.watch, grid, state.required_local != Sizes{});
+    }
     cl::Event event;
     const cl_int status = clEnqueueNDRangeKernel(
         context.queue_handle(), state.kernel(), grid.dimensions, has_offset ? grid.offset.data() : nullptr,

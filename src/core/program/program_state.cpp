@@ -2,6 +2,7 @@
 
 #include "core/driver/quirks.hpp"
 #include "core/driver/status.hpp"
+#include "core/launch/overlap_guard.hpp"
 #include "core/program/compiler.hpp"
 #include "core/program/device_defines.hpp"
 #include "core/program/disk_cache.hpp"
@@ -15,6 +16,8 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
+#include <set>
 
 namespace clkit::detail {
 namespace {
@@ -155,6 +158,16 @@ void ProgramState::learn_from_twin(const Context& context, const std::string& so
 }
 
 ProgramArchive ProgramState::archive(const Context& context) const {
+    std::vector<std::shared_ptr<OverlapGuard>> guards;
+    std::vector<OverlapGuard::Lock> locks;
+    if (quirks::miscounts_loaded_kernels(context.device())) {
+        // In the order of the names, so that two such calls cannot deadlock.
+        std::set<std::string> names;
+        std::ranges::transform(signatures, std::inserter(names, names.end()), &Signature::name);
+        for (const std::string& kernel : names) {
+            locks.push_back(guards.emplace_back(OverlapGuard::of(kernel))->before_binary());
+        }
+    }
     return {device_identity(context.device()), {}, flags, log, signatures, driver_binary(context, program)};
 }
 

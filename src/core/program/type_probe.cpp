@@ -29,6 +29,11 @@ std::string probe_source(const DeviceFeatures& features, std::span<const std::st
     if (features.fp16) {
         source += "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n";
     }
+    // A program may redefine a built-in name, as in `#define double float`. The driver names a parameter's
+    // type with such macros expanded, and that type must match one built-in name only.
+    for (const NamedType& builtin : builtin_types()) {
+        source += fmt::format("#undef {}\n", builtin.name);
+    }
     source += "#ifdef __clang__\n#define CLKIT_BUILTIN_NUMBER(T) 0";
     std::size_t number = 0;
     for (const NamedType& builtin : builtin_types()) {
@@ -80,8 +85,10 @@ std::vector<Answer> run_probe(const Context& context, const std::string& source,
 }
 
 ElementType to_type(const Answer& answer) {
-    return answer.builtin_number > 0 ? builtin_types()[answer.builtin_number - 1].type
-                                     : ElementType{Scalar::none, 1, answer.size};
+    // The probe is compiled with the user's source, so its answer is not trusted as an index.
+    const std::span<const NamedType> builtins = builtin_types();
+    const bool is_builtin = answer.builtin_number >= 1 && answer.builtin_number <= builtins.size();
+    return is_builtin ? builtins[answer.builtin_number - 1].type : ElementType{Scalar::none, 1, answer.size};
 }
 
 /// One type that cannot be measured fails the whole probe, so the list is halved until that type stands

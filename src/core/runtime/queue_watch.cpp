@@ -54,6 +54,21 @@ std::vector<cl::Event> QueueWatch::events() {
     return all;
 }
 
+cl::Event QueueWatch::newest_launch(std::string_view kernel_name) {
+    const std::lock_guard lock{mutex_};
+    const auto found = std::ranges::find(commands_.rbegin(), commands_.rend(), kernel_name, &Command::name);
+    return found != commands_.rend() ? found->event : cl::Event{};
+}
+
+bool QueueWatch::is_running() {
+    const std::lock_guard lock{mutex_};
+    drop_ended();
+    return std::ranges::any_of(commands_, [](const Command& command) {
+        const cl_int status = execution_status(command.event);
+        return status == CL_SUBMITTED || status == CL_RUNNING;
+    });
+}
+
 void QueueWatch::clear() {
     const std::lock_guard lock{mutex_};
     commands_.clear();

@@ -37,6 +37,12 @@ public:
     /// Of the commands that are not yet known to have ended.
     std::vector<cl::Event> events();
 
+    /// Null if all launches of the kernel are known to have ended.
+    cl::Event newest_launch(std::string_view kernel_name);
+
+    /// Whether the driver is at work on one of the commands.
+    bool is_running();
+
     void clear();
 
 private:
