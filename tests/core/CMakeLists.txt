@@ -2,10 +2,12 @@ clkit_add_test(core
     launch/argument_test.cpp
     launch/dispatch_test.cpp
     launch/launch_test.cpp
+    launch/parameters_test.cpp
     program/cache_test.cpp
     program/program_test.cpp
     runtime/buffer_test.cpp
     runtime/context_test.cpp
+    source/build_log_test.cpp
     source/include_test.cpp
 )
 if(CLKIT_IMAGES)

@@ -3,6 +3,7 @@ find_package(PNG REQUIRED)
 
 clkit_add_test(image_files
     common/host_pixels_test.cpp
+    codec/halves_test.cpp
     codec/jpeg_test.cpp
     codec/load_test.cpp
     codec/own_stb_test.cpp

@@ -7,6 +7,7 @@
 #include <clkit/detail/element_type.hpp>
 #include <clkit/detail/object.hpp>
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -28,7 +29,16 @@ struct RawBytes {
 };
 
 /// A number of any type, for Kernel::set_numbers(). A whole number keeps all its 64 bits.
-using Number = std::variant<std::int64_t, std::uint64_t, double>;
+struct Number : std::variant<std::int64_t, std::uint64_t, double> {
+    Number() = default;
+
+    // A plain variant finds an `unsigned` ambiguous, which would make `std::vector<Number>{5u}` five zeros.
+    template <std::integral T>
+    Number(T value) noexcept
+        : variant{std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>{value}} {}
+    template <std::floating_point T>
+    Number(T value) noexcept : variant{static_cast<double>(value)} {}
+};
 
 namespace detail {
 
@@ -66,6 +76,10 @@ void describe(Argument& argument, const T& value) {
         argument.kind = Argument::Kind::value;
         argument.data = &value;
     }
+}
+
+inline void describe(Argument& argument, const Number& number) {
+    std::visit([&](auto value) { describe(argument, value); }, number);
 }
 
 inline void describe(Argument& argument, const RawBytes& bytes) {

@@ -77,7 +77,7 @@ TEST_CASE("numbers fill values, vectors, tables and local memory") {
         .set_numbers("table", std::vector<Number>{0, 0, 255.0})
         .set_numbers("offsets", std::vector<Number>{-1, -2, -3})
         .set_numbers("large", std::vector<Number>{UINT64_MAX - 1})
-        .set_numbers("tile", std::vector<Number>{5});
+        .set_numbers("tile", std::vector<Number>{5U});
     kernel.launch(clkit::Range{1});
     CHECK(out.read() == std::vector<std::int64_t>{3, 4, 6, 255, -1, -3, 1, 9});
 
@@ -101,6 +101,10 @@ TEST_CASE("numbers fill values, vectors, tables and local memory") {
     // The refusals changed nothing, and one number serves for every lane.
     kernel.set_numbers("offsets", std::vector<Number>{11}).launch(clkit::Range{1});
     CHECK(out.read() == std::vector<std::int64_t>{3, 4, 6, 255, 11, 11, 1, 9});
+
+    // As an ordinary argument, a Number is a number and not a struct.
+    kernel.set("large", Number{UINT64_MAX - 2}).launch(clkit::Range{1});
+    CHECK(out.read() == std::vector<std::int64_t>{3, 4, 6, 255, 11, 11, 2, 9});
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 #include <clkit/image/decoded_image.hpp>
 #include <clkit/image/pending_save.hpp>
 
-#include "picture.hpp"
+#include "image/codec/picture.hpp"
 
 #include <future>
 #include <tuple>
