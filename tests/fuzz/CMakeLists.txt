@@ -3,6 +3,7 @@
 foreach(name archive build_log images includes steps tuning)
     add_executable(fuzz_${name} ${name}_fuzz.cpp)
     set_target_properties(fuzz_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
     target_link_libraries(fuzz_${name} PRIVATE clkit_commands)
     clkit_enable_warnings(fuzz_${name})
     if(CLKIT_FUZZ)
