@@ -44,6 +44,10 @@ if(CLKIT_IMAGES)
     add_subdirectory(robustness)
 endif()
 
+if(CLKIT_IMAGES AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+    add_subdirectory(offline)
+endif()
+
 # The tests start the tool through POSIX calls.
 if(CLKIT_TOOL AND UNIX)
     add_subdirectory(docs)
