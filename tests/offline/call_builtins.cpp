@@ -83,11 +83,13 @@ void scan_and_reduce(const Context& context) {
 
 template <class T, class... Flags>
 void compact_and_copy(const Context& context) {
+    // A pattern that repeats within itself would be shortened.
+    const T pattern{1};
     for (const size_t size : sizes()) {
         const Buffer<T> input{context, size + 1};
         const Buffer<T> output{context, size + 1};
         (clkit::compact(input, Buffer<Flags>{context, size + 1}, output, Buffer<uint32_t>{context, 1}), ...);
-        clkit::fill(output, {});
+        clkit::fill(output, pattern);
         clkit::copy(input, output);
         clkit::copy(input.slice(1, size), output.slice(0, size));
     }
