@@ -4,22 +4,26 @@ find_package(Boost REQUIRED)
 add_executable(clkit_bench
     support/comparison.cpp
     support/main.cpp
+    support/stopwatch.cpp
+    core/atomics.cpp
+    core/build.cpp
+    core/launch.cpp
+    core/transfer.cpp
+    core/warp.cpp
     algorithm/boost_compute.cpp
+    algorithm/copy.cpp
+    algorithm/histogram.cpp
     algorithm/scan.cpp
     algorithm/sort.cpp
-    atomics.cpp
-    build.cpp
-    copy.cpp
-    filter/blur.cpp
-    filter/color.cpp
-    filter/contest.cpp
-    filter/geometry.cpp
-    filter/nonlinear.cpp
-    filter/picture.cpp
-    launch.cpp
-    transfer.cpp
+    image/blur.cpp
+    image/color.cpp
+    image/contest.cpp
+    image/geometry.cpp
+    image/nonlinear.cpp
+    image/picture.cpp
+    image/statistics.cpp
 )
-target_include_directories(clkit_bench PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(clkit_bench PRIVATE .)
 target_link_libraries(clkit_bench PRIVATE clkit::clkit benchmark::benchmark Boost::headers)
 target_compile_definitions(clkit_bench PRIVATE CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 clkit_enable_warnings(clkit_bench)

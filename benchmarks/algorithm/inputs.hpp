@@ -13,6 +13,11 @@ inline std::vector<int> log_sizes() {
     return on_cpu() ? std::vector{16, 20, 24} : std::vector{16, 20, 24, 28};
 }
 
+/// Whether launching and waiting are so much of a call that its device time is reported too.
+inline bool needs_device_time(std::size_t size) {
+    return on_nvidia() && size <= std::size_t{1} << 20;
+}
+
 /// SplitMix64: 64 random bits for each number, so that any element of an input can be made again.
 constexpr std::uint64_t scrambled(std::uint64_t number) {
     number = (number + 1) * 0x9E3779B97F4A7C15;

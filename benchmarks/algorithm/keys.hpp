@@ -59,8 +59,9 @@ Key repeated(uint64_t index) {
     return uniform<Key>(scrambled(index) % (uint64_t{1} << 22));
 }
 
-/// Uniform, but one key in `parts`, from those whose top byte is 0, has no bit set in the next. On NVIDIA the
-/// short cut's sample nearly always shows a 256th, mostly a 512th, and seldom a 1024th.
+/// Uniform, but one key in `parts`, from those whose top byte is 0, has no bit set in the next. The counts of
+/// each byte's values do not show that bucket, which makes this the worst case of the MSD bucket path. Its
+/// sample nearly always shows a 256th, mostly a 512th, and seldom a 1024th.
 template <class Key, uint64_t parts>
 Key hidden_bucket(uint64_t index) {
     const Key key = uniform<Key>(index);

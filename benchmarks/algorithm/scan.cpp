@@ -8,6 +8,7 @@
 
 #ifdef CLKIT_CUDA_PEERS
 #include "cuda/cub_algorithms.hpp"
+#include "cuda/stopwatch.hpp"
 #endif
 
 #include <numeric>
@@ -40,6 +41,9 @@ void compare(bench::Comparison& comparison, Work work, std::size_t size) {
             enqueue(input, output);
             context.finish();
         });
+        if (contender == "clkit" && bench::needs_device_time(size)) {
+            comparison.time_on_device(contender, bench::opencl_stopwatch(), [&] { enqueue(input, output); });
+        }
         bench::require(output.read() == expected, contender);
     };
     const auto own = [&](const Words& input, const Words& output) {
@@ -51,8 +55,12 @@ void compare(bench::Comparison& comparison, Work work, std::size_t size) {
 #ifdef CLKIT_CUDA_PEERS
         const bench::cuda::Words input{numbers};
         const bench::cuda::Words output{expected.size()};
-        comparison.time("CUB", (work == Work::scan ? bench::cuda::cub_exclusive_scan : bench::cuda::cub_sum)(
-                                   input, output));
+        const bench::Action enqueue =
+            (work == Work::scan ? bench::cuda::cub_exclusive_scan : bench::cuda::cub_sum)(input, output);
+        comparison.time_cuda("CUB", enqueue);
+        if (bench::needs_device_time(size)) {
+            comparison.time_on_device("CUB", bench::cuda::stopwatch(), enqueue);
+        }
         bench::require(output.read() == expected, "CUB");
 #endif
         time("portable", bench::portable_context(), own);

@@ -4,9 +4,11 @@
 
 #include "algorithm/boost_compute.hpp"
 #include "algorithm/keys.hpp"
+#include "algorithm/sort_problem.hpp"
 
 #ifdef CLKIT_CUDA_PEERS
 #include "cuda/cub_algorithms.hpp"
+#include "cuda/stopwatch.hpp"
 #endif
 #ifdef CLKIT_CPU_PEERS
 #include <hwy/contrib/sort/vqsort.h>
@@ -15,17 +17,14 @@
 
 #include <algorithm>
 #include <bit>
-#include <future>
 #include <numeric>
-#include <span>
 #include <string>
-#include <thread>
 #include <type_traits>
 
 namespace {
 
 namespace keys = bench::keys;
-using bench::scrambled;
+using bench::SortProblem;
 using clkit::Buffer;
 using std::uint32_t;
 using std::uint64_t;
@@ -36,63 +35,10 @@ struct Extras {
     bool is_headline = false;
 };
 
-/// The sum of `term` over all indices below `size`. Large inputs take longer to make and check than to sort.
-template <class Term>
-uint64_t sum_on_all_cores(std::size_t size, const Term& term) {
-    const std::size_t parts = std::max(std::thread::hardware_concurrency(), 1U);
-    std::vector<std::future<uint64_t>> sums(parts);
-    for (std::size_t part = 0; part < parts; ++part) {
-        sums[part] = std::async(std::launch::async, [&, part] {
-            uint64_t sum = 0;
-            for (std::size_t index = size * part / parts; index < size * (part + 1) / parts; ++index) {
-                sum += term(index);
-            }
-            return sum;
-        });
-    }
-    return std::accumulate(sums.begin(), sums.end(), uint64_t{0},
-                           [](uint64_t sum, auto& part) { return sum + part.get(); });
-}
-
-/// One input, whose values are the positions of its keys, and the check of a result against it.
-template <class Key>
-struct Problem {
-    using KeyAt = Key (*)(uint64_t);
-
-    Problem(KeyAt key_at, std::size_t size, bool has_values) : keys(size), values(has_values ? size : 0) {
-        std::iota(values.begin(), values.end(), 0);
-        digest =
-            sum_on_all_cores(size, [&](std::size_t index) { return digest_of(keys[index] = key_at(index)); });
-    }
-
-    /// Their sum is the same for any order of the same keys.
-    static uint64_t digest_of(Key key) {
-        return scrambled(
-            std::bit_cast<std::conditional_t<sizeof(Key) == sizeof(uint32_t), uint32_t, uint64_t>>(key));
-    }
-
-    void check(const std::string& contender, std::span<const Key> sorted,
-               std::span<const uint32_t> origins) const {
-        const uint64_t faults = sum_on_all_cores(keys.size(), [&](std::size_t index) {
-            const bool is_in_order = index == 0 || sorted[index - 1] < sorted[index] ||
-                                     (sorted[index - 1] == sorted[index] &&
-                                      (origins.empty() || origins[index - 1] < origins[index]));
-            return !is_in_order || (!origins.empty() && keys.at(origins[index]) != sorted[index]);
-        });
-        const uint64_t found =
-            sum_on_all_cores(keys.size(), [&](std::size_t index) { return digest_of(sorted[index]); });
-        bench::require(faults == 0 && found == digest, contender);
-    }
-
-    std::vector<Key> keys;
-    std::vector<uint32_t> values;
-    uint64_t digest;
-};
-
-/// A Problem on an OpenCL device.
+/// A SortProblem on an OpenCL device.
 template <class Key>
 struct OnDevice {
-    const Problem<Key>& problem;
+    const SortProblem<Key>& problem;
     const clkit::Context& context;
     Buffer<Key> original_keys{context, problem.keys};
     Buffer<uint32_t> original_values{context, problem.values};
@@ -109,38 +55,51 @@ struct OnDevice {
             enqueue();
             context.finish();
         };
-        comparison.time(contender, run, [&] {
+        const auto reset = [&] {
             clkit::copy(original_keys, keys);
             clkit::copy(original_values, values);
             context.finish();
-        });
-        problem.check(contender, keys.read(), values.read());
+        };
+        comparison.time(contender, run, reset);
+        if (contender == "clkit" && bench::needs_device_time(keys.size())) {
+            comparison.time_on_device(contender, bench::opencl_stopwatch(), enqueue, reset);
+        }
+        keys.read(problem.sorted_keys);
+        values.read(problem.sorted_values);
+        problem.check(contender);
         context.release_scratch();
     }
 };
 
 #ifdef CLKIT_CUDA_PEERS
 template <class Key>
-void time_cub(bench::Comparison& comparison, const Problem<Key>& problem) {
+void time_cub(bench::Comparison& comparison, const SortProblem<Key>& problem) {
     using bench::cuda::Array;
     const Array<Key> original_keys{problem.keys};
     const Array<uint32_t> original_values{problem.values};
     Array<Key> keys{problem.keys.size()};
     Array<uint32_t> values{problem.values.size()};
-    comparison.time("CUB", bench::cuda::cub_sort(keys, problem.values.empty() ? nullptr : &values), [&] {
+    const bench::Action enqueue = bench::cuda::cub_sort(keys, problem.values.empty() ? nullptr : &values);
+    const auto reset = [&] {
         keys.assign(original_keys);
         values.assign(original_values);
-    });
-    problem.check("CUB", keys.read(), values.read());
+    };
+    comparison.time_cuda("CUB", enqueue, reset);
+    if (bench::needs_device_time(keys.size())) {
+        comparison.time_on_device("CUB", bench::cuda::stopwatch(), enqueue, reset);
+    }
+    keys.read(problem.sorted_keys);
+    values.read(problem.sorted_values);
+    problem.check("CUB");
 }
 #endif
 
 template <class Key>
-void time_host_sorts(bench::Comparison& comparison, const Problem<Key>& problem) {
-    std::vector<Key> keys;
+void time_host_sorts(bench::Comparison& comparison, const SortProblem<Key>& problem) {
+    const std::span<Key> keys = problem.sorted_keys;
     const auto time = [&](const std::string& contender, const bench::Action& run) {
-        comparison.time(contender, run, [&] { keys = problem.keys; });
-        problem.check(contender, keys, {});
+        comparison.time(contender, run, [&] { std::ranges::copy(problem.keys, keys.begin()); });
+        problem.check(contender);
     };
     time("std::sort", [&] { std::sort(keys.begin(), keys.end()); });
 #ifdef CLKIT_CPU_PEERS
@@ -157,7 +116,7 @@ void time_host_sorts(bench::Comparison& comparison, const Problem<Key>& problem)
 template <class Key>
 void compare_sorts(bench::Comparison& comparison, Key (*key_at)(uint64_t), std::size_t size,
                    const Extras& extras) {
-    const Problem<Key> problem{key_at, size, extras.has_values};
+    const SortProblem<Key> problem{key_at, size, extras.has_values};
     const OnDevice<Key> own{problem, bench::context()};
     own.time(comparison, "clkit", [&] { own.sort(); });
 #ifdef CLKIT_CUDA_PEERS
@@ -183,14 +142,15 @@ void compare_sorts(bench::Comparison& comparison, Key (*key_at)(uint64_t), std::
 
 /// An indirect sort of the first sixteenth of a buffer, against a direct sort of the same keys.
 void compare_with_spare_capacity(bench::Comparison& comparison, std::size_t capacity) {
-    const Problem<uint32_t> problem{keys::uniform<uint32_t>, capacity / 16, false};
-    const Buffer original{bench::context(), problem.keys};
+    const SortProblem<uint32_t> problem{keys::uniform<uint32_t>, capacity / 16, false};
+    const Buffer<uint32_t> original{bench::context(), problem.keys};
     const Buffer count{bench::context(), std::vector{static_cast<uint32_t>(original.size())}};
     const Buffer<uint32_t> all{bench::context(), capacity};
     const auto keys = all.slice(0, original.size());
     const auto time = [&](const std::string& contender, const bench::Action& enqueue) {
         comparison.time_queued(contender, enqueue, [&] { clkit::copy(original, keys); });
-        problem.check(contender, keys.read(), {});
+        keys.read(problem.sorted_keys);
+        problem.check(contender);
     };
     time("clkit", [&] { clkit::sort(keys); });
     time("indirect", [&] { clkit::sort(all, {.count = count}); });
@@ -210,7 +170,8 @@ void add_sorts(const std::string& name, Key (*key_at)(uint64_t), const std::vect
     }
 }
 
-/// On a GPU, also one tile and the first size at which all keys try the short cut, where skew costs most.
+/// On a GPU, also one tile and the first size at which all keys try the MSD bucket path, where skew costs
+/// most.
 std::vector<int> skewed_log_sizes() {
     return bench::on_cpu() ? bench::log_sizes() : std::vector{12, 16, 20, 24, 25, 28};
 }

@@ -1,4 +1,4 @@
-// The kernels of atomics.cpp in CUDA. Each function waits.
+// The kernels of core/atomics.cpp and core/warp.cpp in CUDA. None of them waits.
 #pragma once
 
 #include "cuda/device_memory.hpp"
@@ -7,7 +7,7 @@
 
 namespace bench::cuda {
 
-/// `cells[indices[i]] += values[i]`, by `atomicAdd` on global memory. A word holds two halves.
+/// `cells[indices[i]] += values[i]`, by atomics on global memory. A word holds two halves.
 void scatter_add(const Array<std::uint32_t>& indices, const Array<float>& values, const Array<float>& cells);
 void scatter_add(const Array<std::uint32_t>& indices, const Array<std::uint32_t>& values,
                  const Array<std::uint32_t>& cells);

@@ -1,5 +1,5 @@
-#include "cuda/check.cuh"
 #include "cuda/cub_algorithms.hpp"
+#include "cuda/temporary_memory.cuh"
 
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
@@ -9,17 +9,6 @@
 
 namespace bench::cuda {
 namespace {
-
-/// `call` takes CUB's temporary memory and its size, and only sets the size when the memory is null.
-template <class Call>
-std::function<void()> with_temporary_memory(Call call) {
-    std::size_t bytes = 0;
-    check(call(nullptr, bytes));
-    return [call, bytes, memory = allocate(bytes)]() mutable {
-        check(call(memory.get(), bytes));
-        finish();
-    };
-}
 
 template <class T>
 int count_of(const Array<T>& array) {

@@ -1,5 +1,4 @@
-// CUB's sort, scan and sum. Each function allocates what CUB needs, and returns a call that runs it and
-// waits.
+// CUB's sort, scan and sum. Each function allocates what CUB needs, and returns a call that enqueues it.
 #pragma once
 
 #include "cuda/device_memory.hpp"

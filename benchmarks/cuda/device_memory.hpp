@@ -28,9 +28,11 @@ public:
 
     void assign(const Array& other) const { copy_bytes(data(), other.data(), size_ * sizeof(T)); }
 
+    void read(std::span<T> elements) const { copy_bytes(elements.data(), data(), elements.size_bytes()); }
+
     [[nodiscard]] std::vector<T> read() const {
         std::vector<T> elements(size_);
-        copy_bytes(elements.data(), data(), size_ * sizeof(T));
+        read(elements);
         return elements;
     }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cuda/check.cuh"
-#include "cuda/npp_filters.hpp"
+#include "cuda/image.hpp"
 
 #include <nppdefs.h>
 

@@ -1,4 +1,5 @@
 #include "cuda/npp.cuh"
+#include "cuda/npp_filters.hpp"
 
 #include <nppi_filtering_functions.h>
 
@@ -56,29 +57,6 @@ void median(const Image& source, const Image& spare, const Image& result, int si
                                                           NPP_BORDER_REPLICATE, default_stream()));
     run(nppiFilterMedianBorder_32f_C4R_Ctx, source, result, NppiSize{side, side},
         NppiPoint{side / 2, side / 2}, work_space(spare, bytes));
-}
-
-void unsharp_mask(const Image& source, const Image& spare, const Image& result, int sigma) {
-    const auto radius = static_cast<float>(3 * sigma);
-    int bytes = 0;
-    check(nppiFilterUnsharpGetBufferSize_32f_C4R(radius, static_cast<float>(sigma), &bytes));
-    check(nppiFilterUnsharpBorder_32f_C4R_Ctx(
-        floats(source), pitch(source), {0, 0}, floats(result), pitch(result), size(result), radius,
-        static_cast<float>(sigma), 1, 0, NPP_BORDER_REPLICATE, work_space(spare, bytes), default_stream()));
-}
-
-void sobel(const Image& source, const Image& along_x, const Image& along_y) {
-    run(nppiFilterSobelVertBorder_32f_C4R_Ctx, source, along_x);
-    run(nppiFilterSobelHorizBorder_32f_C4R_Ctx, source, along_y);
-}
-
-void bilateral_rgb(const Array<float>& source, const Array<float>& result, int width, int height,
-                   int sigma_space, float sigma_color) {
-    const int row_bytes = width * 3 * static_cast<int>(sizeof(float));
-    check(nppiFilterBilateralGaussBorder_32f_C3R_Ctx(
-        source.data(), row_bytes, {width, height}, {0, 0}, result.data(), row_bytes, {width, height},
-        2 * sigma_space, 1, sigma_color * sigma_color, static_cast<float>(sigma_space * sigma_space),
-        NPP_BORDER_REPLICATE, default_stream()));
 }
 
 }  // namespace bench::cuda

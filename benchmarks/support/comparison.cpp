@@ -1,5 +1,9 @@
 #include "support/comparison.hpp"
 
+#ifdef CLKIT_CUDA_PEERS
+#include "cuda/device_memory.hpp"
+#endif
+
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
@@ -73,6 +77,28 @@ void Comparison::time_queued(const std::string& contender, const Action& enqueue
         };
     };
     time(contender, waiting(enqueue), waiting(reset));
+}
+
+#ifdef CLKIT_CUDA_PEERS
+void Comparison::time_cuda(const std::string& contender, const Action& enqueue, const Action& reset) {
+    const auto run = [&] {
+        enqueue();
+        cuda::finish();
+    };
+    time(contender, run, reset);
+}
+#endif
+
+void Comparison::time_on_device(const std::string& contender, const Stopwatch& stopwatch,
+                                const Action& enqueue, const Action& reset) {
+    std::vector<double> times(turns);
+    for (double& time : times) {
+        if (reset) {
+            reset();
+        }
+        time = Milliseconds{stopwatch(enqueue)}.count();
+    }
+    record(std::string{device_time_prefix} + contender, times);
 }
 
 void Comparison::time_in_turns(const std::vector<std::pair<std::string, Action>>& contenders) {

@@ -3,9 +3,12 @@
 
 #include <clkit/core/context.hpp>
 
+#include "support/stopwatch.hpp"
+
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace benchmark {
@@ -22,6 +25,9 @@ const clkit::Context& context();
 [[nodiscard]] bool on_cpu();
 [[nodiscard]] bool on_nvidia();
 
+/// Comes before the name of a contender's device time.
+constexpr std::string_view device_time_prefix = "device: ";
+
 class Comparison {
 public:
     explicit Comparison(benchmark::State& state) : state_{state} {}
@@ -32,6 +38,15 @@ public:
 
     /// Like time(), for work on context(): waits after `enqueue` and after `reset`.
     void time_queued(const std::string& contender, const Action& enqueue, const Action& reset = {});
+
+#ifdef CLKIT_CUDA_PEERS
+    /// Like time(), for work on CUDA's default stream: waits after `enqueue`.
+    void time_cuda(const std::string& contender, const Action& enqueue, const Action& reset = {});
+#endif
+
+    /// Records the median device time of a contender that has been timed, and so is warm. `reset` must wait.
+    void time_on_device(const std::string& contender, const Stopwatch& stopwatch, const Action& enqueue,
+                        const Action& reset = {});
 
     /// Like time() for runs of microseconds, which take turns so that drift affects all of them alike.
     void time_in_turns(const std::vector<std::pair<std::string, Action>>& contenders);

@@ -29,6 +29,13 @@ struct Picture {
 const Picture& picture();
 std::string picture_size();
 
+constexpr int opaque_levels = 256;
+constexpr double opaque_darkest = 0.5 / opaque_levels;
+
+/// For peers that know nothing of alpha, and so do the same only where it is 1. The colours are random, each
+/// in the middle of one of `opaque_levels` bins, and the first pixel is white.
+const Picture& opaque_picture();
+
 /// What a filter should give at one pixel.
 using Expected = std::function<Color(int x, int y)>;
 

@@ -1,4 +1,6 @@
-#include "filter/contest.hpp"
+#include "image/contest.hpp"
+
+#include "support/parallel.hpp"
 
 #ifdef CLKIT_CPU_PEERS
 #include <opencv2/core/ocl.hpp>
@@ -42,20 +44,37 @@ void time_clkit(Comparison& comparison, const Expected& expected,
     require_pixels(host_result(setup), setup.width, expected, "clkit", setup.tolerance);
 }
 
+void time_host_loop(Comparison& comparison, const Expected& expected,
+                    const std::function<void(int, std::span<clkit::Pixel>)>& filter_row, const Setup& setup) {
+    if (!on_cpu()) {
+        return;
+    }
+    const std::span<clkit::Pixel> result = host_result(setup);
+    std::ranges::fill(result, clkit::Pixel{});
+    comparison.time("host loop", [&] {
+        in_parts(setup.height, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t y = begin; y < end; ++y) {
+                filter_row(static_cast<int>(y), result.subspan(y * setup.width, setup.width));
+            }
+        });
+    });
+    require_pixels(result, setup.width, expected, "host loop", setup.tolerance);
+}
+
 #ifdef CLKIT_CUDA_PEERS
 cuda::Image to_cuda(const Picture& image) {
     return {cuda::Array<clkit::Pixel>{image.pixels}, image.width, image.height};
 }
 
-void time_npp(Comparison& comparison, const std::string& name, const Expected& expected,
-              const std::function<void(const cuda::Image&, const cuda::Image&, const cuda::Image&)>& filter,
-              const Setup& setup) {
+void time_cuda(Comparison& comparison, const std::string& name, const Expected& expected,
+               const std::function<void(const cuda::Image&, const cuda::Image&, const cuda::Image&)>& filter,
+               const Setup& setup) {
     if (!on_nvidia()) {
         return;
     }
     const cuda::Image source = to_cuda(setup.input);
     const std::span<clkit::Pixel> output = host_result(setup);
-    // What NPP leaves unwritten then holds the source's pixels.
+    // What a peer leaves unwritten then holds the source's pixels.
     const auto clone = [&] {
         cuda::Image image{cuda::Array<clkit::Pixel>{output.size()}, setup.width, setup.height};
         cuda::copy_bytes(image.pixels.data(), source.pixels.data(),
@@ -64,10 +83,7 @@ void time_npp(Comparison& comparison, const std::string& name, const Expected& e
     };
     const cuda::Image spare = clone();
     const cuda::Image result = clone();
-    comparison.time(name, [&] {
-        filter(source, spare, result);
-        cuda::finish();
-    });
+    comparison.time_cuda(name, [&] { filter(source, spare, result); });
     cuda::copy_bytes(output.data(), result.pixels.data(), output.size_bytes());
     require_pixels(host_result(setup), setup.width, expected, name, setup.tolerance);
 }

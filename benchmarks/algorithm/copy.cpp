@@ -1,6 +1,7 @@
-// copy and fill, against the driver's own commands.
+// copy and fill, against the driver's own commands and against plain kernels.
 #include <clkit/algorithm/copy.hpp>
 #include <clkit/core/buffer.hpp>
+#include <clkit/core/program.hpp>
 
 #include "support/comparison.hpp"
 
@@ -11,12 +12,32 @@ namespace {
 using clkit::Buffer;
 using clkit::CopyKernel;
 
+constexpr std::size_t group_size = 256;
+constexpr std::size_t vector_words = 4;
+
+constexpr std::string_view plain_kernels = R"(
+kernel void copy_vectors(global const uint4* source, global uint4* destination) {
+    destination[get_global_id(0)] = source[get_global_id(0)];
+}
+
+kernel void fill_vectors(global uint4* destination, uint value) {
+    destination[get_global_id(0)] = value;
+})";
+
+clkit::Kernel plain_kernel(std::string_view name) {
+    return clkit::Program{bench::context(), plain_kernels}.kernel(name);
+}
+
 std::size_t mebibytes() {
     return bench::on_cpu() ? 256 : 1024;
 }
 
 std::size_t word_count() {
     return (mebibytes() << 20) / sizeof(std::uint32_t);
+}
+
+clkit::Range all_vectors() {
+    return clkit::Range{word_count() / vector_words}.local(group_size);
 }
 
 /// The destination starts `shift` words into its buffer.
@@ -37,6 +58,9 @@ void compare_copies(bench::Comparison& comparison, std::size_t shift) {
     });
     time("float", [&] { clkit::copy(source, destination, CopyKernel::float1); });
     if (shift == 0) {
+        const clkit::Kernel plain = plain_kernel("copy_vectors");
+        time("plain kernel",
+             [&] { plain(all_vectors(), source.as<cl_uint4>(), destination.as<cl_uint4>()); });
         time("float2", [&] { clkit::copy(source, destination, CopyKernel::float2); });
         time("float4", [&] { clkit::copy(source, destination, CopyKernel::float4); });
         time("float4x2", [&] { clkit::copy(source, destination, CopyKernel::float4x2); });
@@ -59,6 +83,10 @@ void compare_fills(bench::Comparison& comparison) {
                             buffer.size_bytes(), 0, nullptr, nullptr);
     });
     bench::require(holds(value), "clEnqueueFillBuffer");
+    ++value;
+    const clkit::Kernel plain = plain_kernel("fill_vectors");
+    comparison.time_queued("plain kernel", [&] { plain(all_vectors(), buffer.as<cl_uint4>(), value); });
+    bench::require(holds(value), "plain kernel");
 }
 
 const bench::Suite suite{[] {

@@ -1,9 +1,13 @@
-// The neighbourhood filters that are not weighted sums, against NPP and OpenCV.
+// The neighbourhood filters that are not weighted sums, against NPP, CUDA kernels and OpenCV.
 #include <clkit/image/denoise.hpp>
 #include <clkit/image/edges.hpp>
 #include <clkit/image/morphology.hpp>
 
-#include "filter/contest.hpp"
+#include "image/contest.hpp"
+
+#ifdef CLKIT_CUDA_PEERS
+#include "cuda/pixels.hpp"
+#endif
 
 #include <algorithm>
 #include <cmath>
@@ -43,8 +47,12 @@ void compare_medians(Comparison& comparison, int side) {
                 [&](auto& source, auto& result) { cv::medianBlur(source, result, side); });
 #endif
 #ifdef CLKIT_CUDA_PEERS
-    time_npp(comparison, "NPP", expected,
-             [&](auto& source, auto& spare, auto& result) { cuda::median(source, spare, result, side); });
+    time_cuda(comparison, "NPP", expected,
+              [&](auto& source, auto& spare, auto& result) { cuda::median(source, spare, result, side); });
+    if (side == 3) {
+        time_cuda(comparison, "CUDA", expected,
+                  [](auto& source, auto&, auto& result) { cuda::by_hand::median_3x3(source, result); });
+    }
 #endif
 }
 
@@ -56,9 +64,18 @@ void compare_morphology(Comparison& comparison, int radius) {
         Dilates ? clkit::dilate(source, result, radius) : clkit::erode(source, result, radius);
     });
 #ifdef CLKIT_CUDA_PEERS
-    time_npp(comparison, "NPP", expected, [&](auto& source, auto& spare, auto& result) {
-        cuda::filter_box(Dilates ? cuda::Box::maximum : cuda::Box::minimum, source, spare, result, side);
+    constexpr cuda::Box box = Dilates ? cuda::Box::maximum : cuda::Box::minimum;
+    time_cuda(comparison, "NPP", expected, [&](auto& source, auto& spare, auto& result) {
+        cuda::filter_box(box, source, spare, result, side);
     });
+    if (side >= cuda::by_hand::min_box_side) {
+        time_cuda(comparison, "CUDA two passes", expected, [&](auto& source, auto& spare, auto& result) {
+            cuda::by_hand::filter_box(box, source, spare, result, side);
+        });
+    } else if (side == 3 && !Dilates) {
+        time_cuda(comparison, "CUDA", expected,
+                  [](auto& source, auto&, auto& result) { cuda::by_hand::erode_3x3(source, result); });
+    }
 #endif
 #ifdef CLKIT_CPU_PEERS
     if (on_cpu()) {
@@ -75,7 +92,29 @@ double over_centre(const Color& sum, const Color& centre, std::size_t channel) {
     return centre[alpha] * sum[channel] - centre[channel] * sum[alpha];
 }
 
-// The peers know nothing of alpha, so they do less: they filter it like a colour.
+#ifdef CLKIT_CUDA_PEERS
+/// NPP's own unsharp mask visits the whole square, and is several times as slow as these.
+void time_cuda_unsharp(Comparison& comparison, const Expected& expected, const std::vector<float>& line) {
+    if (!on_nvidia()) {
+        return;
+    }
+    const cuda::Array<float> weights{line};
+    time_cuda(comparison, "NPP row+column+kernel", expected, [&](auto& source, auto& spare, auto& result) {
+        cuda::filter_separably(source, spare, result, weights);
+        cuda::by_hand::sharpen(source, result);
+    });
+    time_cuda(comparison, "CUDA two passes", expected, [&](auto& source, auto& spare, auto& result) {
+        cuda::by_hand::unsharp_mask(source, spare, result, line);
+    });
+    if (const auto side = static_cast<int>(line.size()); side == cuda::by_hand::one_pass_unsharp_side) {
+        const std::vector<float> square = square_of(line);
+        time_cuda(comparison, "CUDA 2D", expected, [&](auto& source, auto&, auto& result) {
+            cuda::by_hand::unsharp_mask(source, result, square, side);
+        });
+    }
+}
+#endif
+
 void compare_unsharp(Comparison& comparison, int sigma) {
     const Expected blurred = weighted_sum(square_of(gaussian(sigma)));
     const Expected expected = [&](int x, int y) {
@@ -88,17 +127,17 @@ void compare_unsharp(Comparison& comparison, int sigma) {
     time_clkit(comparison, expected, [&](auto& source, auto& result) {
         clkit::unsharp_mask(source, result, {.sigma = static_cast<float>(sigma)});
     });
-    [[maybe_unused]] const Expected plain = [&](int x, int y) {
-        return each_channel(
-            [&](std::size_t channel) { return 2 * picture().at(x, y)[channel] - blurred(x, y)[channel]; });
-    };
 #ifdef CLKIT_CUDA_PEERS
-    time_npp(comparison, "NPP", plain, [&](auto& source, auto& spare, auto& result) {
-        cuda::unsharp_mask(source, spare, result, sigma);
-    });
+    time_cuda_unsharp(comparison, expected, gaussian(sigma));
 #endif
 #ifdef CLKIT_CPU_PEERS
     if (on_cpu()) {
+        // OpenCV does less: it filters alpha like a colour.
+        const Expected plain = [&](int x, int y) {
+            return each_channel([&](std::size_t channel) {
+                return 2 * picture().at(x, y)[channel] - blurred(x, y)[channel];
+            });
+        };
         time_opencv(comparison, plain, [&](auto& source, auto& result) {
             cv::GaussianBlur(source, result, {6 * sigma + 1, 6 * sigma + 1}, sigma, sigma,
                              cv::BORDER_REPLICATE);
@@ -106,6 +145,35 @@ void compare_unsharp(Comparison& comparison, int sigma) {
         });
     }
 #endif
+}
+
+void sobel_row(int y, std::span<clkit::Pixel> result) {
+    const Picture& input = picture();
+    const auto row = [&](int at) {
+        return &input.pixels[std::clamp(at, 0, input.height - 1) * result.size()];
+    };
+    const clkit::Pixel* const above = row(y - 1);
+    const clkit::Pixel* const level = row(y);
+    const clkit::Pixel* const below = row(y + 1);
+    for (int x = 0; x < input.width; ++x) {
+        const int left = std::max(x - 1, 0);
+        const int right = std::min(x + 1, input.width - 1);
+        const auto slopes = [&](float clkit::Pixel::*c) {
+            const float falling = below[right].*c - above[left].*c;
+            const float rising = above[right].*c - below[left].*c;
+            return std::pair{falling + rising + 2 * (level[right].*c - level[left].*c),
+                             falling - rising + 2 * (below[x].*c - above[x].*c)};
+        };
+        const auto of_alpha = slopes(&clkit::Pixel::a);
+        const auto length = [&](float clkit::Pixel::*c) {
+            const auto of_color = slopes(c);
+            const float dx = level[x].a * of_color.first - level[x].*c * of_alpha.first;
+            const float dy = level[x].a * of_color.second - level[x].*c * of_alpha.second;
+            return std::sqrt(dx * dx + dy * dy) / 4;
+        };
+        result[x] = {length(&clkit::Pixel::r), length(&clkit::Pixel::g), length(&clkit::Pixel::b),
+                     level[x].a};
+    }
 }
 
 void compare_sobel(Comparison& comparison, int /*side*/) {
@@ -122,24 +190,10 @@ void compare_sobel(Comparison& comparison, int /*side*/) {
     };
     time_clkit(comparison, expected, [](auto& source, auto& result) { clkit::sobel(source, result); });
 #ifdef CLKIT_CUDA_PEERS
-    time_npp(comparison, "NPP, x and y", along_x,
-             [](auto& source, auto& spare, auto& result) { cuda::sobel(source, result, spare); });
+    time_cuda(comparison, "CUDA", expected,
+              [](auto& source, auto&, auto& result) { cuda::by_hand::sobel(source, result); });
 #endif
-#ifdef CLKIT_CPU_PEERS
-    if (on_cpu()) {
-        const Expected plain = [&](int x, int y) {
-            return each_channel([&](std::size_t channel) {
-                return std::hypot(along_x(x, y)[channel], along_y(x, y)[channel]);
-            });
-        };
-        cv::Mat slope;
-        time_opencv(comparison, plain, [&](auto& source, auto& result) {
-            cv::Sobel(source, slope, -1, 1, 0, 3, 1, 0, cv::BORDER_REPLICATE);
-            cv::Sobel(source, result, -1, 0, 1, 3, 1, 0, cv::BORDER_REPLICATE);
-            cv::magnitude(slope, result, result);
-        });
-    }
-#endif
+    time_host_loop(comparison, expected, sobel_row);
 }
 
 constexpr float sigma_color = 0.5F;
@@ -171,7 +225,7 @@ Expected bilateral(int sigma, bool is_round, double (*difference)(const Color& c
     };
 }
 
-/// The peers have no bilateral filter of four channels. `filter` times one of three, and returns its result.
+/// OpenCV has no bilateral filter of four channels. `filter` times one of three, and returns its result.
 [[maybe_unused]] void compare_without_alpha(
     const std::string& name, const Expected& expected,
     const std::function<std::vector<float>(const std::vector<float>&)>& filter) {
@@ -201,19 +255,10 @@ void compare_bilateral(Comparison& comparison, int sigma) {
         clkit::bilateral_filter(source, result, {static_cast<float>(sigma), sigma_color});
     });
 #ifdef CLKIT_CUDA_PEERS
-    if (on_nvidia()) {
-        const Expected npp =
-            bilateral(sigma, false, [](const Color& change, std::size_t channel) { return change[channel]; });
-        compare_without_alpha("NPP", npp, [&](const std::vector<float>& colors) {
-            const cuda::Array<float> source{colors};
-            const cuda::Array<float> result{colors.size()};
-            comparison.time("NPP, RGB", [&] {
-                cuda::bilateral_rgb(source, result, picture().width, picture().height, sigma, sigma_color);
-                cuda::finish();
-            });
-            return result.read();
-        });
-    }
+    // NPP's bilateral filter has three channels and a square window, and is slower than this kernel.
+    time_cuda(comparison, "CUDA", expected, [&](auto& source, auto&, auto& result) {
+        cuda::by_hand::bilateral(source, result, sigma, sigma_color);
+    });
 #endif
 #ifdef CLKIT_CPU_PEERS
     if (on_cpu()) {

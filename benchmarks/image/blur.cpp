@@ -1,8 +1,8 @@
-// Blurs and convolutions, against each way that NPP offers and against OpenCV.
+// Blurs and convolutions, against each way that NPP offers, CUDA kernels and OpenCV.
 #include <clkit/image/blur.hpp>
 #include <clkit/image/convolution.hpp>
 
-#include "filter/contest.hpp"
+#include "image/contest.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -12,6 +12,8 @@ namespace {
 
 /// Beyond this side, peers that visit the whole square take too long to be contenders.
 [[maybe_unused]] constexpr int max_square_side = 25;
+/// Up to this side, one pass over the square can beat the two passes of a separable filter.
+[[maybe_unused]] constexpr int max_one_pass_side = 13;
 
 /// Of both signs. They read the same backwards, because NPP flips them.
 std::vector<float> random_weights(std::size_t count) {
@@ -28,18 +30,31 @@ std::vector<float> random_weights(std::size_t count) {
 void time_npp_lines(Comparison& comparison, const Expected& expected, const std::vector<float>& line) {
     if (on_nvidia()) {
         const cuda::Array<float> weights{line};
-        time_npp(comparison, "NPP row+column", expected, [&](auto& source, auto& spare, auto& result) {
+        time_cuda(comparison, "NPP row+column", expected, [&](auto& source, auto& spare, auto& result) {
             cuda::filter_separably(source, spare, result, weights);
         });
     }
+}
+
+void time_lines_by_hand(Comparison& comparison, const Expected& expected, const std::vector<float>& line) {
+    time_cuda(comparison, "CUDA two passes", expected, [&](auto& source, auto& spare, auto& result) {
+        cuda::by_hand::filter_separably(source, spare, result, line);
+    });
+}
+
+void time_square_by_hand(Comparison& comparison, const Expected& expected, const std::vector<float>& square,
+                         int side) {
+    time_cuda(comparison, "CUDA 2D", expected, [&](auto& source, auto&, auto& result) {
+        cuda::by_hand::convolve(source, result, square, side);
+    });
 }
 
 void time_npp_square(Comparison& comparison, const Expected& expected, const std::vector<float>& square,
                      int side) {
     if (on_nvidia() && side <= max_square_side) {
         const cuda::Array<float> weights{square};
-        time_npp(comparison, "NPP 2D", expected,
-                 [&](auto& source, auto&, auto& result) { cuda::convolve(source, result, weights, side); });
+        time_cuda(comparison, "NPP 2D", expected,
+                  [&](auto& source, auto&, auto& result) { cuda::convolve(source, result, weights, side); });
     }
 }
 #endif
@@ -53,12 +68,16 @@ void compare_gaussians(Comparison& comparison, int sigma) {
     });
 #ifdef CLKIT_CUDA_PEERS
     time_npp_lines(comparison, expected, line);
-    if (on_nvidia()) {
+    if (on_nvidia() && side <= max_square_side) {
         const cuda::Array<float> weights{line};
-        time_npp(comparison, "NPP Gauss", expected,
-                 [&](auto& source, auto&, auto& result) { cuda::gaussian_blur(source, result, weights); });
+        time_cuda(comparison, "NPP Gauss", expected,
+                  [&](auto& source, auto&, auto& result) { cuda::gaussian_blur(source, result, weights); });
     }
     time_npp_square(comparison, expected, square_of(line), side);
+    time_lines_by_hand(comparison, expected, line);
+    if (side <= max_one_pass_side) {
+        time_square_by_hand(comparison, expected, square_of(line), side);
+    }
 #endif
 #ifdef CLKIT_CPU_PEERS
     if (on_cpu()) {
@@ -76,11 +95,16 @@ void compare_boxes(Comparison& comparison, int radius) {
     time_clkit(comparison, expected,
                [&](auto& source, auto& result) { clkit::box_blur(source, result, radius); });
 #ifdef CLKIT_CUDA_PEERS
-    time_npp(comparison, "NPP box", expected, [&](auto& source, auto& spare, auto& result) {
+    time_cuda(comparison, "NPP box", expected, [&](auto& source, auto& spare, auto& result) {
         cuda::filter_box(cuda::Box::mean, source, spare, result, side);
     });
-    if (radius > 1) {
+    if (side >= cuda::by_hand::min_box_side) {
         time_npp_lines(comparison, expected, line);
+        time_cuda(comparison, "CUDA two passes", expected, [&](auto& source, auto& spare, auto& result) {
+            cuda::by_hand::filter_box(cuda::Box::mean, source, spare, result, side);
+        });
+    } else {
+        time_square_by_hand(comparison, expected, square_of(line), side);
     }
 #endif
 #ifdef CLKIT_CPU_PEERS
@@ -101,6 +125,7 @@ void compare_convolutions(Comparison& comparison, int side) {
     });
 #ifdef CLKIT_CUDA_PEERS
     time_npp_square(comparison, expected, square, side);
+    time_square_by_hand(comparison, expected, square, side);
 #endif
 #ifdef CLKIT_CPU_PEERS
     if (on_cpu() || side <= 5) {
@@ -121,6 +146,8 @@ void compare_separable(Comparison& comparison, int side) {
     });
 #ifdef CLKIT_CUDA_PEERS
     time_npp_lines(comparison, expected, line);
+    time_lines_by_hand(comparison, expected, line);
+    time_square_by_hand(comparison, expected, square_of(line), side);
 #endif
 #ifdef CLKIT_CPU_PEERS
     if (on_cpu()) {

@@ -2,9 +2,10 @@
 // Every contender's result is checked.
 #pragma once
 
-#include "filter/picture.hpp"
+#include "image/picture.hpp"
 
 #ifdef CLKIT_CUDA_PEERS
+#include "cuda/filters.hpp"
 #include "cuda/npp_filters.hpp"
 #endif
 #ifdef CLKIT_CPU_PEERS
@@ -13,7 +14,7 @@
 
 namespace bench {
 
-/// Registers "filter/size/parameterN" for each of the values.
+/// Registers "image/size/parameterN" for each of the values.
 void add_rows(const std::string& filter, const std::string& parameter, std::initializer_list<int> values,
               void (*compare)(Comparison&, int value));
 
@@ -31,14 +32,19 @@ void time_clkit(
     const std::function<void(const clkit::ImageBuffer& source, clkit::ImageBuffer& result)>& filter,
     const Setup& setup = {});
 
+/// On a CPU only, a plain loop on all cores. `filter_row` writes one row of the result.
+void time_host_loop(Comparison& comparison, const Expected& expected,
+                    const std::function<void(int y, std::span<clkit::Pixel> row)>& filter_row,
+                    const Setup& setup = {});
+
 #ifdef CLKIT_CUDA_PEERS
 cuda::Image to_cuda(const Picture& image);
 
 /// Does nothing unless the device is NVIDIA's. `spare` is for results between two calls.
-void time_npp(Comparison& comparison, const std::string& name, const Expected& expected,
-              const std::function<void(const cuda::Image& source, const cuda::Image& spare,
-                                       const cuda::Image& result)>& filter,
-              const Setup& setup = {});
+void time_cuda(Comparison& comparison, const std::string& name, const Expected& expected,
+               const std::function<void(const cuda::Image& source, const cuda::Image& spare,
+                                        const cuda::Image& result)>& filter,
+               const Setup& setup = {});
 #endif
 
 #ifdef CLKIT_CPU_PEERS

@@ -1,8 +1,9 @@
-// Moving memory between the host and the device, against the plain C calls.
+// Moving memory between the host and the device, against the plain C calls and against staging by hand.
 #include <clkit/algorithm/copy.hpp>
 #include <clkit/core/pinned.hpp>
 
 #include "support/comparison.hpp"
+#include "support/parallel.hpp"
 
 #include <algorithm>
 
@@ -10,6 +11,37 @@ namespace {
 
 std::size_t mebibytes() {
     return bench::on_cpu() ? 256 : 1024;
+}
+
+constexpr std::size_t staging_threads = 8;
+constexpr std::size_t chunk_words = std::size_t{1} << 20;
+
+/// Each thread moves its part of `host` through a pinned chunk of its own, so that copies overlap transfers.
+void transfer_staged(const clkit::Buffer<std::uint32_t>& device, std::span<std::uint32_t> host,
+                     std::span<std::uint32_t> staging, bool is_upload) {
+    cl_command_queue queue = device.context().queue_handle();
+    const auto move_part = [&](std::size_t begin, std::size_t end) {
+        const auto chunk = staging.subspan(begin / (end - begin) * chunk_words, chunk_words);
+        for (std::size_t at = begin; at < end; at += chunk_words) {
+            const auto part = host.subspan(at, chunk_words);
+            const std::size_t offset = at * sizeof(std::uint32_t);
+            cl_event event = nullptr;
+            if (is_upload) {
+                std::ranges::copy(part, chunk.begin());
+                clEnqueueWriteBuffer(queue, device.handle(), CL_FALSE, offset, chunk.size_bytes(),
+                                     chunk.data(), 0, nullptr, &event);
+            } else {
+                clEnqueueReadBuffer(queue, device.handle(), CL_FALSE, offset, chunk.size_bytes(),
+                                    chunk.data(), 0, nullptr, &event);
+            }
+            clWaitForEvents(1, &event);
+            clReleaseEvent(event);
+            if (!is_upload) {
+                std::ranges::copy(chunk, part.begin());
+            }
+        }
+    };
+    bench::in_parts(host.size(), move_part, staging_threads);
 }
 
 void compare_transfers(bench::Comparison& comparison, bool is_pinned, bool is_upload) {
@@ -44,6 +76,11 @@ void compare_transfers(bench::Comparison& comparison, bool is_pinned, bool is_up
             clEnqueueReadBuffer(context.queue_handle(), device.handle(), CL_TRUE, 0, host.size_bytes(),
                                 host.data(), 0, nullptr, nullptr);
         });
+    if (!is_pinned && !bench::on_cpu()) {
+        const auto staging = clkit::pinned<std::uint32_t>(context, staging_threads * chunk_words);
+        const auto staged = [&] { transfer_staged(device, host, staging, is_upload); };
+        time("staged C calls", staged, staged);
+    }
 }
 
 const bench::Suite suite{[] {

@@ -1,9 +1,10 @@
 // Resizing, rearranging and warping.
 #include <clkit/image/geometry.hpp>
 
-#include "filter/contest.hpp"
+#include "image/contest.hpp"
 
 #ifdef CLKIT_CUDA_PEERS
+#include "cuda/geometry.hpp"
 #include "cuda/npp_pixels.hpp"
 #endif
 
@@ -57,14 +58,21 @@ void compare_resizes(Comparison& comparison, Interpolation method, double factor
         comparison, expected, [&](auto& source, auto& result) { clkit::resize(source, result, method); },
         setup);
 
-    // The peers do not antialias with the other methods, which makes theirs another operation.
+    // NPP and OpenCV do not antialias with the other methods, which makes theirs another operation.
     [[maybe_unused]] const bool is_plain =
         factor > 1 || method == Interpolation::nearest || method == Interpolation::area;
 #ifdef CLKIT_CUDA_PEERS
     if (is_plain) {
-        time_npp(
+        time_cuda(
             comparison, "NPP", expected,
             [&](auto& source, auto&, auto& result) { cuda::resize(source, result, method); }, setup);
+    }
+    if (on_nvidia() && method != Interpolation::nearest) {
+        const auto resize =
+            cuda::by_hand::plan_resize(input.width, input.height, setup.width, setup.height, method);
+        time_cuda(
+            comparison, "CUDA two passes", expected,
+            [&](auto& source, auto&, auto& result) { resize(source, result); }, setup);
     }
 #endif
 #ifdef CLKIT_CPU_PEERS
@@ -102,9 +110,16 @@ void compare_warps(Comparison& comparison, Interpolation method) {
         Affine::translation(0.5, 0.5).then(map).then(Affine::translation(-0.5, -0.5));
 #ifdef CLKIT_CUDA_PEERS
     if (method != Interpolation::lanczos) {
-        time_npp(
+        time_cuda(
             comparison, "NPP", expected,
             [&](auto& source, auto&, auto& result) { cuda::warp_affine(source, result, by_index, method); },
+            setup);
+    } else {
+        time_cuda(
+            comparison, "CUDA", expected,
+            [&](auto& source, auto&, auto& result) {
+                cuda::by_hand::warp_lanczos(source, result, by_index.inverse());
+            },
             setup);
     }
 #endif
@@ -134,7 +149,7 @@ void compare_crops(Comparison& comparison) {
         },
         setup);
 #ifdef CLKIT_CUDA_PEERS
-    time_npp(
+    time_cuda(
         comparison, "NPP", expected,
         [](auto& source, auto&, auto& result) { cuda::crop(source, result, margin, margin); }, setup);
 #endif
@@ -159,8 +174,8 @@ void compare_flips(Comparison& comparison, clkit::Flip direction) {
     time_clkit(comparison, expected,
                [&](auto& source, auto& result) { clkit::flip(source, result, direction); });
 #ifdef CLKIT_CUDA_PEERS
-    time_npp(comparison, "NPP", expected,
-             [&](auto& source, auto&, auto& result) { cuda::flip(source, result, direction); });
+    time_cuda(comparison, "NPP", expected,
+              [&](auto& source, auto&, auto& result) { cuda::flip(source, result, direction); });
 #endif
 #ifdef CLKIT_CPU_PEERS
     if (on_cpu()) {
@@ -177,7 +192,7 @@ void compare_turns(Comparison& comparison) {
         comparison, expected,
         [](auto& source, auto& result) { clkit::rotate_quarter_turns(source, result, 1); }, setup);
 #ifdef CLKIT_CUDA_PEERS
-    time_npp(
+    time_cuda(
         comparison, "NPP transpose", [](int x, int y) { return picture().at(y, x); },
         [](auto& source, auto&, auto& result) { cuda::transpose(source, result); }, setup);
 #endif

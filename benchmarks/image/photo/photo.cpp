@@ -2,8 +2,8 @@
 #include <clkit/image/geometry.hpp>
 #include <clkit/image/image_file.hpp>
 
-#include "filter/picture.hpp"
-#include "photo/job.hpp"
+#include "image/photo/job.hpp"
+#include "image/picture.hpp"
 
 #include <algorithm>
 #include <cstdlib>

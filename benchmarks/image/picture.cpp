@@ -1,4 +1,4 @@
-#include "filter/picture.hpp"
+#include "image/picture.hpp"
 
 #include <clkit/algorithm/copy.hpp>
 
@@ -47,6 +47,23 @@ clkit::ImageBuffer Picture::upload() const {
 
 const Picture& picture() {
     static const Picture shared = random_picture();
+    return shared;
+}
+
+const Picture& opaque_picture() {
+    static const Picture shared = [] {
+        const int width = picture().width;
+        const std::vector<std::uint32_t> words = random_words(picture().pixels.size());
+        Picture made = make_picture(width, picture().height, [&](int x, int y) {
+            const auto channel = [&](int byte) {
+                return opaque_darkest +
+                       (words[y * width + x] >> (8 * byte)) % opaque_levels / double{opaque_levels};
+            };
+            return Color{channel(0), channel(1), channel(2), 1};
+        });
+        made.pixels[0] = {1, 1, 1, 1};
+        return made;
+    }();
     return shared;
 }
 

@@ -1,0 +1,71 @@
+// histogram and scatter_add, against CUB and CUDA kernels.
+#include <clkit/algorithm/histogram.hpp>
+
+#include "support/additions.hpp"
+
+#ifdef CLKIT_CUDA_PEERS
+#include "cuda/atomics.hpp"
+#include "cuda/histogram.hpp"
+#endif
+
+namespace {
+
+using bench::Additions;
+using bench::Comparison;
+using Words = std::vector<std::uint32_t>;
+
+template <class T>
+void time_histogram(Comparison& comparison, const Additions<T>& additions) {
+    bench::time_additions(comparison, additions,
+                          [](const auto&... buffers) { clkit::histogram(buffers...); });
+}
+
+void compare_weighted(Comparison& comparison, std::size_t bins) {
+    const Additions<float> additions = bench::random_additions(bins);
+    time_histogram(comparison, additions);
+#ifdef CLKIT_CUDA_PEERS
+    bench::time_cuda_additions(comparison, "CUDA shared memory", additions, bench::cuda::weighted_histogram);
+#endif
+}
+
+/// clkit counts with weights of 1, so it reads twice as much as CUB, which has no weights.
+void compare_counts(Comparison& comparison, std::size_t bins) {
+    Additions<std::uint32_t> ones{bench::random_additions(bins).indices, {}, Words(bins)};
+    ones.values.assign(ones.indices.size(), 1);
+    for (const std::uint32_t index : ones.indices) {
+        ++ones.sums[index];
+    }
+    time_histogram(comparison, ones);
+#ifdef CLKIT_CUDA_PEERS
+    if (bench::on_nvidia()) {
+        const bench::cuda::Array<std::uint32_t> indices{ones.indices};
+        const bench::cuda::Array<std::uint32_t> counts{bins};
+        comparison.time_cuda("CUB", bench::cuda::cub_histogram(indices, counts));
+        bench::require(counts.read() == ones.sums, "CUB");
+    }
+#endif
+}
+
+/// The cells are too many for shared memory, and a warp's indices too seldom equal for aggregation to pay.
+void compare_scatter_adds(Comparison& comparison) {
+    const Additions<float> additions = bench::random_additions(std::size_t{1} << 20);
+    bench::time_additions(comparison, additions,
+                          [](const auto&... buffers) { clkit::scatter_add(buffers...); });
+#ifdef CLKIT_CUDA_PEERS
+    bench::time_cuda_additions(comparison, "CUDA atomics", additions,
+                               [](const auto&... arrays) { bench::cuda::scatter_add(arrays...); });
+#endif
+}
+
+const bench::Suite suite{[] {
+    const std::string items = "/2^" + std::to_string(bench::addition_bits());
+    for (const std::size_t bins : {1, 256, 8192}) {
+        bench::add("histogram" + items + "/" + std::to_string(bins),
+                   [=](Comparison& comparison) { compare_weighted(comparison, bins); });
+    }
+    bench::add("histogram" + items + "/256/counts",
+               [](Comparison& comparison) { compare_counts(comparison, 256); });
+    bench::add("scatter_add" + items + "/2^20", compare_scatter_adds);
+}};
+
+}  // namespace
