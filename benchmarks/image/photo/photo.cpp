@@ -28,10 +28,9 @@ void save_input(const fs::path& file) {
     clkit::save_image(clkit::resize(small, width, height), file, {.jpeg_quality = bench::photo::quality});
 }
 
-void run(const fs::path& program, const fs::path& input, const fs::path& output,
-         const std::string& more = {}) {
+void run(const fs::path& program, const fs::path& input, const fs::path& output) {
     const auto word = [](const fs::path& path) { return '"' + path.string() + "\" "; };
-    const std::string command = word(program) + word(input) + word(output) + more;
+    const std::string command = word(program) + word(input) + word(output);
     bench::require(std::system(command.c_str()) == 0, command);  // NOLINT(bugprone-command-processor)
 }
 
@@ -55,8 +54,6 @@ void compare(bench::Comparison& comparison) {
     comparison.time("clkit", [&] { run(CLKIT_PHOTO_PROGRAM, input, folder / "clkit.jpg"); });
     comparison.time("OpenCV", [&] { run(OPENCV_PHOTO_PROGRAM, input, folder / "opencv.jpg"); });
     require_alike(folder / "clkit.jpg", folder / "opencv.jpg");
-    comparison.time("OpenCV without sRGB",
-                    [&] { run(OPENCV_PHOTO_PROGRAM, input, folder / "opencv.jpg", "no-curve"); });
 }
 
 const bench::Suite suite{[] { bench::add("photo/jpeg/6000x4000", compare); }};

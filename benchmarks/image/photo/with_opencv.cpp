@@ -1,6 +1,6 @@
-// Usage: clkit_bench_photo_opencv INPUT OUTPUT [no-curve]
+// Usage: clkit_bench_photo_opencv INPUT OUTPUT
 //
-// Blurs floats of linear light, as clkit does, or with a third argument floats of the file's own values.
+// Blurs floats of linear light, as clkit does.
 #include "job.hpp"
 
 #include <opencv2/imgcodecs.hpp>
@@ -45,23 +45,13 @@ void to_codes(const cv::Mat& light, cv::Mat& codes) {
 
 int main(int argc, char** argv) {
     using namespace bench::photo;
-    if (argc < 3) {
+    if (argc != 3) {
         return 2;
     }
-    const bool has_curve = argc == 3;
     cv::Mat codes = cv::imread(argv[1]);
-    cv::Mat sharp;
-    if (has_curve) {
-        sharp = to_light(codes);
-    } else {
-        codes.convertTo(sharp, CV_32F);
-    }
+    const cv::Mat sharp = to_light(codes);
     cv::Mat soft;
     cv::GaussianBlur(sharp, soft, {2 * radius + 1, 2 * radius + 1}, sigma, sigma, cv::BORDER_REPLICATE);
-    if (has_curve) {
-        to_codes(soft, codes);
-    } else {
-        soft.convertTo(codes, CV_8U);
-    }
+    to_codes(soft, codes);
     return cv::imwrite(argv[2], codes, {cv::IMWRITE_JPEG_QUALITY, quality}) ? 0 : 1;
 }
