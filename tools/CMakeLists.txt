@@ -34,11 +34,11 @@ add_library(clkit_tune STATIC
     tune/contest.cpp
     tune/image_workloads.cpp
     tune/measure.cpp
-    tune/reference.cpp
+    tune/periodic_image.cpp
     tune/tune.cpp
 )
 target_include_directories(clkit_tune PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(clkit_tune PUBLIC clkit_commands)
+target_link_libraries(clkit_tune PUBLIC clkit_commands PRIVATE clkit_reference)
 clkit_compile_in_batches(clkit_commands clkit_tune)
 
 add_executable(clkit_tool main.cpp)

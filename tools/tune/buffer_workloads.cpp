@@ -7,6 +7,7 @@
 #include <clkit/algorithm/sort.hpp>
 #include <clkit/image/pixel.hpp>
 
+#include "reference/sort.hpp"
 #include "tune/workload.hpp"
 
 #include <algorithm>
@@ -121,19 +122,6 @@ Trial binning(const Context& context, Size size) {
                            const BufferView<Word>& output) { histogram(keys, values, output.as<float>()); });
 }
 
-/// Pairs of a key and its position that all occur in the input, and rise strictly, are its stable sort.
-template <class Key>
-bool is_stable_sort(const std::vector<Key>& input, const std::vector<Key>& keys, const Words& positions) {
-    for (std::size_t index = 0; index < keys.size(); ++index) {
-        const std::pair pair{keys[index], positions[index]};
-        if (pair.second >= input.size() || input[pair.second] != pair.first ||
-            (index > 0 && pair <= std::pair{keys[index - 1], positions[index - 1]})) {
-            return false;
-        }
-    }
-    return true;
-}
-
 template <class Key>
 Trial sorting(const Context& context, Size size) {
     std::vector<Key> input = random_integers<Key>(bytes_in(size) / (sizeof(Key) + sizeof(Word)));
@@ -153,7 +141,7 @@ Trial sorting(const Context& context, Size size) {
     };
     return {run, [=, input = std::move(input)] {
                 run();
-                return is_stable_sort(input, keys.read(), positions.read());
+                return reference::is_stable_sort(input, keys.read(), positions.read());
             }};
 }
 

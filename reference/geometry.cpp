@@ -1,0 +1,89 @@
+#include "reference/geometry.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace clkit::reference {
+namespace {
+
+double curve(Interpolation method, double offset) {
+    const double d = std::abs(offset);
+    const double angle = std::numbers::pi * d;
+    switch (method) {
+        case Interpolation::bilinear: return std::max(1 - d, 0.0);
+        case Interpolation::bicubic:
+            return d < 1 ? (1 - d) * (1 + d - 1.5 * d * d) : d < 2 ? -0.5 * (d - 1) * (2 - d) * (2 - d) : 0;
+        default: return d == 0 ? 1 : d < 3 ? 3 * std::sin(angle) * std::sin(angle / 3) / (angle * angle) : 0;
+    }
+}
+
+/// The value at `position` on a line of pixels, for a new pixel that is `scale` of them wide.
+Color sample(const auto& line, double position, double scale, Interpolation method) {
+    if (method == Interpolation::nearest) {
+        return line(static_cast<int>(std::floor(position)));
+    }
+    const double stretch = std::max(scale, 1.0);
+    Color sum{};
+    double total = 0;
+    const double reach = (method == Interpolation::bilinear ? 1 : 3) * stretch;
+    for (auto index = static_cast<int>(std::floor(position - reach)); index < position + reach; ++index) {
+        const double covered =
+            std::min(index + 1.0, position + scale / 2) - std::max(index + 0.0, position - scale / 2);
+        const double weight = method == Interpolation::area
+                                  ? std::max(covered, 0.0)
+                                  : curve(method, (index + 0.5 - position) / stretch);
+        sum = weight == 0 ? sum : sum + weight * line(index);
+        total += weight;
+    }
+    return 1 / total * sum;
+}
+
+/// The pixel at `index` when a line of `from` pixels becomes one of `to`.
+Color resample(const auto& line, int index, double from, double to, Interpolation method) {
+    return sample(line, (index + 0.5) * from / to, from / to, method);
+}
+
+}  // namespace
+
+Image resized(const Image& image, int width, int height, Interpolation method, Border border) {
+    const Image wide = image.derive(width, image.height(), [=](int x, int y) {
+        return resample([&](int at) { return image.at(at, y, border); }, x, image.width(), width, method);
+    });
+    return wide.derive(width, height, [=](int x, int y) {
+        return resample([&](int at) { return wide.at(x, at, border); }, y, wide.height(), height, method);
+    });
+}
+
+Image warped(const Image& image, int width, int height, const Affine& back, Interpolation method,
+             Border border) {
+    return image.derive(width, height, [=](int x, int y) {
+        const double from_x = back.xx * (x + 0.5) + back.xy * (y + 0.5) + back.dx;
+        const double from_y = back.yx * (x + 0.5) + back.yy * (y + 0.5) + back.dy;
+        const auto row_at = [&](int row) {
+            return sample([&](int column) { return image.at(column, row, border); }, from_x, 1, method);
+        };
+        return sample(row_at, from_y, 1, method);
+    });
+}
+
+Image cropped(const Image& image, const Rect& rect) {
+    const auto left = static_cast<std::int64_t>(rect.x);
+    const auto top = static_cast<std::int64_t>(rect.y);
+    return image.derive(static_cast<int>(rect.width), static_cast<int>(rect.height),
+                        [=](int x, int y) { return image.at(left + x, top + y); });
+}
+
+Image flipped(const Image& image, Flip direction) {
+    return image.derive([=](int x, int y) {
+        return direction == Flip::horizontal ? image.at(image.width() - 1 - x, y)
+                                             : image.at(x, image.height() - 1 - y);
+    });
+}
+
+Image turned_clockwise(const Image& image) {
+    return image.derive(image.height(), image.width(),
+                        [=](int x, int y) { return image.at(y, image.height() - 1 - x); });
+}
+
+}  // namespace clkit::reference
