@@ -5,7 +5,7 @@ add_library(clkit_test_support STATIC support/main.cpp support/support.cpp)
 target_include_directories(clkit_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(clkit_test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS
     PRIVATE CLKIT_NO_TUNING_DIR="${CMAKE_CURRENT_BINARY_DIR}/no-tuning")
-target_link_libraries(clkit_test_support PUBLIC clkit::core doctest::doctest fmt::fmt-header-only Threads::Threads)
+target_link_libraries(clkit_test_support PUBLIC clkit::core clkit_reference doctest::doctest fmt::fmt-header-only Threads::Threads)
 clkit_enable_warnings(clkit_test_support)
 
 # One executable, <build>/tests/test_<area>, which CTest runs as <area>.
@@ -30,13 +30,6 @@ add_subdirectory(core)
 add_subdirectory(algorithm)
 add_subdirectory(kernels)
 if(CLKIT_IMAGES)
-    # Host images, and the filters that the library's are compared with.
-    add_library(clkit_test_references STATIC image/filter/reference.cpp image/filter/window_reference.cpp)
-    target_compile_options(clkit_test_references PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O1>)
-    target_link_libraries(clkit_test_references PUBLIC clkit::clkit clkit_test_support)
-    clkit_enable_warnings(clkit_test_references)
-    clkit_compile_in_batches(clkit_test_references)
-
     add_subdirectory(image)
     add_subdirectory(coverage)
     add_subdirectory(interop)

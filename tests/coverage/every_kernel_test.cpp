@@ -4,13 +4,14 @@
 
 #include "algorithm/sort/sort_check.hpp"
 #include "coverage/kernel_coverage.hpp"
-#include "image/filter/window_reference.hpp"
+#include "support/images.hpp"
 
 #include <iostream>
 
 namespace {
 
 namespace reference = test::reference;
+using test::max_error;
 using clkit::Border;
 using clkit::Context;
 using clkit::ConvolveAlpha;
@@ -18,8 +19,7 @@ using clkit::ImageBuffer;
 using std::uint32_t;
 using test::Color;
 using test::Guarded;
-using test::HostImage;
-using test::max_error;
+using test::Image;
 using test::Pattern;
 using test::random_elements;
 using test::operator+, test::operator*;  // NOLINT(misc-unused-using-decls): the check misses operators.
@@ -83,22 +83,22 @@ void check_scatter_add(const Context& context) {
     CHECK(bins.holds(expected));
 }
 
-void check_separable_filters(const HostImage& image, const ImageBuffer& source) {
-    CHECK(max_error(clkit::gaussian_blur(source, 1), test::gaussian_blur(image, 1, Border::clamp)) <
-          rounding);
+void check_separable_filters(const Image& image, const ImageBuffer& source) {
+    CHECK(max_error(clkit::gaussian_blur(source, 1),
+                    test::reference::gaussian_blur(image, 1, Border::clamp)) < rounding);
     CHECK(max_error(clkit::box_blur(source, {30, 26}, Border::mirror),
                     reference::box_blur(image, {30, 26}, Border::mirror)) < rounding);
     CHECK(max_error(clkit::dilate(source, {9, 2}, Border::wrap),
                     reference::dilate(image, {9, 2}, Border::wrap)) == 0);
 
     // Too wide for one pass on any path.
-    const HostImage small = HostImage::random(9, 11);
+    const Image small = Image::random(9, 11);
     const clkit::UnsharpOptions wide{.sigma = 50};
     CHECK(max_error(clkit::unsharp_mask(small.upload(source.context()), wide, Border::zero),
                     reference::unsharp_mask(small, wide, Border::zero)) < rounding);
 }
 
-void check_window_filters(const HostImage& image, const ImageBuffer& source) {
+void check_window_filters(const Image& image, const ImageBuffer& source) {
     for (const std::size_t width : {5, 17}) {
         std::vector<float> values(3 * width);
         std::ranges::generate(values, [next = 0.0F]() mutable { return std::sin(++next) / 16; });
@@ -116,20 +116,20 @@ void check_window_filters(const HostImage& image, const ImageBuffer& source) {
                     reference::bilateral(image, options, Border::clamp)) < rounding);
 }
 
-void check_shrinking(const Context& context, const HostImage& image, int across, int down) {
-    const HostImage means{image.width() / across, image.height() / down, [&](int x, int y) {
-                              Color sum{};
-                              for (int at = 0; at < across * down; ++at) {
-                                  sum = sum + image.at(x * across + at % across, y * down + at / across);
-                              }
-                              return 1.0 / (across * down) * sum;
-                          }};
+void check_shrinking(const Context& context, const Image& image, int across, int down) {
+    const Image means{image.width() / across, image.height() / down, [&](int x, int y) {
+                          Color sum{};
+                          for (int at = 0; at < across * down; ++at) {
+                              sum = sum + image.at(x * across + at % across, y * down + at / across);
+                          }
+                          return 1.0 / (across * down) * sum;
+                      }};
     CHECK(max_error(
               clkit::resize(image.upload(context), means.width(), means.height(), clkit::Interpolation::area),
               means) < rounding);
 }
 
-void check_geometry(const HostImage& image, const ImageBuffer& source) {
+void check_geometry(const Image& image, const ImageBuffer& source) {
     const int width = image.width();
     const int height = image.height();
     CHECK(max_error(clkit::rotate_quarter_turns(source, 1),
@@ -140,12 +140,12 @@ void check_geometry(const HostImage& image, const ImageBuffer& source) {
                                 (image.at(x - 1, y + 2, Border::zero) + image.at(x, y + 2, Border::zero));
                      }}) < rounding);
     check_shrinking(source.context(), image, 3, 3);
-    check_shrinking(source.context(), HostImage::random(2200, 2), 1100, 2);
+    check_shrinking(source.context(), Image::random(2200, 2), 1100, 2);
 }
 
-void check_color(const HostImage& image, const ImageBuffer& source) {
+void check_color(const Image& image, const ImageBuffer& source) {
     const auto each_pixel = [&](const std::function<Color(const Color&)>& change) {
-        return HostImage{image.width(), image.height(), [&](int x, int y) { return change(image.at(x, y)); }};
+        return Image{image.width(), image.height(), [&](int x, int y) { return change(image.at(x, y)); }};
     };
     CHECK(max_error(clkit::exposure(source, 1), each_pixel([](const Color& c) {
                         return Color{2 * c[0], 2 * c[1], 2 * c[2], c[3]};
@@ -189,7 +189,7 @@ void check_samples(const Context& context, Sample white) {
 }  // namespace
 
 TEST_CASE("every kernel runs, and matches the reference") {
-    const HostImage image = HostImage::random(75, 21);
+    const Image image = Image::random(75, 21);
     for (const Context& context : test::contexts()) {
         INFO("portable ", context.options().portable);
         check_copy_and_fill(context);

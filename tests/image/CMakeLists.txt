@@ -19,20 +19,16 @@ target_include_directories(test_image_files SYSTEM PRIVATE ${CLKIT_STB_INCLUDE_D
 target_link_libraries(test_image_files PRIVATE clkit::clkit PNG::PNG)
 
 clkit_add_test(color color/pixel_chain_test.cpp color/statistics_test.cpp)
-target_link_libraries(test_color PRIVATE clkit_test_references clkit_test_shim)
+target_link_libraries(test_color PRIVATE clkit_test_shim)
 
 clkit_add_test(filters common/image_buffer_test.cpp filter/blur_test.cpp)
-target_link_libraries(test_filters PRIVATE clkit_test_references)
 
 clkit_add_test(windows filter/window_opencv_test.cpp filter/window_test.cpp)
-target_link_libraries(test_windows PRIVATE clkit_test_references)
 
 clkit_add_test(geometry geometry/geometry_test.cpp)
-target_link_libraries(test_geometry PRIVATE clkit_test_references)
 
 # A program of its own, because OpenCV loads a TBB that Intel's OpenCL runtime may not work with.
 clkit_add_test(pixels_opencv geometry/opencv_test.cpp)
-target_link_libraries(test_pixels_opencv PRIVATE clkit_test_references)
 
 include(${PROJECT_SOURCE_DIR}/cmake/OpenCV.cmake)
 if(TARGET clkit_opencv)

@@ -1,2 +1,1 @@
 clkit_add_test(properties algorithm_test.cpp filter_test.cpp)
-target_link_libraries(test_properties PRIVATE clkit_test_references)

@@ -4,8 +4,8 @@
 #include <clkit/image/blur.hpp>
 #include <clkit/image/morphology.hpp>
 
-#include "image/filter/window_reference.hpp"
 #include "property/dice.hpp"
+#include "support/images.hpp"
 
 #include <limits>
 
@@ -16,13 +16,13 @@ using clkit::Border;
 using clkit::Context;
 using clkit::ImageBuffer;
 using test::Dice;
-using test::HostImage;
+using test::Image;
 
 constexpr double rounding = 1e-5;
 constexpr double exact = 0;
 
 /// Wide, tall or square, with at most 2^13 pixels.
-HostImage draw_image(Dice& dice) {
+Image draw_image(Dice& dice) {
     constexpr int area_bits = 13;
     const int width_bits = dice.between(2, area_bits - 2);
     const auto side = [&](int bits) {
@@ -30,7 +30,7 @@ HostImage draw_image(Dice& dice) {
     };
     const int width = side(width_bits);
     const int height = side(area_bits - width_bits);
-    return HostImage::random(width, height, static_cast<unsigned>(dice.bits()));
+    return Image::random(width, height, static_cast<unsigned>(dice.bits()));
 }
 
 /// `filter` and `expected` both take an image and then `options`. The filter runs in place, or into an image
@@ -38,9 +38,9 @@ HostImage draw_image(Dice& dice) {
 template <class... Options>
 void check(Dice& dice, const Context& context, double tolerance,
            void (*filter)(const ImageBuffer&, ImageBuffer&, std::type_identity_t<Options>...),
-           HostImage (*expected)(const HostImage&, Options...), std::type_identity_t<Options>... options) {
+           Image (*expected)(const Image&, Options...), std::type_identity_t<Options>... options) {
     constexpr float nan = std::numeric_limits<float>::quiet_NaN();
-    const HostImage image = draw_image(dice);
+    const Image image = draw_image(dice);
     ImageBuffer source = image.upload(context);
     ImageBuffer other{context, image.width(), image.height()};
     clkit::fill(other.pixels(), {nan, nan, nan, nan});
@@ -59,8 +59,8 @@ clkit::Radius draw_large_radius(Dice& dice) {
     return dice.flip() ? clkit::Radius{longer, other} : clkit::Radius{other, longer};
 }
 
-HostImage gaussian_blur(const HostImage& image, float sigma, Border border) {
-    return test::gaussian_blur(image, sigma, border);
+Image gaussian_blur(const Image& image, float sigma, Border border) {
+    return reference::gaussian_blur(image, sigma, border);
 }
 
 }  // namespace

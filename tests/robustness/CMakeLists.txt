@@ -1,14 +1,13 @@
 clkit_add_test(threads threads_test.cpp)
-target_link_libraries(test_threads PRIVATE clkit_test_references)
 
 # Needs a device with 40 GB, so it is built and run only on request.
 add_executable(test_large EXCLUDE_FROM_ALL large_test.cpp)
 set_target_properties(test_large PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-target_link_libraries(test_large PRIVATE clkit_test_references)
+target_link_libraries(test_large PRIVATE clkit_test_support)
 clkit_enable_warnings(test_large)
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
     clkit_add_test(robustness fault_test.cpp scale_test.cpp small_device_test.cpp)
-    target_link_libraries(test_robustness PRIVATE clkit_test_references clkit_test_shim)
+    target_link_libraries(test_robustness PRIVATE clkit_test_shim)
     clkit_add_scale_test(robustness)
 endif()

@@ -3,8 +3,8 @@
 
 #include "algorithm/sort/sort_check.hpp"
 #include "core/support/read_file.hpp"
-#include "image/filter/reference.hpp"
 #include "shim/shim.hpp"
+#include "support/images.hpp"
 
 #include <functional>
 #include <set>
@@ -101,7 +101,7 @@ void sort_pairs(const Context& context) {
 class FilePipeline {
 public:
     explicit FilePipeline(const Context& context) : context_{context} {
-        clkit::save_image(test::HostImage::random(19, 13).upload(context), input_);
+        clkit::save_image(test::Image::random(19, 13).upload(context), input_);
         clkit::save_image(clkit::gaussian_blur(clkit::load_image(context, input_), 2), output_);
         expected_ = contents();
     }

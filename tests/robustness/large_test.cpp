@@ -2,7 +2,7 @@
 // CLKIT_TEST_SHRINK=1000 divides the sizes, to try the tests themselves on a small machine.
 #include <clkit/clkit.hpp>
 
-#include "image/filter/window_reference.hpp"
+#include "support/images.hpp"
 #include "support/support.hpp"
 
 #include <algorithm>
@@ -153,14 +153,14 @@ public:
 
     static size_t height() { return tile_height * shrunk(tile_rows); }
 
-    static clkit::ImageBuffer make(const Context& context, const test::HostImage& tile) {
+    static clkit::ImageBuffer make(const Context& context, const test::Image& tile) {
         clkit::ImageBuffer image{context, width, height()};
         clkit::Program{context, kernels}.kernel("repeat")(Range{width, height()}, tile.upload(context),
                                                           tile_width, tile_height, image);
         return image;
     }
 
-    static size_t wrong_pixels(clkit::ImageBuffer image, const test::HostImage& tile) {
+    static size_t wrong_pixels(clkit::ImageBuffer image, const test::Image& tile) {
         std::vector<test::Color> colors;
         colors.reserve(std::size_t{tile_width} * tile_height);
         for (int index = 0; index < tile_width * tile_height; ++index) {
@@ -259,12 +259,12 @@ TEST_CASE("filters of an image beyond 4 GiB") {
     }
     constexpr auto wrap = clkit::Border::wrap;
     constexpr int box_radius = 25;
-    const auto tile = test::HostImage::random(TiledImage::tile_width, TiledImage::tile_height);
-    const test::HostImage blurred = gaussian_blur(tile, 2, wrap);
-    const test::HostImage boxed = test::reference::box_blur(tile, box_radius, wrap);
-    const test::HostImage edges = test::reference::sobel(tile, wrap);
-    const test::HostImage turned{tile.width(), tile.height(),
-                                 [&](int x, int y) { return tile.at(-1 - x, -1 - y, wrap); }};
+    const auto tile = test::Image::random(TiledImage::tile_width, TiledImage::tile_height);
+    const test::Image blurred = gaussian_blur(tile, 2, wrap);
+    const test::Image boxed = test::reference::box_blur(tile, box_radius, wrap);
+    const test::Image edges = test::reference::sobel(tile, wrap);
+    const test::Image turned{tile.width(), tile.height(),
+                             [&](int x, int y) { return tile.at(-1 - x, -1 - y, wrap); }};
     for (const Context& context : test::contexts()) {
         CAPTURE(context.options().portable);
         const clkit::ImageBuffer image = TiledImage::make(context, tile);

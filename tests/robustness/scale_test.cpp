@@ -2,8 +2,8 @@
 // These count bytes, handles and processor time, which other work on the machine hardly changes.
 #include <clkit/clkit.hpp>
 
-#include "image/filter/reference.hpp"
 #include "shim/shim.hpp"
+#include "support/images.hpp"
 #include "support/random_elements.hpp"
 #include "support/support.hpp"
 
@@ -124,7 +124,7 @@ Workload on_image(const std::function<void(ImageBuffer&)>& work) {
     return [=](std::size_t size) -> Action {
         constexpr int width = 512;
         const auto image = std::make_shared<ImageBuffer>(
-            test::HostImage::random(width, static_cast<int>(size / width)).upload(test::context()));
+            test::Image::random(width, static_cast<int>(size / width)).upload(test::context()));
         return [=] { work(*image); };
     };
 }

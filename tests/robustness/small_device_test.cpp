@@ -2,19 +2,19 @@
 #include <clkit/clkit.hpp>
 
 #include "algorithm/sort/sort_check.hpp"
-#include "image/filter/window_reference.hpp"
 #include "shim/shim.hpp"
+#include "support/images.hpp"
 
 namespace {
 
+using test::max_error;
 using clkit::Border;
 using clkit::Buffer;
 using clkit::ImageBuffer;
 using clkit::Range;
 using test::check_refused;
 using test::Color;
-using test::HostImage;
-using test::max_error;
+using test::Image;
 using test::shim::Pretence;
 using test::operator+, test::operator*;  // NOLINT(misc-unused-using-decls): the check misses operators.
 namespace reference = test::reference;
@@ -37,7 +37,7 @@ struct SmallDevice {
 
 /// More than one tile or strip in both directions.
 struct SmallDeviceWithImage : SmallDevice {
-    HostImage image = HostImage::random(70, 37);
+    Image image = Image::random(70, 37);
     ImageBuffer source = image.upload(context);
 };
 
@@ -61,10 +61,9 @@ double error_from_ramp(const ImageBuffer& image, const clkit::Affine& to_source)
         clkit::crop(image, {margin, margin, image.width() - 2 * margin, image.height() - 2 * margin});
     const clkit::Affine map = clkit::Affine::translation(margin + 0.5, margin + 0.5).then(to_source);
     return max_error(
-        inner,
-        HostImage{static_cast<int>(inner.width()), static_cast<int>(inner.height()), [&](int x, int y) {
-                      return ramp(map.xx * x + map.xy * y + map.dx, map.yx * x + map.yy * y + map.dy);
-                  }});
+        inner, Image{static_cast<int>(inner.width()), static_cast<int>(inner.height()), [&](int x, int y) {
+                         return ramp(map.xx * x + map.xy * y + map.dx, map.yx * x + map.yy * y + map.dy);
+                     }});
 }
 
 }  // namespace
@@ -198,7 +197,7 @@ TEST_CASE_FIXTURE(SmallDevice, "geometry on a small device") {
     }
     using clkit::Affine;
     constexpr int side = 512;
-    const HostImage image{side, side, [](int x, int y) { return ramp(x + 0.5, y + 0.5); }};
+    const Image image{side, side, [](int x, int y) { return ramp(x + 0.5, y + 0.5); }};
     const ImageBuffer source = image.upload(context);
     CHECK(max_error(clkit::flip(source, clkit::Flip::horizontal),
                     {side, side, [&](int x, int y) { return image.at(side - 1 - x, y); }}) == 0);
@@ -216,7 +215,7 @@ TEST_CASE_FIXTURE(SmallDevice, "geometry on a small device") {
 
 TEST_CASE_FIXTURE(SmallDeviceWithImage, "colour steps and statistics on a small device") {
     const auto mapped = [&](const auto& change) {
-        return HostImage{image.width(), image.height(), [&](int x, int y) { return change(image.at(x, y)); }};
+        return Image{image.width(), image.height(), [&](int x, int y) { return change(image.at(x, y)); }};
     };
     CHECK(max_error(clkit::exposure(source, 1), mapped([](Color c) {
                         return Color{2 * c[0], 2 * c[1], 2 * c[2], c[3]};

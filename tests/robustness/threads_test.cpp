@@ -3,7 +3,7 @@
 #include <clkit/clkit.hpp>
 
 #include "algorithm/sort/sort_check.hpp"
-#include "image/filter/window_reference.hpp"
+#include "support/images.hpp"
 
 #include <future>
 #include <latch>
@@ -15,7 +15,7 @@ using clkit::Buffer;
 using clkit::Context;
 using clkit::ImageBuffer;
 using std::uint32_t;
-using test::HostImage;
+using test::Image;
 using Words = std::vector<uint32_t>;
 
 constexpr unsigned thread_count = 8;
@@ -59,7 +59,7 @@ public:
         const int radius = 30 + static_cast<int>(thread);
         ImageBuffer result = clkit::gaussian_blur(source_, 1);
         clkit::box_blur(result, result, radius);
-        const HostImage blurred = test::gaussian_blur(image_, 1, Border::clamp);
+        const Image blurred = test::reference::gaussian_blur(image_, 1, Border::clamp);
         return max_error(result, test::reference::box_blur(blurred, radius, Border::clamp)) < rounding;
     }
 
@@ -87,7 +87,7 @@ private:
         clkit::Program{context_, "kernel void add(global uint* x, uint n) { x[get_global_id(0)] += n; }"}
             .kernel("add");
     Buffer<uint32_t> counters_{context_, thread_count* slice_size};
-    HostImage image_ = HostImage::random(23, 17);
+    Image image_ = Image::random(23, 17);
     ImageBuffer source_ = image_.upload(context_);
     clkit::PixelChain twice_inverted_ = clkit::PixelChain{}.invert().invert();
     test::TemporaryFolder folder_;

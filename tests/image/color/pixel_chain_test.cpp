@@ -1,7 +1,8 @@
 #include <clkit/image/color.hpp>
 
-#include "image/filter/reference.hpp"
+#include "reference/color.hpp"
 #include "shim/shim.hpp"
+#include "support/images.hpp"
 #include "support/support.hpp"
 
 #include <algorithm>
@@ -14,69 +15,25 @@ using clkit::ImageBuffer;
 using clkit::PixelChain;
 using clkit::ToneCurve;
 using namespace test;
+using reference::Step;
+namespace steps = reference::steps;
 
 constexpr double tolerance = 1e-5;
 
-/// From straight colour to straight colour.
-using Step = std::function<Color(const Color&)>;
-
-Step on_each_color(const std::function<double(double)>& curve) {
-    return [curve](const Color& c) { return Color{curve(c[0]), curve(c[1]), curve(c[2]), c[3]}; };
-}
-
-double luminance(const Color& c) {
-    return 0.2126 * c[0] + 0.7152 * c[1] + 0.0722 * c[2];
-}
-
-Step saturate(double factor) {
-    return [factor](const Color& c) {
-        return on_each_color([&](double v) { return std::lerp(luminance(c), v, factor); })(c);
-    };
-}
-
-Step bend(double factor, double pivot) {
-    return on_each_color([=](double v) { return v <= 0 ? v : pivot * std::pow(v / pivot, factor); });
-}
-
-Step scale(double gain) {
-    return on_each_color([gain](double v) { return gain * v; });
-}
-
-const Step& negative() {
-    static const Step step = on_each_color([](double v) { return 1 - v; });
-    return step;
-}
-
-const Step& reinhard() {
-    static const Step step = on_each_color([](double v) { return v > 0 ? v / (1 + v) : 0; });
-    return step;
-}
-
-HostImage stepped(const HostImage& image, const std::vector<Step>& steps) {
-    return {image.width(), image.height(), [&](int x, int y) {
-                const auto [r, g, b, a] = image.at(x, y);
-                Color c = a > 0 ? Color{r / a, g / a, b / a, a} : Color{};
-                for (const Step& step : steps) {
-                    c = step(c);
-                }
-                return c[3] * Color{c[0], c[1], c[2], 1};
-            }};
-}
-
 /// Random pixels, and in the first row transparent, black, bright and negative ones.
-HostImage awkward_image(int width, int height) {
+Image awkward_image(int width, int height) {
     const std::vector<Color> awkward{
         {0.25, 0.5, 0.125, 0.5}, {}, {0, 0, 0, 1}, {4, 2, 1, 1}, {-0.125, 0.5, 0, 0.5}};
-    const HostImage random = HostImage::random(width, height);
+    const Image random = Image::random(width, height);
     return {width, height,
             [&](int x, int y) { return y == 0 && x < std::ssize(awkward) ? awkward[x] : random.at(x, y); }};
 }
 
 /// `function` takes a source, or a source and a destination.
 void check_step(const char* name, const Step& step, const auto& function) {
-    for (const HostImage& image : {awkward_image(1, 1), awkward_image(263, 67)}) {
+    for (const Image& image : {awkward_image(1, 1), awkward_image(263, 67)}) {
         INFO(std::string{name}, " on ", image.width(), "x", image.height());
-        const HostImage expected = stepped(image, {step});
+        const Image expected = stepped(image, {step});
         ImageBuffer buffer = image.upload(test::context());
         CHECK(max_error(function(buffer), expected) < tolerance);
         function(buffer, buffer);
@@ -87,28 +44,22 @@ void check_step(const char* name, const Step& step, const auto& function) {
 }  // namespace
 
 TEST_CASE("each step matches the reference, also in place") {
-    check_step("grayscale", saturate(0), [](auto&... images) { return clkit::grayscale(images...); });
-    check_step("invert", negative(), [](auto&... images) { return clkit::invert(images...); });
-    check_step("exposure", scale(std::sqrt(0.125)),
+    check_step("grayscale", steps::saturation(0),
+               [](auto&... images) { return clkit::grayscale(images...); });
+    check_step("invert", steps::invert(), [](auto&... images) { return clkit::invert(images...); });
+    check_step("exposure", steps::exposure(-1.5),
                [](auto&... images) { return clkit::exposure(images..., -1.5F); });
-    check_step("contrast", bend(1.25, 0.18),
+    check_step("contrast", steps::contrast(1.25, 0.18),
                [](auto&... images) { return clkit::contrast(images..., 1.25F); });
-    check_step("no contrast", bend(0, 0.5),
+    check_step("no contrast", steps::contrast(0, 0.5),
                [](auto&... images) { return clkit::contrast(images..., 0, 0.5F); });
-    check_step("saturation", saturate(1.75),
+    check_step("saturation", steps::saturation(1.75),
                [](auto&... images) { return clkit::saturation(images..., 1.75F); });
-    check_step("reinhard", reinhard(), [](auto&... images) { return clkit::tone_map(images...); });
-    check_step("aces", on_each_color([](double v) {
-                   return v > 0 ? std::min((2.51 * v * v + 0.03 * v) / (2.43 * v * v + 0.59 * v + 0.14), 1.0)
-                                : 0;
-               }),
+    check_step("reinhard", steps::tone_map(), [](auto&... images) { return clkit::tone_map(images...); });
+    check_step("aces", steps::tone_map(ToneCurve::aces),
                [](auto&... images) { return clkit::tone_map(images..., ToneCurve::aces); });
-    check_step(
-        "threshold",
-        [](const Color& c) {
-            return luminance(c) > 0.4 ? Color{1, 1, 1, c[3]} : Color{0, 0, 0, c[3]};
-        },
-        [](auto&... images) { return clkit::threshold(images..., 0.4F); });
+    check_step("threshold", steps::threshold(0.4),
+               [](auto&... images) { return clkit::threshold(images..., 0.4F); });
     check_step(
         "levels",
         [](const Color& c) {
@@ -117,16 +68,10 @@ TEST_CASE("each step matches the reference, also in place") {
         [](auto&... images) {
             return clkit::levels(images..., {{0.25F, 0, 1}, {0.75F, 2, 0}});
         });
-    check_step(
-        "color_matrix",
-        [](const Color& c) {
-            return Color{0.5 * c[0] + 0.25 * c[1] - c[2] + 0.125 * c[3] + 0.75, c[1], c[0],
-                         std::clamp(2 * c[3] - c[1] + 0.25, 0.0, 1.0)};
-        },
-        [](auto&... images) {
-            return clkit::color_matrix(
-                images..., {.r = {0.5F, 0.25F, -1, 0.125F, 0.75F}, .b = {1}, .a = {0, -1, 0, 2, 0.25F}});
-        });
+    static constexpr clkit::ColorMatrix matrix{
+        .r = {0.5F, 0.25F, -1, 0.125F, 0.75F}, .b = {1}, .a = {0, -1, 0, 2, 0.25F}};
+    check_step("color_matrix", steps::color_matrix(matrix),
+               [](auto&... images) { return clkit::color_matrix(images..., matrix); });
 }
 
 TEST_CASE("extreme pixels survive the steps") {
@@ -157,15 +102,16 @@ TEST_CASE("contrast is accurate over the range of floats") {
 }
 
 TEST_CASE("a chain applies its steps in order, and in place without a copy") {
-    const HostImage image = awkward_image(263, 67);
+    const Image image = awkward_image(263, 67);
     const PixelChain chain = PixelChain{}.exposure(1).contrast(1.5F).saturation(0.5F).tone_map().invert();
     for (const clkit::Context& context : test::contexts()) {
         ImageBuffer buffer = image.upload(context);
         context.release_scratch();
         chain.apply(buffer, buffer);
         CHECK(context.scratch_bytes() == 0);
-        CHECK(max_error(buffer, stepped(image, {scale(2), bend(1.5, 0.18), saturate(0.5), reinhard(),
-                                                negative()})) < tolerance);
+        CHECK(max_error(buffer, stepped(image, {steps::exposure(1), steps::contrast(1.5, 0.18),
+                                                steps::saturation(0.5), steps::tone_map(),
+                                                steps::invert()})) < tolerance);
     }
     CHECK(max_error(PixelChain{}.apply(image.upload(test::context())), image) == 0);
     CHECK(chain.apply(ImageBuffer{test::context(), 0, 5}).height() == 5);
@@ -176,15 +122,15 @@ TEST_CASE("a chain may have more parameters than a launch can carry") {
     for (int step = 0; step < 13; ++step) {
         chain.color_matrix({.r = {0, 1}, .g = {0, 0, 1}, .b = {1}});
     }
-    const HostImage image = awkward_image(9, 7);
+    const Image image = awkward_image(9, 7);
     CHECK(max_error(chain.apply(image.upload(test::context())),
                     stepped(image, {[](const Color& c) {
                                 return Color{c[1], c[2], c[0], c[3]};
                             }})) < tolerance);
 }
 
-TEST_CASE("expressions see straight colour, their place and their parameters") {
-    const HostImage image = awkward_image(263, 67);
+TEST_CASE("expressions see straight colour, their position and their parameters") {
+    const Image image = awkward_image(263, 67);
     PixelChain chain;
     chain.expression("pow(fabs(rgb.zyx), (float3)(gamma)) * gain  // brighter", {{"gamma", 2}, {"gain", 9}})
         .invert()
@@ -196,7 +142,7 @@ TEST_CASE("expressions see straight colour, their place and their parameters") {
             return Color{1 - c[2] * c[2] / 2 + x / 263.0, 1 - c[1] * c[1] / 2 + y / 67.0,
                          (1 - c[0] * c[0] / 2) / 2, c[3] * c[3]};
         };
-        return stepped({1, 1, [&](int, int) { return image.at(x, y); }}, {step}).at(0, 0);
+        return reference::stepped({1, 1, [&](int, int) { return image.at(x, y); }}, {step}).at(0, 0);
     };
     for (const clkit::Context& context : test::contexts()) {
         CHECK(max_error(chain.apply(image.upload(context)), {263, 67, expected}) < tolerance);
@@ -222,7 +168,7 @@ TEST_CASE("a number in an expression is a float, also without its suffix") {
 
 TEST_CASE("a chain is one kernel, and other parameters do not build it again") {
     const clkit::Context context{test::context().device()};
-    const HostImage image = awkward_image(9, 7);
+    const Image image = awkward_image(9, 7);
     const ImageBuffer source = image.upload(context);
     ImageBuffer result{context, 9, 7};
     const auto chain_with = [](float value) {
@@ -232,8 +178,8 @@ TEST_CASE("a chain is one kernel, and other parameters do not build it again") {
         const test::shim::Usage before = test::shim::usage();
         chain.apply(source, result);
         const test::shim::Usage after = test::shim::usage();
-        CHECK(max_error(result, stepped(image, {scale(std::exp2(value)), saturate(value), scale(gain)})) <
-              tolerance);
+        CHECK(max_error(result, stepped(image, {steps::exposure(value), steps::saturation(value),
+                                                steps::exposure(std::log2(gain))})) < tolerance);
         CHECK(after.launches - before.launches == 1);
         return after.builds - before.builds;
     };
@@ -247,29 +193,24 @@ TEST_CASE("a chain is one kernel, and other parameters do not build it again") {
 }
 
 TEST_CASE("threads may share a chain") {
-    const HostImage image = awkward_image(31, 17);
+    const Image image = awkward_image(31, 17);
     const ImageBuffer source = image.upload(test::context());
     const PixelChain chain = PixelChain{}.invert().exposure(-1);
     const auto apply = [&] { return chain.apply(source); };
     std::array results{std::async(std::launch::async, apply), std::async(std::launch::async, apply)};
     for (std::future<ImageBuffer>& result : results) {
-        CHECK(max_error(result.get(), stepped(image, {negative(), scale(0.5)})) < tolerance);
+        CHECK(max_error(result.get(), stepped(image, {steps::invert(), steps::exposure(-1)})) < tolerance);
     }
 }
 
 TEST_CASE("composite_over matches the reference, into a new image or either input") {
-    const HostImage back = HostImage::random(261, 19, 2);
+    const Image back = Image::random(261, 19, 2);
     for (const clkit::Context& context : test::contexts()) {
-        for (const HostImage& front : {awkward_image(261, 19), awkward_image(1, 1), awkward_image(300, 7)}) {
+        for (const Image& front : {awkward_image(261, 19), awkward_image(1, 1), awkward_image(300, 7)}) {
             for (const clkit::CompositeOptions& options :
                  {clkit::CompositeOptions{}, {5, 3, 0.5F}, {-7, -2}, {INT32_MIN, INT32_MAX}}) {
                 INFO(front.width(), "x", front.height(), " at ", options.x, ", ", options.y);
-                const HostImage expected{261, 19, [&](std::int64_t x, std::int64_t y) {
-                                             const Color top =
-                                                 options.opacity *
-                                                 front.at(x - options.x, y - options.y, clkit::Border::zero);
-                                             return top + (1 - top[3]) * back.at(x, y);
-                                         }};
+                const Image expected = composited(front, back, options);
                 ImageBuffer foreground = front.upload(context);
                 ImageBuffer background = back.upload(context);
                 CHECK(max_error(clkit::composite_over(foreground, background, options), expected) <
@@ -283,7 +224,7 @@ TEST_CASE("composite_over matches the reference, into a new image or either inpu
 }
 
 TEST_CASE("bad steps are refused and leave the destination") {
-    const HostImage original = awkward_image(4, 3);
+    const Image original = awkward_image(4, 3);
     ImageBuffer image = original.upload(test::context());
     const ImageBuffer other{test::context(), 3, 4};
     check_refused([&] { clkit::exposure(image, image, not_a_number); }, {"exposure", "'stops'", "nan"});

@@ -1,6 +1,7 @@
 #include <clkit/image/statistics.hpp>
 
-#include "image/filter/reference.hpp"
+#include "reference/statistics.hpp"
+#include "support/images.hpp"
 #include "support/support.hpp"
 
 #include <algorithm>
@@ -12,62 +13,30 @@ namespace {
 using clkit::ImageBuffer;
 using namespace test;
 
-struct Sample {
-    double value;
-    double weight;
-};
-
-/// A channel's visible, finite, straight values, in ascending order.
-std::vector<Sample> samples_of(const HostImage& image, int channel) {
-    std::vector<Sample> samples;
-    for (int y = 0; y < image.height(); ++y) {
-        for (int x = 0; x < image.width(); ++x) {
-            const Color color = image.at(x, y);
-            const double weight = channel == 3 ? 1 : color[3];
-            if (weight > 0 && std::isfinite(color[channel] / weight)) {
-                samples.push_back({color[channel] / weight, weight});
-            }
-        }
-    }
-    std::ranges::sort(samples, {}, &Sample::value);
-    return samples;
-}
-
 /// Random pixels, with some that are transparent or not finite.
-HostImage spoiled_image(int width, int height) {
+Image spoiled_image(int width, int height) {
     const std::vector<Color> spoiled{{},
                                      {not_a_number, 0.5, std::numeric_limits<double>::infinity(), 1},
                                      {0.5, 0.5, 0.5, not_a_number},
                                      {-3, 7, 0, 1}};
-    const HostImage random = HostImage::random(width, height);
+    const Image random = Image::random(width, height);
     return {width, height,
             [&](int x, int y) { return y == 1 && x < std::ssize(spoiled) ? spoiled[x] : random.at(x, y); }};
 }
 
-void check_statistics(const clkit::Statistics& found, const std::vector<Sample>& samples) {
-    double weight = 0;
-    double sum = 0;
-    for (const Sample& sample : samples) {
-        weight += sample.weight;
-        sum += sample.weight * sample.value;
-    }
-    double squares = 0;
-    for (const Sample& sample : samples) {
-        squares += sample.weight * std::pow(sample.value - sum / weight, 2);
-    }
-    CHECK(found.min == doctest::Approx(samples.front().value).epsilon(1e-6));
-    CHECK(found.max == doctest::Approx(samples.back().value).epsilon(1e-6));
-    CHECK(found.mean == doctest::Approx(sum / weight).epsilon(1e-6));
-    CHECK(found.standard_deviation == doctest::Approx(std::sqrt(squares / weight)).epsilon(1e-5));
+void check_statistics(const clkit::Statistics& found, const clkit::Statistics& expected) {
+    CHECK(found.min == doctest::Approx(expected.min).epsilon(1e-6));
+    CHECK(found.max == doctest::Approx(expected.max).epsilon(1e-6));
+    CHECK(found.mean == doctest::Approx(expected.mean).epsilon(1e-6));
+    CHECK(found.standard_deviation == doctest::Approx(expected.standard_deviation).epsilon(1e-5));
 }
 
 /// A value within rounding of a bin's edge may fall on either side.
-void check_bins(const std::vector<std::uint64_t>& found, const std::vector<Sample>& samples,
+void check_bins(const std::vector<std::uint64_t>& found, const std::vector<double>& samples,
                 const clkit::HistogramOptions& options) {
     REQUIRE(found.size() == options.bins);
     const auto count_below = [&](double value) {
-        return static_cast<std::uint64_t>(std::ranges::lower_bound(samples, value, {}, &Sample::value) -
-                                          samples.begin());
+        return static_cast<std::uint64_t>(std::ranges::lower_bound(samples, value) - samples.begin());
     };
     std::uint64_t so_far = 0;
     int wrong = 0;
@@ -84,16 +53,16 @@ void check_bins(const std::vector<std::uint64_t>& found, const std::vector<Sampl
 }  // namespace
 
 TEST_CASE("statistics and histograms match the reference, with the same bits on every run") {
-    for (const HostImage& image : {spoiled_image(1, 1), spoiled_image(37, 5), spoiled_image(701, 403)}) {
-        const std::array samples{samples_of(image, 0), samples_of(image, 1), samples_of(image, 2),
-                                 samples_of(image, 3)};
+    for (const Image& image : {spoiled_image(1, 1), spoiled_image(37, 5), spoiled_image(701, 403)}) {
+        const std::array samples{sorted_values(image, 0), sorted_values(image, 1), sorted_values(image, 2),
+                                 sorted_values(image, 3)};
         for (const clkit::Context& context : test::contexts()) {
             INFO(image.width(), "x", image.height(), ", portable ", context.options().portable);
             const ImageBuffer buffer = image.upload(context);
             const clkit::ChannelStatistics found = clkit::channel_statistics(buffer);
             for (int channel = 0;
                  const clkit::Statistics& statistics : {found.r, found.g, found.b, found.a}) {
-                check_statistics(statistics, samples[channel++]);
+                check_statistics(statistics, statistics_of(image, channel++));
             }
             for (const clkit::HistogramOptions& options :
                  {clkit::HistogramOptions{}, {1}, {77, 0.25F, 0.6F}, {2048}, {65536, -1, 2}}) {
@@ -109,7 +78,7 @@ TEST_CASE("statistics and histograms match the reference, with the same bits on 
 }
 
 TEST_CASE("a small spread beside a large mean keeps its accuracy") {
-    const HostImage image{700, 400, [](int x, int) { return Color{1000 + x % 2 * 0.25, 0.1F, 0, 1}; }};
+    const Image image{700, 400, [](int x, int) { return Color{1000 + x % 2 * 0.25, 0.1F, 0, 1}; }};
     for (const clkit::Context& context : test::contexts()) {
         const clkit::ChannelStatistics found = clkit::channel_statistics(image.upload(context));
         CHECK(found.r.standard_deviation == doctest::Approx(0.125).epsilon(1e-3));
@@ -129,8 +98,8 @@ TEST_CASE("empty and transparent images have no colour to measure") {
 }
 
 TEST_CASE("find_levels finds the quantiles, even beside a very bright pixel") {
-    const HostImage random = HostImage::random(201, 100);
-    const HostImage image{
+    const Image random = Image::random(201, 100);
+    const Image image{
         201, 100, [&](int x, int y) {
             const auto [r, g, b, a] = random.at(x, y);
             return x + y == 0 ? Color{1e9, 1e4, -50, 1} : Color{r / 2 + a / 4, g / 4, b / 8 + a / 2, a};
@@ -138,9 +107,9 @@ TEST_CASE("find_levels finds the quantiles, even beside a very bright pixel") {
     const ImageBuffer buffer = image.upload(test::context());
     const clkit::Levels each = clkit::find_levels(buffer, {.clip = 0.05F, .per_channel = true});
     for (int channel = 0; channel < 3; ++channel) {
-        const std::vector<Sample> samples = samples_of(image, channel);
-        const double low = samples[samples.size() / 20].value;
-        const double high = samples[samples.size() - 1 - samples.size() / 20].value;
+        const std::vector<double> samples = sorted_values(image, channel);
+        const double low = samples[samples.size() / 20];
+        const double high = samples[samples.size() - 1 - samples.size() / 20];
         CHECK(std::abs(each.black[channel] - low) < (high - low) / 500);
         CHECK(std::abs(each.white[channel] - high) < (high - low) / 500);
     }
@@ -150,9 +119,9 @@ TEST_CASE("find_levels finds the quantiles, even beside a very bright pixel") {
 }
 
 TEST_CASE("auto_levels stretches straight colour and leaves what is flat") {
-    const HostImage image{3, 1, [](int x, int) {
-                              return (x == 1 ? 0.5 : 1) * Color{0.25 + x / 8.0, 0.25, x / 4.0, 1};
-                          }};
+    const Image image{3, 1, [](int x, int) {
+                          return (x == 1 ? 0.5 : 1) * Color{0.25 + x / 8.0, 0.25, x / 4.0, 1};
+                      }};
     ImageBuffer buffer = image.upload(test::context());
     CHECK(max_error(clkit::auto_levels(buffer), {3, 1, [&](int x, int) {
                                                      const auto [r, g, b, a] = image.at(x, 0);
@@ -163,10 +132,10 @@ TEST_CASE("auto_levels stretches straight colour and leaves what is flat") {
                                  return (x == 1 ? 0.5 : 1) * Color{x / 2.0, 0.25, x / 2.0, 1};
                              }}) < 1e-6);
 
-    const HostImage overshot{2, 1, [](int x, int) { return Color{x - 0.25, x / 2.0, 0, 1}; }};
+    const Image overshot{2, 1, [](int x, int) { return Color{x - 0.25, x / 2.0, 0, 1}; }};
     CHECK(clkit::find_levels(overshot.upload(test::context())).black == std::array{0.0F, 0.0F, 0.0F});
 
-    const HostImage one_color{99, 1, [](int x, int) { return (x + 1) / 99.0 * Color{0.3, 0.6, 0.1, 1}; }};
+    const Image one_color{99, 1, [](int x, int) { return (x + 1) / 99.0 * Color{0.3, 0.6, 0.1, 1}; }};
     CHECK(max_error(clkit::auto_levels(one_color.upload(test::context())), one_color) < 1e-6);
 }
 

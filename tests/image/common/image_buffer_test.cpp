@@ -1,22 +1,22 @@
 #include <clkit/image/image_buffer.hpp>
 
-#include "image/filter/reference.hpp"
+#include "support/images.hpp"
 #include "support/support.hpp"
 
+using test::max_error;
 using clkit::ImageBuffer;
 using clkit::Pixel;
 using clkit::Range;
 using test::check_refused;
 using test::context;
-using test::HostImage;
-using test::max_error;
+using test::Image;
 
 namespace {
 
 constexpr int width = 37;
 constexpr int height = 5;
 
-HostImage mirrored(const HostImage& image) {
+Image mirrored(const Image& image) {
     return {width, height, [&](int x, int y) { return image.at(width - 1 - x, y); }};
 }
 
@@ -56,7 +56,7 @@ TEST_CASE("an image binds to a float4 pointer") {
             to[row + get_global_id(0)] = from[row + get_global_size(0) - 1 - get_global_id(0)];
         }
         kernel void bytes(global uchar4* x) {})"};
-    const HostImage image = HostImage::random(width, height);
+    const Image image = Image::random(width, height);
     const ImageBuffer result{context(), width, height};
     program.kernel("mirror")(Range{width, height}, image.upload(context()), result);
     CHECK(max_error(result, mirrored(image)) == 0);
@@ -74,13 +74,13 @@ TEST_CASE("an image binds to an image2d_t") {
             write_imagef(to, at, read_imagef(from, nearest, (int2)(get_image_width(from) - 1 - at.x, at.y)));
         })"};
     const clkit::Kernel mirror = program.kernel("mirror");
-    const HostImage image = HostImage::random(width, height);
+    const Image image = Image::random(width, height);
     const ImageBuffer source = image.upload(context());
 
-    const HostImage before = HostImage::random(width, height, 2);
+    const Image before = Image::random(width, height, 2);
     const ImageBuffer result = before.upload(context());
     mirror(Range{width, 2}, source, result);
-    const HostImage flipped = mirrored(image);
+    const Image flipped = mirrored(image);
     CHECK(max_error(result,
                     {width, height, [&](int x, int y) { return (y < 2 ? flipped : before).at(x, y); }}) == 0);
 

@@ -1,7 +1,7 @@
 #include <clkit/algorithm/copy.hpp>
 #include <clkit/image/blur.hpp>
 
-#include "image/filter/reference.hpp"
+#include "support/images.hpp"
 #include "support/support.hpp"
 
 #include <cmath>
@@ -11,14 +11,14 @@ namespace {
 
 using clkit::Border;
 using clkit::ImageBuffer;
-using test::HostImage;
+using test::Image;
 using test::infinity;
 using test::not_a_number;
 
 constexpr double tolerance = 1e-5;
 
-void check_blur(const HostImage& image, float sigma, Border border = Border::clamp) {
-    const HostImage expected = test::gaussian_blur(image, sigma, border);
+void check_blur(const Image& image, float sigma, Border border = Border::clamp) {
+    const Image expected = test::reference::gaussian_blur(image, sigma, border);
     for (const clkit::Context& context : test::contexts()) {
         INFO(image.width(), "x", image.height(), ", sigma ", sigma, ", border ", static_cast<int>(border),
              ", portable ", context.options().portable);
@@ -35,7 +35,7 @@ TEST_CASE("gaussian_blur matches the reference at odd sizes") {
     for (const float sigma : {0.2F, 1.0F, 2.0F, 3.7F, 8.0F, 11.0F}) {
         for (const auto& [width, height] :
              {std::pair{1, 1}, {1, 37}, {37, 1}, {2, 3}, {64, 8}, {131, 67}, {1030, 21}, {19, 700}}) {
-            check_blur(HostImage::random(width, height), sigma);
+            check_blur(Image::random(width, height), sigma);
         }
     }
 }
@@ -44,7 +44,7 @@ TEST_CASE("gaussian_blur honours every border") {
     for (const Border border : test::borders) {
         for (const float sigma : {1.0F, 11.0F, 50.0F}) {
             for (const auto& [width, height] : {std::pair{1, 1}, {2, 5}, {141, 45}}) {
-                check_blur(HostImage::random(width, height), sigma, border);
+                check_blur(Image::random(width, height), sigma, border);
             }
         }
     }
@@ -53,31 +53,30 @@ TEST_CASE("gaussian_blur honours every border") {
 TEST_CASE("gaussian_blur stays accurate for tiny and huge sigmas") {
     for (const Border border : test::borders) {
         for (const float sigma : {700.0F, 9000.0F}) {
-            check_blur(HostImage::random(7, 4), sigma, border);
+            check_blur(Image::random(7, 4), sigma, border);
         }
     }
-    check_blur(HostImage::random(5, 4), std::numeric_limits<float>::denorm_min());
-    check_blur(HostImage{4001, 1, [](int, int) { return test::Color{1, 0.9, 0.7, 1}; }}, 600);
+    check_blur(Image::random(5, 4), std::numeric_limits<float>::denorm_min());
+    check_blur(Image{4001, 1, [](int, int) { return test::Color{1, 0.9, 0.7, 1}; }}, 600);
 
     // In the limit, half of the weight lies beyond each edge.
-    const HostImage image = HostImage::random(9, 6);
-    const HostImage corners{9, 6, [&](int, int) {
-                                using test::operator+, test::operator*;
-                                return 0.25 *
-                                       (image.at(0, 0) + image.at(8, 0) + image.at(0, 5) + image.at(8, 5));
-                            }};
+    const Image image = Image::random(9, 6);
+    const Image corners{9, 6, [&](int, int) {
+                            using test::operator+, test::operator*;
+                            return 0.25 * (image.at(0, 0) + image.at(8, 0) + image.at(0, 5) + image.at(8, 5));
+                        }};
     for (const float sigma : {1e12F, std::numeric_limits<float>::max(), infinity}) {
         CHECK(max_error(clkit::gaussian_blur(image.upload(test::context()), sigma), corners) < tolerance);
     }
 }
 
 TEST_CASE("gaussian_blur works in place, and a sigma of 0 changes nothing") {
-    const HostImage image = HostImage::random(150, 140);
+    const Image image = Image::random(150, 140);
     for (const clkit::Context& context : test::contexts()) {
         for (const float sigma : {2.0F, 50.0F}) {
             ImageBuffer buffer = image.upload(context);
             clkit::gaussian_blur(buffer, buffer, sigma);
-            CHECK(max_error(buffer, test::gaussian_blur(image, sigma, Border::clamp)) < tolerance);
+            CHECK(max_error(buffer, test::reference::gaussian_blur(image, sigma, Border::clamp)) < tolerance);
         }
         CHECK(max_error(clkit::gaussian_blur(image.upload(context), 0), image) == 0);
     }
@@ -86,9 +85,9 @@ TEST_CASE("gaussian_blur works in place, and a sigma of 0 changes nothing") {
 TEST_CASE("an infinite pixel spreads no further than the radius") {
     constexpr int side = 101;
     constexpr int centre = side / 2;
-    const HostImage image{side, side, [](int x, int y) {
-                              return test::Color{x == centre && y == centre ? HUGE_VAL : 0, 0, 0, 1};
-                          }};
+    const Image image{side, side, [](int x, int y) {
+                          return test::Color{x == centre && y == centre ? HUGE_VAL : 0, 0, 0, 1};
+                      }};
     for (const clkit::Context& context : test::contexts()) {
         for (const auto& [sigma, radius] : {std::pair{1.0F, 3}, {11.0F, 33}}) {
             const std::vector<clkit::Pixel> pixels =
@@ -105,7 +104,7 @@ TEST_CASE("an infinite pixel spreads no further than the radius") {
 }
 
 TEST_CASE("gaussian_blur refuses bad arguments and leaves the destination") {
-    const HostImage image = HostImage::random(4, 3);
+    const Image image = Image::random(4, 3);
     ImageBuffer destination = image.upload(test::context());
     const ImageBuffer source{test::context(), 4, 3};
     test::check_refused([&] { clkit::gaussian_blur(source, destination, -1); },

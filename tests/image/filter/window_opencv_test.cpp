@@ -6,7 +6,7 @@
 #include <clkit/image/blur.hpp>
 #include <clkit/image/morphology.hpp>
 
-#include "image/filter/window_reference.hpp"
+#include "support/images.hpp"
 
 #include <opencv2/imgproc.hpp>
 
@@ -25,7 +25,7 @@ cv::Mat random_image(int channels) {
     return image;
 }
 
-test::HostImage to_host(const cv::Mat& image) {
+test::Image to_host(const cv::Mat& image) {
     return {image.cols, image.rows, [&](int x, int y) {
                 test::Color color{0, 0, 0, 1};
                 std::copy_n(image.ptr<float>(y, x), image.channels(), color.begin());

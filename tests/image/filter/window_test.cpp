@@ -4,7 +4,7 @@
 #include <clkit/image/blur.hpp>
 #include <clkit/image/morphology.hpp>
 
-#include "image/filter/window_reference.hpp"
+#include "support/images.hpp"
 #include "support/support.hpp"
 
 #include <cmath>
@@ -23,7 +23,7 @@ using clkit::WeightMatrix;
 using test::check_refused;
 using test::Color;
 using test::context;
-using test::HostImage;
+using test::Image;
 using test::infinity;
 using test::not_a_number;
 using test::operator*;  // NOLINT(misc-unused-using-decls): the check misses operators.
@@ -32,10 +32,10 @@ constexpr double rounding = 1e-5;
 constexpr double exact = 0;
 
 using Filter = std::function<void(const ImageBuffer& source, ImageBuffer& destination)>;
-using Reference = std::function<HostImage(const HostImage&)>;
+using Reference = std::function<Image(const Image&)>;
 
 /// On every path, into another image and in place.
-void check_image(const Filter& filter, const HostImage& image, const HostImage& expected,
+void check_image(const Filter& filter, const Image& image, const Image& expected,
                  double tolerance = rounding) {
     for (const clkit::Context& context : test::contexts()) {
         INFO(image.width(), "x", image.height(), ", portable ", context.options().portable);
@@ -53,7 +53,7 @@ void check_image(const Filter& filter, const HostImage& image, const HostImage& 
 void check_sizes(const Filter& filter, const Reference& reference, double tolerance = rounding) {
     for (const auto& [width, height] :
          {std::pair{1, 1}, {1, 37}, {37, 1}, {2, 3}, {67, 45}, {531, 7}, {9, 277}}) {
-        const HostImage image = HostImage::random(width, height);
+        const Image image = Image::random(width, height);
         check_image(filter, image, reference(image), tolerance);
     }
 }
@@ -61,7 +61,7 @@ void check_sizes(const Filter& filter, const Reference& reference, double tolera
 void check_box(Radius radius, Border border) {
     INFO("radius ", radius.x, "x", radius.y, ", border ", static_cast<int>(border));
     check_sizes([&](const ImageBuffer& from, ImageBuffer& to) { clkit::box_blur(from, to, radius, border); },
-                [&](const HostImage& image) { return reference::box_blur(image, radius, border); });
+                [&](const Image& image) { return reference::box_blur(image, radius, border); });
 }
 
 /// Of both signs. Their absolute values sum to about 1.
@@ -84,7 +84,7 @@ WeightMatrix product(const std::vector<float>& along_x, const std::vector<float>
     return {along_x.size(), along_y.size(), values};
 }
 
-HostImage gray_row(const std::vector<double>& values) {
+Image gray_row(const std::vector<double>& values) {
     return {static_cast<int>(values.size()), 1, [&](int x, int) {
                 return Color{values[x], values[x], values[x], 1};
             }};
@@ -119,7 +119,7 @@ TEST_CASE("box_blur weighs colour by alpha, and reads no pixel that it has writt
 }
 
 TEST_CASE("box_blur does not drift along a long row, and takes any radius") {
-    const HostImage flat{100'003, 1, [](int, int) { return Color{0.9F, 0.7F, 0.1F, 1}; }};
+    const Image flat{100'003, 1, [](int, int) { return Color{0.9F, 0.7F, 0.1F, 1}; }};
     for (const int radius : {40, 30'000}) {
         check_image([&](const ImageBuffer& from, ImageBuffer& to) { clkit::box_blur(from, to, radius); },
                     flat, flat, 1e-6);
@@ -136,17 +136,17 @@ TEST_CASE("erode and dilate match the reference") {
         INFO("radius ", radius.x, "x", radius.y);
         check_sizes(
             [&](const ImageBuffer& from, ImageBuffer& to) { clkit::erode(from, to, radius, erode_border); },
-            [&](const HostImage& image) { return reference::erode(image, radius, erode_border); }, exact);
+            [&](const Image& image) { return reference::erode(image, radius, erode_border); }, exact);
         check_sizes(
             [&](const ImageBuffer& from, ImageBuffer& to) { clkit::dilate(from, to, radius, dilate_border); },
-            [&](const HostImage& image) { return reference::dilate(image, radius, dilate_border); }, exact);
+            [&](const Image& image) { return reference::dilate(image, radius, dilate_border); }, exact);
     };
     check({10, 3}, Border::zero, Border::mirror);
     for (const Radius radius : {Radius{1}, {40, 1}, {0, 35}, {33, 300}}) {
         check(radius, Border::clamp, Border::wrap);
     }
 
-    const HostImage row = gray_row({-3, not_a_number, -1, -2});
+    const Image row = gray_row({-3, not_a_number, -1, -2});
     check_image([](const ImageBuffer& from, ImageBuffer& to) { clkit::erode(from, to, 1); }, row,
                 gray_row({-3, -3, -2, -2}), exact);
     check_image(
@@ -171,11 +171,11 @@ TEST_CASE("convolve matches the reference") {
                              {3, 71, Border::zero, ConvolveAlpha::filter}}) {
         INFO("weights ", each.width, "x", each.height);
         const WeightMatrix weights{each.width, each.height, random_weights(each.width * each.height)};
-        check_sizes([&](const ImageBuffer& from,
-                        ImageBuffer& to) { clkit::convolve(from, to, weights, each.border, each.alpha); },
-                    [&](const HostImage& image) {
-                        return reference::convolve(image, weights, each.border, each.alpha);
-                    });
+        check_sizes(
+            [&](const ImageBuffer& from, ImageBuffer& to) {
+                clkit::convolve(from, to, weights, each.border, each.alpha);
+            },
+            [&](const Image& image) { return reference::convolve(image, weights, each.border, each.alpha); });
     }
 }
 
@@ -188,7 +188,7 @@ TEST_CASE("convolve_separable equals a convolution with the product of its weigh
             [&](const ImageBuffer& from, ImageBuffer& to) {
                 clkit::convolve_separable(from, to, along_x, along_y, border, alpha);
             },
-            [&](const HostImage& image) {
+            [&](const Image& image) {
                 return reference::convolve(image, product(along_x, along_y), border, alpha);
             });
     };
@@ -204,7 +204,7 @@ TEST_CASE("weights are not flipped, and only a blur filters alpha unless asked")
     CHECK(max_error(clkit::convolve_separable(row, {-1, 0, 1}, {0, 0, 1, 0, 0}),
                     gray_row({0, 1, 0, -1, 0})) == 0);
 
-    const HostImage image = HostImage::random(9, 8);
+    const Image image = Image::random(9, 8);
     const ImageBuffer source = image.upload(context());
     const WeightMatrix sharpen{{0, -1, 0}, {-1, 5, -1}, {0, -1, 0}};
     CHECK(max_error(clkit::convolve(source, sharpen),
@@ -221,7 +221,7 @@ TEST_CASE("unsharp_mask and sobel match the reference") {
         INFO("sigma ", options.sigma);
         check_sizes(
             [&](const ImageBuffer& from, ImageBuffer& to) { clkit::unsharp_mask(from, to, options, border); },
-            [&](const HostImage& image) { return reference::unsharp_mask(image, options, border); });
+            [&](const Image& image) { return reference::unsharp_mask(image, options, border); });
     };
     check({}, Border::clamp);
     check({.sigma = 1, .amount = 2.5F, .threshold = 0.1F}, Border::clamp);
@@ -229,20 +229,20 @@ TEST_CASE("unsharp_mask and sobel match the reference") {
     check({.sigma = 50}, Border::zero);
     for (const Border border : {Border::clamp, Border::zero}) {
         check_sizes([&](const ImageBuffer& from, ImageBuffer& to) { clkit::sobel(from, to, border); },
-                    [&](const HostImage& image) { return reference::sobel(image, border); });
+                    [&](const Image& image) { return reference::sobel(image, border); });
     }
     CHECK(max_error(clkit::sobel(gray_row({0, 0, 1, 1}).upload(context())), gray_row({0, 1, 1, 0})) <
           rounding);
 }
 
 TEST_CASE("an outline in alpha is not an edge") {
-    const HostImage coverage = HostImage::random(20, 20);
+    const Image coverage = Image::random(20, 20);
     const auto shape = [&](const Color& color) {
-        return HostImage{20, 20, [&](int x, int y) {
-                             return (x < 5 ? 0 : x > 15 ? 1 : coverage.at(x, y)[3]) * color;
-                         }};
+        return Image{20, 20, [&](int x, int y) {
+                         return (x < 5 ? 0 : x > 15 ? 1 : coverage.at(x, y)[3]) * color;
+                     }};
     };
-    const HostImage orange = shape({1, 0.5, 0.25, 1});
+    const Image orange = shape({1, 0.5, 0.25, 1});
     check_image(
         [](const ImageBuffer& from, ImageBuffer& to) { clkit::unsharp_mask(from, to, {.amount = 3}); },
         orange, orange);
@@ -255,7 +255,7 @@ TEST_CASE("median_filter matches the reference") {
         INFO("radius ", radius, ", border ", static_cast<int>(border));
         check_sizes(
             [&](const ImageBuffer& from, ImageBuffer& to) { clkit::median_filter(from, to, radius, border); },
-            [&](const HostImage& image) { return reference::median(image, radius, border); }, exact);
+            [&](const Image& image) { return reference::median(image, radius, border); }, exact);
     };
     check(1, Border::clamp);
     check(1, Border::zero);
@@ -269,7 +269,7 @@ TEST_CASE("bilateral_filter matches the reference") {
              static_cast<int>(border));
         check_sizes([&](const ImageBuffer& from,
                         ImageBuffer& to) { clkit::bilateral_filter(from, to, options, border); },
-                    [&](const HostImage& image) { return reference::bilateral(image, options, border); });
+                    [&](const Image& image) { return reference::bilateral(image, options, border); });
     };
     check({}, Border::clamp);
     check({.sigma_space = 0.4F, .sigma_color = infinity}, Border::clamp);
@@ -277,7 +277,7 @@ TEST_CASE("bilateral_filter matches the reference") {
     check({.sigma_space = 5, .sigma_color = 0.5F}, Border::mirror);
     check({.sigma_space = 1.3F, .sigma_color = 1}, Border::zero);
 
-    const HostImage small = HostImage::random(5, 4);
+    const Image small = Image::random(5, 4);
     const clkit::BilateralOptions widest{clkit::BilateralOptions::max_sigma_space, 1};
     CHECK(max_error(clkit::bilateral_filter(small.upload(context()), widest),
                     reference::bilateral(small, widest, Border::clamp)) < 10 * rounding);
@@ -288,7 +288,7 @@ TEST_CASE("an extreme pixel leaves no trace outside its window") {
     constexpr int centre = 53;
     const auto check = [](const char* name, Radius reach,
                           const std::function<ImageBuffer(const ImageBuffer&)>& filter) {
-        const HostImage image = HostImage::random(side, side);
+        const Image image = Image::random(side, side);
         for (const clkit::Context& context : test::contexts()) {
             ImageBuffer source = image.upload(context);
             const std::vector<Pixel> plain = filter(source).read();
@@ -326,7 +326,7 @@ TEST_CASE("an extreme pixel leaves no trace outside its window") {
 }
 
 TEST_CASE("an extremely tall image is filtered to its end") {
-    const HostImage image = HostImage::random(1, 600'001);
+    const Image image = Image::random(1, 600'001);
     check_image(
         [](const ImageBuffer& from, ImageBuffer& to) {
             clkit::box_blur(from, to, {40, 0});
@@ -337,7 +337,7 @@ TEST_CASE("an extremely tall image is filtered to its end") {
 }
 
 TEST_CASE("a window of one pixel copies, and an empty image stays empty") {
-    const HostImage image = HostImage::random(5, 3);
+    const Image image = Image::random(5, 3);
     const ImageBuffer source = image.upload(context());
     CHECK(max_error(clkit::box_blur(source, 0), image) == 0);
     CHECK(max_error(clkit::erode(source, 0), image) == 0);
@@ -350,7 +350,7 @@ TEST_CASE("a window of one pixel copies, and an empty image stays empty") {
 
 TEST_CASE("bad parameters are refused, and leave the image as it was") {
     static_assert(!std::is_convertible_v<double, Radius>);
-    const HostImage original = HostImage::random(4, 3);
+    const Image original = Image::random(4, 3);
     ImageBuffer image = original.upload(context());
     check_refused([&] { clkit::box_blur(image, image, -1); }, {"box_blur", "'radius'", "-1"});
     check_refused([&] { clkit::erode(image, image, {1, -2}); }, {"erode", "'radius'", "-2"});

@@ -1,12 +1,12 @@
 #include <clkit/algorithm/copy.hpp>
 #include <clkit/image/geometry.hpp>
 
-#include "image/filter/reference.hpp"
+#include "reference/geometry.hpp"
+#include "support/images.hpp"
 #include "support/support.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 namespace {
 
@@ -27,57 +27,13 @@ ImageBuffer poisoned(const clkit::Context& context, int width, int height) {
     return image;
 }
 
-double curve(Interpolation method, double offset) {
-    const double d = std::abs(offset);
-    const double angle = std::numbers::pi * d;
-    switch (method) {
-        case Interpolation::bilinear: return std::max(1 - d, 0.0);
-        case Interpolation::bicubic:
-            return d < 1 ? (1 - d) * (1 + d - 1.5 * d * d) : d < 2 ? -0.5 * (d - 1) * (2 - d) * (2 - d) : 0;
-        default: return d == 0 ? 1 : d < 3 ? 3 * std::sin(angle) * std::sin(angle / 3) / (angle * angle) : 0;
-    }
-}
-
-/// The value at `position` on a line of pixels, for a new pixel that is `scale` of them wide.
-Color sample(const std::function<Color(int)>& line, double position, double scale, Interpolation method) {
-    if (method == Interpolation::nearest) {
-        return line(static_cast<int>(std::floor(position)));
-    }
-    const double stretch = std::max(scale, 1.0);
-    Color sum{};
-    double total = 0;
-    for (auto index = static_cast<int>(position - 3 * stretch) - 2; index < position + 3 * stretch; ++index) {
-        const double covered =
-            std::min(index + 1.0, position + scale / 2) - std::max(index + 0.0, position - scale / 2);
-        const double weight = method == Interpolation::area
-                                  ? std::max(covered, 0.0)
-                                  : curve(method, (index + 0.5 - position) / stretch);
-        sum = weight == 0 ? sum : sum + weight * line(index);
-        total += weight;
-    }
-    return 1 / total * sum;
-}
-
-HostImage resized(const HostImage& image, int width, int height, Interpolation method, Border border) {
-    const auto along = [&](const std::function<Color(int)>& line, int index, double from, double to) {
-        return sample(line, (index + 0.5) * from / to, from / to, method);
-    };
-    const HostImage wide{width, image.height(), [&](int x, int y) {
-                             return along([&](int at) { return image.at(at, y, border); }, x, image.width(),
-                                          width);
-                         }};
-    return {width, height, [&](int x, int y) {
-                return along([&](int at) { return wide.at(x, at, border); }, y, image.height(), height);
-            }};
-}
-
 struct Sizes {
     int from_width, from_height, to_width, to_height;
 };
 
 void check_resize(const Sizes& sizes, Interpolation method, Border border = Border::clamp) {
-    const HostImage image = HostImage::random(sizes.from_width, sizes.from_height);
-    const HostImage expected = resized(image, sizes.to_width, sizes.to_height, method, border);
+    const Image image = Image::random(sizes.from_width, sizes.from_height);
+    const Image expected = resized(image, sizes.to_width, sizes.to_height, method, border);
     for (const clkit::Context& context : test::contexts()) {
         INFO(image.width(), "x", image.height(), " to ", sizes.to_width, "x", sizes.to_height, ", method ",
              static_cast<int>(method), ", border ", static_cast<int>(border), ", portable ",
@@ -93,22 +49,11 @@ void check_warp(const clkit::Context& context, const Sizes& sizes, const Affine&
                 Border border) {
     INFO(sizes.from_width, "x", sizes.from_height, ", method ", static_cast<int>(method), ", border ",
          static_cast<int>(border), ", portable ", context.options().portable);
-    const HostImage image = HostImage::random(sizes.from_width, sizes.from_height);
-    const auto color_at = [&](int x, int y) {
-        const double from_x = back.xx * (x + 0.5) + back.xy * (y + 0.5) + back.dx;
-        const double from_y = back.yx * (x + 0.5) + back.yy * (y + 0.5) + back.dy;
-        const auto row_at = [&](int row) {
-            return sample([&](int column) { return image.at(column, row, border); }, from_x, 1, method);
-        };
-        return sample(row_at, from_y, 1, method);
-    };
+    const Image image = Image::random(sizes.from_width, sizes.from_height);
     ImageBuffer result = poisoned(context, sizes.to_width, sizes.to_height);
     clkit::warp_affine(image.upload(context), result, back.inverse(), method, border);
-    CHECK(max_error(result, {sizes.to_width, sizes.to_height, color_at}) < tolerance);
-}
-
-HostImage turned_clockwise(const HostImage& image) {
-    return {image.height(), image.width(), [&](int x, int y) { return image.at(y, image.height() - 1 - x); }};
+    CHECK(max_error(result, warped(image, sizes.to_width, sizes.to_height, back, method, border)) <
+          tolerance);
 }
 
 }  // namespace
@@ -154,8 +99,8 @@ TEST_CASE("resize stays accurate for extreme factors") {
 }
 
 TEST_CASE("shrinking antialiases, and transparent colour does not bleed") {
-    const HostImage stripes{90, 2, [](int x, int) { return x % 2 == 0 ? Color{1, 0, 0, 1} : Color{}; }};
-    const HostImage half_red{10, 1, [](int, int) { return Color{0.5, 0, 0, 0.5}; }};
+    const Image stripes{90, 2, [](int x, int) { return x % 2 == 0 ? Color{1, 0, 0, 1} : Color{}; }};
+    const Image half_red{10, 1, [](int, int) { return Color{0.5, 0, 0, 0.5}; }};
     const ImageBuffer source = stripes.upload(test::context());
     for (const Interpolation method :
          {Interpolation::bilinear, Interpolation::bicubic, Interpolation::lanczos}) {
@@ -170,8 +115,8 @@ TEST_CASE("crops, flips and quarter turns move pixels exactly, also in place") {
             const int width = size.first;
             const int height = size.second;
             INFO(width, "x", height, ", portable ", context.options().portable);
-            const HostImage image = HostImage::random(width, height);
-            const auto check = [&](const HostImage& expected, const auto& move) {
+            const Image image = Image::random(width, height);
+            const auto check = [&](const Image& expected, const auto& move) {
                 ImageBuffer source = image.upload(context);
                 CHECK(max_error(move(source), expected) == 0);
                 ImageBuffer result = poisoned(context, expected.width(), expected.height());
@@ -180,17 +125,15 @@ TEST_CASE("crops, flips and quarter turns move pixels exactly, also in place") {
                 move(source, source);
                 CHECK(max_error(source, expected) == 0);
             };
-            check({width, height, [&](int x, int y) { return image.at(width - 1 - x, y); }},
+            check(flipped(image, Flip::horizontal),
                   [](auto&... images) { return clkit::flip(images..., Flip::horizontal); });
-            check({width, height, [&](int x, int y) { return image.at(x, height - 1 - y); }},
+            check(flipped(image, Flip::vertical),
                   [](auto&... images) { return clkit::flip(images..., Flip::vertical); });
 
             const clkit::Rect rect{width / 3UL, height / 2UL, (width + 1UL) / 2, (height + 1UL) / 2};
-            check({(width + 1) / 2, (height + 1) / 2,
-                   [&](int x, int y) { return image.at(x + width / 3, y + height / 2); }},
-                  [&](auto&... images) { return clkit::crop(images..., rect); });
+            check(cropped(image, rect), [&](auto&... images) { return clkit::crop(images..., rect); });
 
-            HostImage expected = image;
+            Image expected = image;
             for (int turns = -4; turns <= 1; ++turns, expected = turned_clockwise(expected)) {
                 check(expected,
                       [&](auto&... images) { return clkit::rotate_quarter_turns(images..., turns); });
@@ -201,9 +144,9 @@ TEST_CASE("crops, flips and quarter turns move pixels exactly, also in place") {
 
 TEST_CASE("an image may be taller than a GPU's grid of work-groups") {
     constexpr int height = 1'100'000;
-    const HostImage image = HostImage::random(1, height);
+    const Image image = Image::random(1, height);
     CHECK(max_error(clkit::flip(image.upload(test::context()), Flip::vertical),
-                    {1, height, [&](int, int y) { return image.at(0, height - 1 - y); }}) == 0);
+                    flipped(image, Flip::vertical)) == 0);
 }
 
 TEST_CASE("warp_affine matches the reference") {
@@ -230,7 +173,7 @@ TEST_CASE("Affine composes, and a warp by a right angle is a quarter turn") {
     CHECK(map.inverse() == Affine{0.5, 0, -3, 0, 0.25, -2});
     CHECK(Affine::rotation(30).yx == doctest::Approx(0.5));
 
-    const HostImage image = HostImage::random(15, 15);
+    const Image image = Image::random(15, 15);
     for (const Interpolation method : std::span{methods}.first(4)) {
         ImageBuffer buffer = image.upload(test::context());
         clkit::warp_affine(buffer, buffer, Affine::rotation(90, 7.5, 7.5), method);
@@ -241,7 +184,7 @@ TEST_CASE("Affine composes, and a warp by a right angle is a quarter turn") {
 }
 
 TEST_CASE("geometry refuses bad arguments and leaves the destination") {
-    const HostImage original = HostImage::random(4, 3);
+    const Image original = Image::random(4, 3);
     ImageBuffer image = original.upload(test::context());
     const ImageBuffer source{test::context(), 4, 3};
     const ImageBuffer empty{test::context(), 0, 5};

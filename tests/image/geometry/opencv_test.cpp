@@ -7,7 +7,7 @@
 #include <clkit/image/geometry.hpp>
 #include <clkit/image/statistics.hpp>
 
-#include "image/filter/reference.hpp"
+#include "support/images.hpp"
 
 #include <opencv2/imgproc.hpp>
 
@@ -23,7 +23,7 @@ cv::Mat random_image() {
     return image;
 }
 
-test::HostImage to_host(const cv::Mat& image) {
+test::Image to_host(const cv::Mat& image) {
     return {image.cols, image.rows, [&](int x, int y) {
                 const auto& color = image.at<cv::Vec3f>(y, x);
                 return test::Color{color[0], color[1], color[2], 1};
