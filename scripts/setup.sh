@@ -28,9 +28,18 @@ set_up() {
     cmake -S "$root" --preset default --log-level=WARNING >/dev/null
 }
 
-# CTest shows nothing of a test that passed, so the device and the skips come from its log.
-report_device_and_skips() {
-    local log=$build/Testing/Temporary/LastTest.log
-    sed -n 's/^\[clkit\] \(device\|SKIPPED\)/\1/p' "$log" | sort -u
-    echo "Skipped: $(grep -c '^\[clkit\] SKIPPED' "$log" || true)"
+# Takes options for CTest. That shows nothing of a test that passed, so the device and what was left out come from
+# its log.
+run_tests() {
+    local log=$build/Testing/Temporary/LastTest.log status=0
+    CTEST_PARALLEL_LEVEL=${CTEST_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)} \
+        ctest --test-dir "$build" --output-on-failure --no-tests=error "$@" || status=$?
+    lines_of() { sed -n "s/^\[clkit\] \($1\)/\1/p" "$log" | sort -u; }
+    count_of() { lines_of "$1" | grep -c . || true; }
+    lines_of device
+    lines_of 'NEEDS HARDWARE'
+    lines_of SKIPPED
+    echo "Skipped: $(count_of SKIPPED). Need other hardware: $(count_of 'NEEDS HARDWARE')." \
+        "Left to --full: $(count_of SWEEP)."
+    return "$status"
 }

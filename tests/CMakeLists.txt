@@ -25,6 +25,12 @@ function(clkit_add_scale_test area)
     add_test(NAME ${area}_scale COMMAND test_${area} --test-suite=scale)
 endfunction()
 
+# Stands for tests that this system cannot build, so that CTest lists them as skipped.
+function(clkit_add_skipped_test area reason)
+    add_test(NAME ${area} COMMAND ${CMAKE_COMMAND} -E echo "[clkit] SKIPPED ${area}: ${reason}")
+    set_tests_properties(${area} PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED)
+endfunction()
+
 add_subdirectory(shim)
 add_subdirectory(core)
 add_subdirectory(algorithm)
@@ -45,6 +51,9 @@ endif()
 if(CLKIT_TOOL AND UNIX)
     add_subdirectory(docs)
     add_subdirectory(tool)
+elseif(CLKIT_TOOL)
+    clkit_add_skipped_test(docs "it needs POSIX")
+    clkit_add_skipped_test(tool "it needs POSIX")
 endif()
 
 # Not built here: this gives the outside project's source a compile command, for clang-tidy.

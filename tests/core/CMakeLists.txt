@@ -1,4 +1,5 @@
 clkit_add_test(core
+    format/program_archive_test.cpp
     launch/argument_test.cpp
     launch/dispatch_test.cpp
     launch/launch_test.cpp

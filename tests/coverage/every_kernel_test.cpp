@@ -11,7 +11,6 @@
 namespace {
 
 namespace reference = test::reference;
-using test::max_error;
 using clkit::Border;
 using clkit::Context;
 using clkit::ConvolveAlpha;
@@ -20,6 +19,7 @@ using std::uint32_t;
 using test::Color;
 using test::Guarded;
 using test::Image;
+using test::max_error;
 using test::Pattern;
 using test::random_elements;
 using test::operator+, test::operator*;  // NOLINT(misc-unused-using-decls): the check misses operators.

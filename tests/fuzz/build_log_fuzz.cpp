@@ -9,20 +9,20 @@ constexpr std::string_view marker = "<kernel>:";
 /// Stands for the marker in the input.
 constexpr char marker_shorthand = '@';
 
-struct Place {
+struct Location {
     std::string file;
     std::size_t line = 0;  ///< 0 before the first file.
 };
 
-/// `places` has an entry for each line of the text, from 1. Later lines belong to the last file.
-std::string expected_log(std::string_view log, const std::vector<Place>& places) {
+/// `locations` has an entry for each line of the text, from 1. Later lines belong to the last file.
+std::string expected_log(std::string_view log, const std::vector<Location>& locations) {
     std::string expected;
     while (!log.empty()) {
         const std::string_view rest = log.starts_with(marker) ? log.substr(marker.size()) : "";
         const std::string number{rest.substr(0, rest.find_first_not_of("0123456789"))};
         const std::size_t line = std::strtoull(number.c_str(), nullptr, 10);
-        const std::size_t known = std::min(line, places.size() - 1);
-        const auto& [file, line_in_file] = places[known];
+        const std::size_t known = std::min(line, locations.size() - 1);
+        const auto& [file, line_in_file] = locations[known];
         const bool is_mapped = line_in_file != 0 && line <= UINT32_MAX;
         expected +=
             is_mapped ? file + ':' + std::to_string(line_in_file + line - known) : std::string(1, log[0]);
@@ -35,20 +35,20 @@ std::string expected_log(std::string_view log, const std::vector<Place>& places)
 
 void fuzz::run(std::string_view input) {
     clkit::detail::ExpandedSource source;
-    std::vector<Place> places(2);
+    std::vector<Location> locations(2);
     for (unsigned stretches = take_byte(input) % 8; stretches > 0; --stretches) {
         const std::string file{take_until(input, '\0')};
         std::size_t line = take_byte(input) + 1;
         source.continue_at(file, line);
         for (unsigned count = take_byte(input) % 16; count > 0; --count) {
             source.append("code\n");
-            places.push_back({file, line++});
+            locations.push_back({file, line++});
         }
-        places.push_back({file, line});  // The next directive, or the end of the text.
+        locations.push_back({file, line});  // The next directive, or the end of the text.
     }
     std::string log;
     for (const char character : input) {
         log += character == marker_shorthand ? marker : std::string_view{&character, 1};
     }
-    require(source.locate(log, marker) == expected_log(log, places), "only line numbers are changed");
+    require(source.locate(log, marker) == expected_log(log, locations), "only line numbers are changed");
 }

@@ -1,5 +1,5 @@
-// Up to four files that include each other. A small preprocessor must get the same lines, at the same places,
-// from the expanded text as it does by following the includes itself.
+// Up to four files that include each other. A small preprocessor must get the same lines, at the same
+// locations, from the expanded text as it does by following the includes itself.
 #include "fuzz.hpp"
 
 #include "core/source/includes.hpp"
@@ -74,7 +74,7 @@ void require_plain(const std::vector<SourceLine>& lines) {
 class Preprocessor {
 public:
     struct Code {
-        std::string place;  ///< As file:line.
+        std::string location;  ///< As file:line.
         std::string_view text;
 
         friend bool operator==(const Code&, const Code&) = default;
@@ -184,10 +184,10 @@ void compare(const Files& files, const ExpandedSource& expanded) {
         return;
     }
     fuzz::require(!expected_error, "an invalid program is refused");
-    fuzz::require(inlined.code == direct.code, "the same lines come from the same places");
+    fuzz::require(inlined.code == direct.code, "the same lines come from the same locations");
     for (std::size_t index = 0; index < inlined.code.size(); ++index) {
         const std::string log = "<kernel>:" + std::to_string(inlined.physical_lines[index]);
-        fuzz::require(expanded.locate(log, "<kernel>:") == direct.code[index].place,
+        fuzz::require(expanded.locate(log, "<kernel>:") == direct.code[index].location,
                       "a log that ignores #line is mapped back");
     }
 }

@@ -32,7 +32,7 @@ void check(std::string_view text) {
         tuning = parse_tuning(text);
     } catch (const clkit::Error& error) {
         const std::string_view cause = error.what();
-        fuzz::require(cause.starts_with("line ") || cause.starts_with("it "), "a refusal gives the place");
+        fuzz::require(cause.starts_with("line ") || cause.starts_with("it "), "a refusal gives the position");
         return;
     }
     fuzz::require(parse_tuning(format_tuning(tuning)) == tuning, "rewriting loses nothing");

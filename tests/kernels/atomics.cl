@@ -77,7 +77,7 @@ kernel void address(int operation, int type, int dimensions, global uchar* grid,
     }
 }
 
-kernel void add_pixels(global float4* image, int2 size, global const int2* places, float4 value,
+kernel void add_pixels(global float4* image, int2 size, global const int2* positions, float4 value,
                        global float4* olds) {
-    olds[get_global_id(0)] = clkit_atomic_add_pixel(image, size, places[get_global_id(0)], value);
+    olds[get_global_id(0)] = clkit_atomic_add_pixel(image, size, positions[get_global_id(0)], value);
 }

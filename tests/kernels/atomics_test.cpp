@@ -300,44 +300,44 @@ TEST_CASE_TEMPLATE("an offset or a coordinate reaches one cell, or none from out
     constexpr cl_int4 size{{5, 3, 2}};
     constexpr std::size_t cell_count = 30;
     constexpr int outside = -1;
-    struct Place {
+    struct Position {
         int dimensions;
         cl_int4 at;
         int cell;
     };
-    constexpr std::array<Place, 14> places{{{0, {{29}}, 29},
-                                            {1, {{4}}, 4},
-                                            {1, {{5}}, outside},
-                                            {1, {{-1}}, outside},
-                                            {2, {{3, 2}}, 13},
-                                            {2, {{5, 0}}, outside},
-                                            {2, {{0, 3}}, outside},
-                                            {2, {{-1, 1}}, outside},
-                                            {2, {{1, -1}}, outside},
-                                            {3, {{0, 0, 0}}, 0},
-                                            {3, {{2, 1, 1}}, 22},
-                                            {3, {{4, 2, 1}}, 29},
-                                            {3, {{0, 0, 2}}, outside},
-                                            {3, {{0, 0, INT_MIN}}, outside}}};
+    constexpr std::array<Position, 14> positions{{{0, {{29}}, 29},
+                                                  {1, {{4}}, 4},
+                                                  {1, {{5}}, outside},
+                                                  {1, {{-1}}, outside},
+                                                  {2, {{3, 2}}, 13},
+                                                  {2, {{5, 0}}, outside},
+                                                  {2, {{0, 3}}, outside},
+                                                  {2, {{-1, 1}}, outside},
+                                                  {2, {{1, -1}}, outside},
+                                                  {3, {{0, 0, 0}}, 0},
+                                                  {3, {{2, 1, 1}}, 22},
+                                                  {3, {{4, 2, 1}}, 29},
+                                                  {3, {{0, 0, 2}}, outside},
+                                                  {3, {{0, 0, INT_MIN}}, outside}}};
     for (const Atomic& atomic : atomics_of(C::type)) {
         if (atomic.space == AddressSpace::local) {
             continue;
         }
         const clkit::Kernel address = kernel(atomic.context, "address");
         const double number = atomic.operation == AtomicOperation::min ? 2 : 8;
-        for (const Place& place : places) {
-            INFO(atomic, ", place ", &place - places.data());
+        for (const Position& position : positions) {
+            INFO(atomic, ", position ", &position - positions.data());
             Lanes<C> expected(cell_count * C::lanes, C::encode(5));
             const Buffer grid{atomic.context, expected};
             const Buffer<float> old{atomic.context, 1};
-            address(Range{1}, atomic.operation, C::type, place.dimensions, grid.template as<cl_uchar>(), size,
-                    place.at, number, old);
-            if (place.cell != outside) {
-                std::fill_n(&expected[place.cell * C::lanes], C::lanes,
+            address(Range{1}, atomic.operation, C::type, position.dimensions, grid.template as<cl_uchar>(),
+                    size, position.at, number, old);
+            if (position.cell != outside) {
+                std::fill_n(&expected[position.cell * C::lanes], C::lanes,
                             C::encode(test::combine(atomic.operation, 5, number)));
             }
             CHECK(grid.read() == expected);
-            CHECK(old.read()[0] == (place.cell == outside ? 0 : 5));
+            CHECK(old.read()[0] == (position.cell == outside ? 0 : 5));
         }
     }
 }
@@ -348,14 +348,14 @@ TEST_CASE("whole pixels are added, and those outside the image are dropped") {
     constexpr int repeats = 8;
     using Pixel = std::array<float, 4>;
     constexpr Pixel value{1, 2, 4, -8};
-    std::vector<cl_int2> places;
+    std::vector<cl_int2> positions;
     std::vector<Pixel> expected(std::size_t{width} * height);
     std::mt19937 random{3};
     double expected_olds = 0;
-    while (places.size() < repeats * expected.size()) {
+    while (positions.size() < repeats * expected.size()) {
         const int x = std::uniform_int_distribution{-1, width}(random);
         const int y = std::uniform_int_distribution{-1, height}(random);
-        places.push_back({{x, y}});
+        positions.push_back({{x, y}});
         for (std::size_t channel = 0; x >= 0 && x < width && y >= 0 && y < height && channel < value.size();
              ++channel) {
             expected_olds += expected[y * width + x][channel] * value[channel];
@@ -364,9 +364,9 @@ TEST_CASE("whole pixels are added, and those outside the image are dropped") {
     }
     for (const Context& context : test::contexts()) {
         const Buffer image{context, std::vector<Pixel>(expected.size())};
-        const Buffer<Pixel> olds{context, places.size()};
-        kernel(context, "add_pixels")(Range{places.size()}, image, cl_int2{{width, height}},
-                                      Buffer{context, places}, value, olds);
+        const Buffer<Pixel> olds{context, positions.size()};
+        kernel(context, "add_pixels")(Range{positions.size()}, image, cl_int2{{width, height}},
+                                      Buffer{context, positions}, value, olds);
         CHECK(image.read() == expected);
         double sum = 0;
         for (const Pixel& old : olds.read()) {

@@ -60,9 +60,11 @@ private:
     std::mt19937_64 engine_;
 };
 
-/// Calls `check(dice, context)` for `rounds` cases on each path.
+/// Calls `check(dice, context)` for `rounds` cases on each path. Outside a sweep it is a tenth as many.
 template <class Check>
 void for_random_cases(int rounds, const Check& check) {
+    constexpr int sweep_factor = 10;
+    rounds = runs_sweep() ? rounds : rounds / sweep_factor;
     Dice dice;
     for (const clkit::Context& context : contexts()) {
         for (int round = 0; round < rounds; ++round) {

@@ -6,6 +6,7 @@
 #include "shim/shim.hpp"
 #include "support/images.hpp"
 
+#include <cstdlib>
 #include <functional>
 #include <set>
 
@@ -53,7 +54,8 @@ bool run_with_fault(const Context& context, const Sweep& sweep, Fault::Kind kind
                       "nothing reported the failure of " << fault.function());
     } catch (const clkit::Error& error) {
         INFO(fault.function(), ": ", std::string_view{error.what()});
-        if (error.code() == CL_DEVICE_NOT_FOUND && sweep.dispensable.contains(fault.function())) {
+        if (error.code() == CL_DEVICE_NOT_FOUND && sweep.dispensable.contains(fault.function()) &&
+            std::getenv("CLKIT_DEVICE") != nullptr) {
             return true;  // CLKIT_DEVICE names a device of the platform that was passed over.
         }
         CHECK(error.code() == Fault::status);
@@ -133,11 +135,12 @@ private:
 TEST_SUITE_BEGIN("faults");
 
 TEST_CASE("any call may fail while a device is opened") {
-    const std::size_t devices = clkit::devices().size();
-    // A platform that fails is passed over, which leaves a device only if there are others. The wait at a
-    // context's end has nobody to tell.
+    cl_uint platforms = 0;
+    REQUIRE(clGetPlatformIDs(0, nullptr, &platforms) == CL_SUCCESS);
+    // A platform that fails is passed over if another has a device, whether or not it has one itself. The
+    // wait at a context's end has nobody to tell.
     const std::set<std::string_view> dispensable{"clFinish", "clEnqueueMarkerWithWaitList", "clWaitForEvents",
-                                                 devices > 1 ? "clGetDeviceIDs" : ""};
+                                                 platforms > 1 ? "clGetDeviceIDs" : ""};
     const auto open = [] { CHECK(!Context{}.with_new_queue().device().name().empty()); };
     fail_in_turn(test::context(), {open, dispensable, [] { CHECK(!clkit::devices().empty()); }},
                  {Fault::Kind::one_call});

@@ -7,7 +7,6 @@
 
 namespace {
 
-using test::max_error;
 using clkit::Border;
 using clkit::Buffer;
 using clkit::ImageBuffer;
@@ -15,6 +14,7 @@ using clkit::Range;
 using test::check_refused;
 using test::Color;
 using test::Image;
+using test::max_error;
 using test::shim::Pretence;
 using test::operator+, test::operator*;  // NOLINT(misc-unused-using-decls): the check misses operators.
 namespace reference = test::reference;
@@ -118,6 +118,9 @@ TEST_CASE_FIXTURE(SmallDevice, "copy and fill on a small device") {
 
 // Elements of 8 bytes need the most local memory.
 TEST_CASE_FIXTURE(SmallDevice, "sorts on a small device") {
+    if (!test::runs_sweep()) {
+        return;
+    }
     using Wide = std::array<std::uint64_t, 5>;
     test::check_sort<double, Wide>(context, 300, test::Pattern::extremes);
     test::check_sort<double, Wide>(context, 9001, test::Pattern::random, {}, 9000);
@@ -159,6 +162,9 @@ TEST_CASE_FIXTURE(SmallDevice, "histograms on a small device") {
 
 // The radii are the largest that each shape of kernel takes, and so need the most local memory.
 TEST_CASE_FIXTURE(SmallDeviceWithImage, "separable filters on a small device") {
+    if (!test::runs_sweep()) {
+        return;
+    }
     if (lacks_room()) {
         return;
     }
@@ -174,6 +180,9 @@ TEST_CASE_FIXTURE(SmallDeviceWithImage, "separable filters on a small device") {
 }
 
 TEST_CASE_FIXTURE(SmallDeviceWithImage, "window filters on a small device") {
+    if (!test::runs_sweep()) {
+        return;
+    }
     for (const auto& [width, height] : {std::pair{9U, 1U}, {15U, 3U}, {17U, 5U}}) {
         std::vector<float> values = small_numbers<float>(std::size_t{width} * height, 5);
         std::ranges::transform(values, values.begin(), [](float value) { return (value - 2) / 64; });

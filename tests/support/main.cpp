@@ -1,4 +1,4 @@
-// Runs doctest, and reports the device and what was skipped on it.
+// Runs doctest, and reports the device and what was left out on it.
 #define DOCTEST_CONFIG_IMPLEMENT
 #include "support/support.hpp"
 
@@ -34,22 +34,61 @@ const clkit::Device& open_device() {
     return device;
 }
 
+std::vector<std::string> silent_tests;
+
+/// Finds the tests that would pass without having checked anything or said why.
+class SilenceListener : public doctest::IReporter {
+public:
+    explicit SilenceListener(const doctest::ContextOptions& /*options*/) {}
+
+    void test_case_start(const doctest::TestCaseData& test_case) override {
+        name_ = test_case.m_name;
+        omissions_before_ = test::omission_count();
+    }
+
+    void test_case_end(const doctest::CurrentTestCaseStats& stats) override {
+        if (stats.testCaseSuccess && stats.numAssertsCurrentTest == 0 &&
+            test::omission_count() == omissions_before_) {
+            silent_tests.push_back(name_);
+        }
+    }
+
+    void report_query(const doctest::QueryData&) override {}
+    void test_run_start() override {}
+    void test_run_end(const doctest::TestRunStats&) override {}
+    void test_case_reenter(const doctest::TestCaseData&) override {}
+    void test_case_exception(const doctest::TestCaseException&) override {}
+    void test_case_skipped(const doctest::TestCaseData&) override {}
+    void subcase_start(const doctest::SubcaseSignature&) override {}
+    void subcase_end() override {}
+    void log_assert(const doctest::AssertData&) override {}
+    void log_message(const doctest::MessageData&) override {}
+
+private:
+    std::string name_;
+    std::size_t omissions_before_ = 0;
+};
+
 }  // namespace
+
+REGISTER_LISTENER("silence", 1, SilenceListener);
 
 int main(int argc, char** argv) try {
     hide_own_tuning();
     const clkit::Device& device = open_device();
     std::cout << "[clkit] device: " << device.name() << " (" << device.platform_name() << ", "
               << device.driver_version() << ")" << std::endl;
-    const int status = doctest::Context{argc, argv}.run();
+    const int status = doctest::Context{argc, argv}.run() != 0 || !silent_tests.empty() ? 1 : 0;
     // These are static, and a driver that compiles late cannot do so once the process exits.
     for (const clkit::Context& context : test::contexts()) {
         context.finish();
     }
-    for (const std::string& skip : test::skips()) {
-        std::cout << "[clkit] SKIPPED " << skip << '\n';
+    for (const std::string& omission : test::omissions()) {
+        std::cout << "[clkit] " << omission << '\n';
     }
-    std::cout << "[clkit] skipped: " << test::skips().size() << '\n';
+    for (const std::string& name : silent_tests) {
+        std::cout << "[clkit] FAILED " << name << ": it checked nothing, and did not say why\n";
+    }
     // Oclgrind frees its own state before static objects release their handles, and then corrupts the heap.
     if (device.platform_name() == "Oclgrind") {
         std::cout.flush();

@@ -3,6 +3,9 @@
 #include "core/driver/device_facts.hpp"
 #include "core/support/internals.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <cstdlib>
 #include <fstream>
 #include <random>
@@ -10,7 +13,17 @@
 namespace test {
 namespace {
 
-std::vector<std::string> recorded_skips;
+std::vector<std::string> recorded_omissions;
+std::size_t recorded_count = 0;
+
+void record_omission(std::string_view kind, std::string_view reason) {
+    const std::string line =
+        fmt::format("{} {}: {}", kind, doctest::getContextOptions()->currentTest->m_name, reason);
+    if (std::ranges::find(recorded_omissions, line) == recorded_omissions.end()) {
+        recorded_omissions.push_back(line);
+    }
+    ++recorded_count;
+}
 
 /// Oclgrind is every type of device at once. As a CPU, it checks the kernels of both paths that it can run.
 clkit::Device tested_device() {
@@ -39,11 +52,27 @@ void skip(const std::string& reason) {
     if (std::getenv("CLKIT_TEST_NO_SKIPS") != nullptr) {
         FAIL_CHECK("skipped: " << reason);
     }
-    recorded_skips.push_back(std::string{doctest::getContextOptions()->currentTest->m_name} + ": " + reason);
+    record_omission("SKIPPED", reason);
 }
 
-const std::vector<std::string>& skips() {
-    return recorded_skips;
+void lacks_hardware(const std::string& needed) {
+    record_omission("NEEDS HARDWARE", needed);
+}
+
+bool runs_sweep() {
+    const bool is_full = std::getenv("CLKIT_TEST_FULL") != nullptr;
+    if (!is_full) {
+        record_omission("SWEEP", "left to scripts/test --full");
+    }
+    return is_full;
+}
+
+const std::vector<std::string>& omissions() {
+    return recorded_omissions;
+}
+
+std::size_t omission_count() {
+    return recorded_count;
 }
 
 void check_mentions(std::string_view message, std::initializer_list<std::string_view> parts) {

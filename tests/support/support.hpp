@@ -24,10 +24,24 @@ const clkit::Context& context();
 /// context(), and one on the same device that takes the portable paths.
 const std::vector<clkit::Context>& contexts();
 
-/// Records why a test cannot run here; the caller then returns. The run ends with a list of the skips.
-/// With CLKIT_TEST_NO_SKIPS set, a skip is a failure.
+// A test that leaves anything out says so through one of these three, and the run ends with a list of them. A
+// test that neither checks anything nor says why fails.
+
+/// For what this device or build cannot do, though CI's first driver can. With CLKIT_TEST_NO_SKIPS set, it is
+/// a failure.
 void skip(const std::string& reason);
-const std::vector<std::string>& skips();
+
+/// For what needs a device that CI's first driver is not, such as "an NVIDIA GPU". It is never a failure.
+void lacks_hardware(const std::string& needed);
+
+/// Whether CLKIT_TEST_FULL asks for the long sweeps. If not, it records that this test is cut short.
+[[nodiscard]] bool runs_sweep();
+
+/// The distinct lines that those have recorded.
+const std::vector<std::string>& omissions();
+
+/// How many times they have been called to record one.
+std::size_t omission_count();
 
 void check_mentions(std::string_view message, std::initializer_list<std::string_view> parts);
 

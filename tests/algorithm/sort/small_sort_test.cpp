@@ -26,6 +26,7 @@ struct TileLaunch {
 void check_launch(const TileLaunch& launch, const std::vector<uint32_t>& input, uint32_t bit_count) {
     INFO(input.size(), " keys of ", bit_count, " bits in ", launch.groups, " groups");
     if (!is_nvidia_path()) {
+        lacks_hardware("an NVIDIA GPU; only this device's own sort is checked");
         return check_keys<uint32_t, uint32_t>(context(), input, {.end_bit = bit_count});
     }
     using namespace clkit::detail;
@@ -60,7 +61,7 @@ bool sorts_many(const clkit::Context& queue, std::size_t seed) {
 
 }  // namespace
 
-TEST_CASE("places are counted across rows, with ties and the greatest key") {
+TEST_CASE("ranks are counted across rows, with ties and the greatest key") {
     const SortEdges edges = sort_edges(context(), 8, 8);
     const std::size_t most = std::max(edges.max_counted_keys, one_tile);
     for (const std::size_t size :
@@ -76,7 +77,7 @@ TEST_CASE("places are counted across rows, with ties and the greatest key") {
     }
 }
 
-TEST_CASE("places are counted with up to twice as many rows as groups") {
+TEST_CASE("ranks are counted with up to twice as many rows as groups") {
     const auto tile = sort_defaults(context()).small.counting_tile;
     for (const std::size_t groups : {1, 7, 40}) {
         for (const std::size_t size : {warp_width * groups + 1, 49 * groups - 1, 2 * groups * warp_width}) {

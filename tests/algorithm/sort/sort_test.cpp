@@ -146,6 +146,9 @@ TEST_CASE("sizes around every tile") {
 }
 
 TEST_CASE("millions of keys") {
+    if (!test::runs_sweep()) {
+        return;
+    }
     for (const clkit::Context& context : test::contexts()) {
         check_sort<uint32_t>(context, 4'000'037, Pattern::random);
         check_sort<uint32_t, uint32_t>(context, 3'000'017, Pattern::few);
@@ -155,6 +158,9 @@ TEST_CASE("millions of keys") {
 }
 
 TEST_CASE("every type of key, pattern and order") {
+    if (!test::runs_sweep()) {
+        return;
+    }
     check_patterns_and_orders<uint32_t, void>();
     check_patterns_and_orders<uint32_t, uint32_t>();
     check_patterns_and_orders<std::int32_t, uint32_t>();
@@ -176,6 +182,9 @@ TEST_CASE("any range of bits ends in the caller's buffer") {
 }
 
 TEST_CASE("values of any size follow their keys") {
+    if (!test::runs_sweep()) {
+        return;
+    }
     check_values<Bytes<3>>();
     check_values<std::uint16_t>();
     check_values<Bytes<16>>();

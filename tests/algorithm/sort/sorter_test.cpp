@@ -126,8 +126,10 @@ TEST_CASE("bad arguments to a Sorter are refused, and the data stays") {
     CHECK(even.read() == input);
 }
 
-// Needs 17 GB on the device, so it runs only with --no-skip.
-TEST_CASE("the largest sort, which reaches past 4 GiB" * doctest::skip()) {
+TEST_CASE("the largest sort, which reaches past 4 GiB") {
+    if (!doctest::getContextOptions()->no_skip) {
+        return test::lacks_hardware("17 GB on the device; it runs only with --no-skip");
+    }
     for (const clkit::Context& context : test::contexts()) {
         constexpr std::size_t size = clkit::max_sort_size;
         if (context.device().limits().max_allocation_bytes < (size + 1) * sizeof(uint32_t)) {

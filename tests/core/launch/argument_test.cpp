@@ -161,9 +161,10 @@ TEST_CASE("a buffer is not taken for a pipe or an array of images") {
     constexpr cl_device_info pipe_support = 0x1071;
     cl_bool has_pipes = CL_FALSE;
     clGetDeviceInfo(context().device().handle(), pipe_support, sizeof has_pipes, &has_pipes, nullptr);
-    if (has_pipes == CL_TRUE) {
-        check("pipe int", clkit::BuildOptions{}.flag("-cl-std=CL3.0"));
+    if (has_pipes == CL_FALSE) {
+        return test::lacks_hardware("a device with pipes");
     }
+    check("pipe int", clkit::BuildOptions{}.flag("-cl-std=CL3.0"));
 }
 
 TEST_CASE("threads that launch on one unaligned slice lose no writes") {

@@ -92,8 +92,8 @@ TEST_CASE("slices bind at any offset") {
                                    {aligned, aligned},
                                    {0, length + 1},
                                    {aligned, 0}}) {
-        const std::string places = "from " + std::to_string(from) + " to " + std::to_string(to);
-        INFO(places);
+        const std::string offsets = "from " + std::to_string(from) + " to " + std::to_string(to);
+        INFO(offsets);
         const std::vector<int> input = counting(3 * aligned);
         const Buffer x{context(), input};
         launch_kernel("add")(Range{length}, x.slice(from, length), x.slice(to, length), 5000);

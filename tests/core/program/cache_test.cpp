@@ -70,21 +70,6 @@ TEST_CASE("a binary keeps its signatures, and a damaged or foreign one is refuse
     check_refused<BuildError>([&] { return from_text(pack(unsound)); }, {"does not follow the format"});
 }
 
-TEST_CASE("version 1 of the stored format keeps its layout") {
-    const auto number = [](char value) { return value + std::string(7, '\0'); };
-    const auto text = [&](const std::string& value) {
-        return number(static_cast<char>(value.size())) + value;
-    };
-    const std::string body = text("device") + text("key") + text("-w") + text("log") + number(1) + text("k") +
-                             number(1) + text("x") + text("float4") + number(2) + number(10) + number(4) +
-                             number(16) + number(1) + text("code");
-    const auto archive = clkit::detail::unpack("clkitprg" + number(1) + clkit::detail::digest(body) + body);
-    CHECK(clkit::detail::digest("") == "99aa06d3014798d86001c324468d497f");
-    CHECK(archive.signatures.at(0).declaration() == "k(constant float4* x)");
-    CHECK(archive.signatures[0].parameters[0].type == clkit::detail::element_type_of<cl_float4>());
-    CHECK(archive.binary == "code");
-}
-
 TEST_CASE("the second build comes from the cache") {
     const TemporaryFolder folder;
     CHECK(answer_of(answering(caching_in(folder.path()), 1)) == 1);
@@ -102,6 +87,20 @@ TEST_CASE("the second build comes from the cache") {
     CHECK(answer_of({caching_in(folder.path()), answer_source,
                      BuildOptions{}.define("ANSWER", 1).flag("-w")}) == 1);
     CHECK(files_in(folder.path()).size() == 3);
+}
+
+TEST_CASE("two sources never share an entry, however late they differ") {
+    const TemporaryFolder folder;
+    const Context context = caching_in(folder.path());
+    // They have the same length, flags and kernel, and differ in one character near the end.
+    const std::string start =
+        "/*" + std::string(100'000, ' ') + "*/ kernel void answer(global int* x, int more) { *x = more + ";
+    for (const char* round : {"compiled", "from the cache"}) {
+        INFO(std::string_view{round});
+        CHECK(answer_of({context, start + "1; }"}) == 1);
+        CHECK(answer_of({context, start + "2; }"}) == 2);
+        CHECK(files_in(folder.path()).size() == 2);
+    }
 }
 
 TEST_CASE("a halved, altered, emptied or misplaced entry is rebuilt") {
@@ -176,6 +175,7 @@ TEST_CASE("SPIR-V builds where the device takes it") {
     check_refused<BuildError>([&] { return Program::from_spirv(test::context(), module.subspan(4)); },
                               {"not a SPIR-V module"});
     if (!test::context().device().features().spirv) {
+        test::lacks_hardware("a device that takes SPIR-V; only the refusal is checked");
         return check_refused<BuildError>([&] { return Program::from_spirv(test::context(), module); },
                                          {"cl_khr_il_program"});
     }

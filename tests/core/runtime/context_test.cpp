@@ -49,7 +49,8 @@ TEST_CASE("devices are found by index, type and name") {
 
     CHECK(clkit::find_device(std::to_string(all.size() - 1)).handle() == last.handle());
     CHECK(clkit::find_device(to_string(last.type())).type() == last.type());
-    CHECK(clkit::find_device(shouted).name() == last.name());
+    // One device's name may be a part of another's.
+    test::check_mentions(clkit::find_device(shouted).name(), {last.name()});
     test::check_refused<clkit::Error>([] { (void)clkit::find_device("abacus"); },
                                       {"abacus", "0: ", last.name()});
     test::check_refused<clkit::Error>([] { (void)clkit::find_device("99"); }, {"99", last.name()});

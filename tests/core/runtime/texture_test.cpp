@@ -58,6 +58,7 @@ void check_format(TextureFormat format, const std::vector<T>& texel, const std::
         // OpenCL demands only the formats with four channels.
         CHECK(texel.size() < 4);
         test::check_mentions(error.what(), {"has no 2D textures of format"});
+        test::lacks_hardware("a device with every format; only the refusal of some is checked");
     }
 }
 

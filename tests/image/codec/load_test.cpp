@@ -115,8 +115,9 @@ struct ExrFile {
     }
 };
 
-std::string exr_chunk(std::initializer_list<std::int64_t> place, std::initializer_list<std::int64_t> halves) {
-    return little_endian(4, place) + little_endian(4, {2 * std::ssize(halves)}) + little_endian(2, halves);
+std::string exr_chunk(std::initializer_list<std::int64_t> position,
+                      std::initializer_list<std::int64_t> halves) {
+    return little_endian(4, position) + little_endian(4, {2 * std::ssize(halves)}) + little_endian(2, halves);
 }
 
 void check_float_file(const std::string& contents, const Picture& expected) {

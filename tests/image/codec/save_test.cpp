@@ -288,4 +288,8 @@ TEST_CASE("saving keeps permissions and follows links") {
     check_refused<ImageError>([&] { clkit::save_image(image, folder.path() / "cycle.png"); },
                               {"symbolic links"});
 }
+#else
+TEST_CASE("a save that is cut short, refused or made through a link") {
+    skip("these tests need POSIX");
+}
 #endif

@@ -3,13 +3,13 @@
 #include "support/images.hpp"
 #include "support/support.hpp"
 
-using test::max_error;
 using clkit::ImageBuffer;
 using clkit::Pixel;
 using clkit::Range;
 using test::check_refused;
 using test::context;
 using test::Image;
+using test::max_error;
 
 namespace {
 

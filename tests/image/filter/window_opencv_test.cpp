@@ -44,6 +44,9 @@ void check_equal(const char* name, const cv::Mat& image, const cv::Mat& expected
 }  // namespace
 
 TEST_CASE("filters of all four channels equal OpenCV's") {
+    if (!test::runs_sweep()) {
+        return;
+    }
     const cv::Mat image = random_image(4);
     const cv::Point middle{-1, -1};
     cv::Mat expected;

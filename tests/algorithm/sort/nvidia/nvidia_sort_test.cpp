@@ -12,7 +12,7 @@ using std::uint32_t;
 using std::uint64_t;
 using namespace test;
 
-/// Enough for the short cut.
+/// Enough for the MSD bucket path.
 template <class Key>
 std::vector<Key> random_keys(uint64_t seed) {
     return random_elements<Key>(
@@ -27,6 +27,9 @@ std::size_t count_for_keys_alone() {
 
 /// The reference takes seconds at these sizes, so the checks run side by side.
 void run_all(const std::vector<std::function<void()>>& checks) {
+    if (!is_nvidia_path()) {
+        lacks_hardware("an NVIDIA GPU; only this device's own sort is checked");
+    }
     std::vector<std::future<void>> running;
     running.reserve(checks.size());
     for (const auto& check : checks) {
@@ -161,21 +164,22 @@ TEST_CASE("a bucket larger than a tile escapes the plan") {
     check_sorter<uint32_t>(context(), wide, {}, wide.size() - 1000);
 }
 
-TEST_CASE("a bucket that only the sample shows is sorted, and on NVIDIA changes the plan") {
+TEST_CASE("a bucket that only the sample shows is sorted, and changes the plan") {
     const std::vector<uint32_t> narrow = random_keys<uint32_t>(3);
     const std::vector<uint64_t> wide = random_keys<uint64_t>(1);
     const std::vector<uint64_t> many = random_elements<uint64_t>(3 * wide.size(), 2);
     const std::vector<uint32_t> crowded = with_hidden_bucket(narrow, 9, SIZE_MAX);
     const std::vector<uint64_t> many_crowded = with_hidden_bucket(many, 9, SIZE_MAX);
     run_all({[&] { check_positions(crowded); }, [&] { check_positions(many_crowded); }});
-    if (is_nvidia_path()) {
-        CHECK(skipped_passes(narrow) == 2);
-        CHECK(skipped_passes(with_escaping_bucket(narrow, 255)) == 2);
-        CHECK(skipped_passes(crowded) == 0);
-        CHECK(skipped_passes(with_escaping_bucket(wide, 7)) == 6);
-        CHECK(skipped_passes(many) == 6);
-        CHECK(skipped_passes(many_crowded) == 4);
+    if (!is_nvidia_path()) {
+        return lacks_hardware("an NVIDIA GPU, whose sort alone makes a plan");
     }
+    CHECK(skipped_passes(narrow) == 2);
+    CHECK(skipped_passes(with_escaping_bucket(narrow, 255)) == 2);
+    CHECK(skipped_passes(crowded) == 0);
+    CHECK(skipped_passes(with_escaping_bucket(wide, 7)) == 6);
+    CHECK(skipped_passes(many) == 6);
+    CHECK(skipped_passes(many_crowded) == 4);
 }
 
 TEST_CASE("each larger tile writes runs of any length") {
