@@ -24,7 +24,7 @@ add_executable(clkit_bench
     image/statistics.cpp
 )
 target_include_directories(clkit_bench PRIVATE .)
-target_link_libraries(clkit_bench PRIVATE clkit::clkit benchmark::benchmark Boost::headers)
+target_link_libraries(clkit_bench PRIVATE clkit::clkit clkit_reference benchmark::benchmark Boost::headers)
 target_compile_definitions(clkit_bench PRIVATE CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 clkit_enable_warnings(clkit_bench)
 

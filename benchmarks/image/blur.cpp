@@ -3,6 +3,7 @@
 #include <clkit/image/convolution.hpp>
 
 #include "image/contest.hpp"
+#include "reference/filter.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -62,7 +63,7 @@ void time_npp_square(Comparison& comparison, const Expected& expected, const std
 void compare_gaussians(Comparison& comparison, int sigma) {
     const std::vector<float> line = gaussian(sigma);
     [[maybe_unused]] const auto side = static_cast<int>(line.size());
-    const Expected expected = weighted_sum(square_of(line));
+    const Expected expected = reference::gaussian_blur(picture().view(), sigma, clkit::Border::clamp);
     time_clkit(comparison, expected, [&](auto& source, auto& result) {
         clkit::gaussian_blur(source, result, static_cast<float>(sigma));
     });
@@ -90,11 +91,11 @@ void compare_gaussians(Comparison& comparison, int sigma) {
 
 void compare_boxes(Comparison& comparison, int radius) {
     const int side = 2 * radius + 1;
-    const std::vector<float> line(side, 1 / static_cast<float>(side));
-    const Expected expected = weighted_sum(square_of(line));
+    const Expected expected = reference::box_blur(picture().view(), radius, clkit::Border::clamp);
     time_clkit(comparison, expected,
                [&](auto& source, auto& result) { clkit::box_blur(source, result, radius); });
 #ifdef CLKIT_CUDA_PEERS
+    const std::vector<float> line(side, 1 / static_cast<float>(side));
     time_cuda(comparison, "NPP box", expected, [&](auto& source, auto& spare, auto& result) {
         cuda::filter_box(cuda::Box::mean, source, spare, result, side);
     });
@@ -119,7 +120,8 @@ void compare_boxes(Comparison& comparison, int radius) {
 void compare_convolutions(Comparison& comparison, int side) {
     const std::vector<float> square = random_weights(static_cast<std::size_t>(side) * side);
     const clkit::WeightMatrix weights{side, side, square};
-    const Expected expected = weighted_sum(square);
+    const Expected expected =
+        reference::convolve(picture().view(), weights, clkit::Border::clamp, clkit::ConvolveAlpha::filter);
     time_clkit(comparison, expected, [&](auto& source, auto& result) {
         clkit::convolve(source, result, weights, clkit::Border::clamp, clkit::ConvolveAlpha::filter);
     });
@@ -139,7 +141,9 @@ void compare_convolutions(Comparison& comparison, int side) {
 
 void compare_separable(Comparison& comparison, int side) {
     const std::vector<float> line = random_weights(side);
-    const Expected expected = weighted_sum(square_of(line));
+    const std::vector<double> exact(line.begin(), line.end());
+    const Expected expected =
+        reference::filter_separably(picture().view(), exact, exact, clkit::Border::clamp);
     time_clkit(comparison, expected, [&](auto& source, auto& result) {
         clkit::convolve_separable(source, result, line, line, clkit::Border::clamp,
                                   clkit::ConvolveAlpha::filter);

@@ -1,13 +1,13 @@
 #include "image/contest.hpp"
 
+#include "reference/filter.hpp"
 #include "support/parallel.hpp"
 
 #ifdef CLKIT_CPU_PEERS
 #include <opencv2/core/ocl.hpp>
 #endif
 
-#include <cmath>
-#include <numeric>
+#include <algorithm>
 
 namespace bench {
 namespace {
@@ -117,23 +117,6 @@ void time_opencv(Comparison& comparison, const Expected& expected,
 }
 #endif
 
-Expected weighted_sum(std::vector<float> square) {
-    const auto radius = static_cast<int>(std::sqrt(square.size())) / 2;
-    return [radius, square = std::move(square)](int x, int y) {
-        Color sum{};
-        auto weight = square.begin();
-        for (int row = y - radius; row <= y + radius; ++row) {
-            for (int column = x - radius; column <= x + radius; ++column, ++weight) {
-                const Color color = picture().at(column, row);
-                for (std::size_t channel = 0; channel < sum.size(); ++channel) {
-                    sum[channel] += *weight * color[channel];
-                }
-            }
-        }
-        return sum;
-    };
-}
-
 std::vector<float> square_of(const std::vector<float>& line) {
     std::vector<float> square;
     for (const float row : line) {
@@ -145,14 +128,9 @@ std::vector<float> square_of(const std::vector<float>& line) {
 }
 
 std::vector<float> gaussian(int sigma) {
-    std::vector<float> weights;
-    for (int offset = -3 * sigma; offset <= 3 * sigma; ++offset) {
-        weights.push_back(static_cast<float>(std::exp(-0.5 * offset * offset / (sigma * sigma))));
-    }
-    const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-    for (float& weight : weights) {
-        weight = static_cast<float>(weight / total);
-    }
+    const std::vector<double> exact = reference::gaussian_weights(sigma);
+    std::vector<float> weights(exact.size());
+    std::ranges::transform(exact, weights.begin(), [](double weight) { return static_cast<float>(weight); });
     return weights;
 }
 

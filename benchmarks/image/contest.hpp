@@ -57,13 +57,10 @@ void time_opencv(Comparison& comparison, const Expected& expected,
                  const Setup& setup = {});
 #endif
 
-/// The picture's weighted sum at a pixel, for a square of weights.
-Expected weighted_sum(std::vector<float> square);
-
 /// The square of weights that filtering both axes with `line` amounts to.
 std::vector<float> square_of(const std::vector<float>& line);
 
-/// Normalised, out to `3 * sigma`.
+/// The reference's weights, as the floats that the peers take.
 std::vector<float> gaussian(int sigma);
 
 }  // namespace bench

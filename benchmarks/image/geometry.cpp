@@ -2,6 +2,7 @@
 #include <clkit/image/geometry.hpp>
 
 #include "image/contest.hpp"
+#include "reference/geometry.hpp"
 
 #ifdef CLKIT_CUDA_PEERS
 #include "cuda/geometry.hpp"
@@ -51,9 +52,8 @@ void compare_resizes(Comparison& comparison, Interpolation method, double factor
     const Picture& input = factor > 1 ? half_smooth_picture() : full_smooth_picture();
     const Setup setup{input, static_cast<int>(input.width * factor), static_cast<int>(input.height * factor),
                       smooth_tolerance};
-    const Expected expected = [&](int x, int y) {
-        return smooth_color((x + 0.5) / setup.width, (y + 0.5) / setup.height);
-    };
+    const Expected expected =
+        reference::resized(input.view(), setup.width, setup.height, method, clkit::Border::clamp);
     time_clkit(
         comparison, expected, [&](auto& source, auto& result) { clkit::resize(source, result, method); },
         setup);
@@ -95,10 +95,8 @@ void compare_warps(Comparison& comparison, Interpolation method) {
                            .then(Affine::scaling(1.3, 1.3))
                            .then(Affine::rotation(10))
                            .then(Affine::translation(input.width / 2.0, input.height / 2.0));
-    const Expected expected = [&, back = map.inverse()](int x, int y) {
-        const Affine point = Affine::translation(x + 0.5, y + 0.5).then(back);
-        return smooth_color(point.dx / input.width, point.dy / input.height);
-    };
+    const Expected expected = reference::warped(input.view(), input.width, input.height, map.inverse(),
+                                                method, clkit::Border::clamp);
     time_clkit(
         comparison, expected,
         [&](auto& source, auto& result) {
@@ -141,7 +139,9 @@ void compare_warps(Comparison& comparison, Interpolation method) {
 void compare_crops(Comparison& comparison) {
     constexpr int margin = 101;
     const Setup setup{picture(), picture().width - 2 * margin, picture().height - 2 * margin};
-    const Expected expected = [](int x, int y) { return picture().at(x + margin, y + margin); };
+    const Expected expected = reference::cropped(
+        picture().view(),
+        {margin, margin, static_cast<std::size_t>(setup.width), static_cast<std::size_t>(setup.height)});
     time_clkit(
         comparison, expected,
         [](auto& source, auto& result) {
@@ -166,11 +166,7 @@ void compare_crops(Comparison& comparison) {
 }
 
 void compare_flips(Comparison& comparison, clkit::Flip direction) {
-    const bool is_horizontal = direction == clkit::Flip::horizontal;
-    const Expected expected = [&](int x, int y) {
-        return is_horizontal ? picture().at(picture().width - 1 - x, y)
-                             : picture().at(x, picture().height - 1 - y);
-    };
+    const Expected expected = reference::flipped(picture().view(), direction);
     time_clkit(comparison, expected,
                [&](auto& source, auto& result) { clkit::flip(source, result, direction); });
 #ifdef CLKIT_CUDA_PEERS
@@ -179,21 +175,22 @@ void compare_flips(Comparison& comparison, clkit::Flip direction) {
 #endif
 #ifdef CLKIT_CPU_PEERS
     if (on_cpu()) {
-        time_opencv(comparison, expected,
-                    [&](auto& source, auto& result) { cv::flip(source, result, is_horizontal ? 1 : 0); });
+        time_opencv(comparison, expected, [&](auto& source, auto& result) {
+            cv::flip(source, result, direction == clkit::Flip::horizontal ? 1 : 0);
+        });
     }
 #endif
 }
 
 void compare_turns(Comparison& comparison) {
     const Setup setup{picture(), picture().height, picture().width};
-    const Expected expected = [](int x, int y) { return picture().at(y, picture().height - 1 - x); };
+    const Expected expected = reference::turned_clockwise(picture().view());
     time_clkit(
         comparison, expected,
         [](auto& source, auto& result) { clkit::rotate_quarter_turns(source, result, 1); }, setup);
 #ifdef CLKIT_CUDA_PEERS
     time_cuda(
-        comparison, "NPP transpose", [](int x, int y) { return picture().at(y, x); },
+        comparison, "NPP transpose", reference::flipped(expected, clkit::Flip::horizontal),
         [](auto& source, auto&, auto& result) { cuda::transpose(source, result); }, setup);
 #endif
 #ifdef CLKIT_CPU_PEERS

@@ -4,6 +4,7 @@
 #include <clkit/image/morphology.hpp>
 
 #include "image/contest.hpp"
+#include "reference/filter.hpp"
 
 #ifdef CLKIT_CUDA_PEERS
 #include "cuda/pixels.hpp"
@@ -15,31 +16,10 @@
 namespace bench {
 namespace {
 
-constexpr std::size_t alpha = 3;
-
-Color each_channel(const std::function<double(std::size_t channel)>& value) {
-    return {value(0), value(1), value(2), value(3)};
-}
-
-/// The value at `rank`, from 0 to 1, of each channel's sorted window.
-Expected ranked(int radius, double rank) {
-    return [=](int x, int y) {
-        std::vector<Color> window;
-        for (int row = y - radius; row <= y + radius; ++row) {
-            for (int column = x - radius; column <= x + radius; ++column) {
-                window.push_back(picture().at(column, row));
-            }
-        }
-        const auto wanted = window.begin() + std::lround(rank * static_cast<double>(window.size() - 1));
-        return each_channel([&](std::size_t channel) {
-            std::ranges::nth_element(window, wanted, {}, [&](const Color& color) { return color[channel]; });
-            return (*wanted)[channel];
-        });
-    };
-}
+constexpr clkit::Border edge = clkit::Border::clamp;
 
 void compare_medians(Comparison& comparison, int side) {
-    const Expected expected = ranked(side / 2, 0.5);
+    const Expected expected = reference::median(picture().view(), side / 2, edge);
     time_clkit(comparison, expected,
                [&](auto& source, auto& result) { clkit::median_filter(source, result, side / 2); });
 #ifdef CLKIT_CPU_PEERS
@@ -59,7 +39,8 @@ void compare_medians(Comparison& comparison, int side) {
 template <bool Dilates>
 void compare_morphology(Comparison& comparison, int radius) {
     [[maybe_unused]] const int side = 2 * radius + 1;
-    const Expected expected = ranked(radius, Dilates ? 1 : 0);
+    const Expected expected =
+        (Dilates ? reference::dilate : reference::erode)(picture().view(), radius, edge);
     time_clkit(comparison, expected, [&](auto& source, auto& result) {
         Dilates ? clkit::dilate(source, result, radius) : clkit::erode(source, result, radius);
     });
@@ -87,11 +68,6 @@ void compare_morphology(Comparison& comparison, int radius) {
 #endif
 }
 
-/// A weighted sum whose weights add up to 0, as clkit takes it when it keeps alpha.
-double over_centre(const Color& sum, const Color& centre, std::size_t channel) {
-    return centre[alpha] * sum[channel] - centre[channel] * sum[alpha];
-}
-
 #ifdef CLKIT_CUDA_PEERS
 /// NPP's own unsharp mask visits the whole square, and is several times as slow as these.
 void time_cuda_unsharp(Comparison& comparison, const Expected& expected, const std::vector<float>& line) {
@@ -116,28 +92,22 @@ void time_cuda_unsharp(Comparison& comparison, const Expected& expected, const s
 #endif
 
 void compare_unsharp(Comparison& comparison, int sigma) {
-    const Expected blurred = weighted_sum(square_of(gaussian(sigma)));
-    const Expected expected = [&](int x, int y) {
-        const Color centre = picture().at(x, y);
-        const Color blur = blurred(x, y);
-        return each_channel([&](std::size_t channel) {
-            return std::max(0.0, centre[channel] - over_centre(blur, centre, channel));
-        });
-    };
-    time_clkit(comparison, expected, [&](auto& source, auto& result) {
-        clkit::unsharp_mask(source, result, {.sigma = static_cast<float>(sigma)});
-    });
+    const clkit::UnsharpOptions options{.sigma = static_cast<float>(sigma)};
+    const Expected expected = reference::unsharp_mask(picture().view(), options, edge);
+    time_clkit(comparison, expected,
+               [&](auto& source, auto& result) { clkit::unsharp_mask(source, result, options); });
 #ifdef CLKIT_CUDA_PEERS
     time_cuda_unsharp(comparison, expected, gaussian(sigma));
 #endif
 #ifdef CLKIT_CPU_PEERS
     if (on_cpu()) {
         // OpenCV does less: it filters alpha like a colour.
-        const Expected plain = [&](int x, int y) {
-            return each_channel([&](std::size_t channel) {
-                return 2 * picture().at(x, y)[channel] - blurred(x, y)[channel];
-            });
-        };
+        using reference::operator+;
+        using reference::operator*;
+        const Expected input = picture().view();
+        const Expected blurred = reference::gaussian_blur(input, sigma, edge);
+        const Expected plain =
+            input.derive([=](int x, int y) { return 2 * input.at(x, y) + -1 * blurred.at(x, y); });
         time_opencv(comparison, plain, [&](auto& source, auto& result) {
             cv::GaussianBlur(source, result, {6 * sigma + 1, 6 * sigma + 1}, sigma, sigma,
                              cv::BORDER_REPLICATE);
@@ -177,17 +147,7 @@ void sobel_row(int y, std::span<clkit::Pixel> result) {
 }
 
 void compare_sobel(Comparison& comparison, int /*side*/) {
-    const Expected along_x = weighted_sum({-1, 0, 1, -2, 0, 2, -1, 0, 1});
-    const Expected along_y = weighted_sum({-1, -2, -1, 0, 0, 0, 1, 2, 1});
-    const Expected expected = [&](int x, int y) {
-        const Color centre = picture().at(x, y);
-        return each_channel([&](std::size_t channel) {
-            return channel == alpha ? centre[alpha]
-                                    : std::hypot(over_centre(along_x(x, y), centre, channel),
-                                                 over_centre(along_y(x, y), centre, channel)) /
-                                          4;
-        });
-    };
+    const Expected expected = reference::sobel(picture().view(), edge);
     time_clkit(comparison, expected, [](auto& source, auto& result) { clkit::sobel(source, result); });
 #ifdef CLKIT_CUDA_PEERS
     time_cuda(comparison, "CUDA", expected,
@@ -196,82 +156,45 @@ void compare_sobel(Comparison& comparison, int /*side*/) {
     time_host_loop(comparison, expected, sobel_row);
 }
 
-constexpr float sigma_color = 0.5F;
-
-/// `difference` is that between two pixels, as it weighs one channel.
-Expected bilateral(int sigma, bool is_round, double (*difference)(const Color& change, std::size_t channel)) {
-    return [=](int x, int y) {
-        const int radius = 2 * sigma;
-        const Color centre = picture().at(x, y);
-        return each_channel([&](std::size_t channel) {
-            double sum = 0;
-            double total = 0;
-            for (int down = -radius; down <= radius; ++down) {
-                for (int across = -radius; across <= radius; ++across) {
-                    const Color color = picture().at(x + across, y + down);
-                    const Color change =
-                        each_channel([&](std::size_t n) { return std::abs(color[n] - centre[n]); });
-                    const double distance = std::hypot(across, down);
-                    const double deviations =
-                        std::hypot(distance / sigma, difference(change, channel) / sigma_color);
-                    const double weight =
-                        is_round && distance > radius ? 0 : std::exp(-deviations * deviations / 2);
-                    sum += weight * color[channel];
-                    total += weight;
-                }
-            }
-            return sum / total;
-        });
-    };
-}
-
-/// OpenCV has no bilateral filter of four channels. `filter` times one of three, and returns its result.
-[[maybe_unused]] void compare_without_alpha(
-    const std::string& name, const Expected& expected,
-    const std::function<std::vector<float>(const std::vector<float>&)>& filter) {
-    std::vector<float> colors;
-    colors.reserve(picture().pixels.size() * 3);
-    for (const clkit::Pixel& pixel : picture().pixels) {
-        colors.insert(colors.end(), {pixel.r, pixel.g, pixel.b});
-    }
-    colors = filter(colors);
-    std::vector<clkit::Pixel> pixels(picture().pixels.size());
-    for (std::size_t index = 0; index < pixels.size(); ++index) {
-        pixels[index] = {colors[3 * index], colors[3 * index + 1], colors[3 * index + 2], 0};
-    }
-    const Expected without_alpha = [&](int x, int y) {
-        Color color = expected(x, y);
-        color[alpha] = 0;
+#ifdef CLKIT_CPU_PEERS
+/// OpenCV has no bilateral filter of four channels, so it does less.
+void time_opencv_bilateral(Comparison& comparison, const clkit::BilateralOptions& options) {
+    constexpr double tolerance = 1e-4;  // It takes its weights from a table.
+    const Picture& input = picture();
+    cv::Mat source;
+    cv::Mat result;
+    cv::cvtColor(to_mat(input), source, cv::COLOR_RGBA2RGB);
+    const int side = 4 * static_cast<int>(options.sigma_space) + 1;
+    comparison.time("OpenCV, RGB", [&] {
+        cv::bilateralFilter(source, result, side, options.sigma_color, options.sigma_space,
+                            cv::BORDER_REPLICATE);
+    });
+    cv::Mat with_alpha;
+    cv::cvtColor(result, with_alpha, cv::COLOR_RGB2RGBA);
+    const Expected opaque = input.view().derive([view = input.view()](int x, int y) {
+        Color color = view.at(x, y);
+        color[reference::alpha_channel] = 1;
         return color;
-    };
-    require_pixels(pixels, picture().width, without_alpha, name, 1e-4);
+    });
+    require_pixels({with_alpha.ptr<clkit::Pixel>(), input.pixels.size()}, input.width,
+                   reference::bilateral(opaque, options, edge), "OpenCV", tolerance);
 }
+#endif
 
 void compare_bilateral(Comparison& comparison, int sigma) {
-    const Expected expected = bilateral(sigma, true, [](const Color& change, std::size_t) {
-        return change[0] + change[1] + change[2] + change[3];
-    });
-    time_clkit(comparison, expected, [&](auto& source, auto& result) {
-        clkit::bilateral_filter(source, result, {static_cast<float>(sigma), sigma_color});
-    });
+    const clkit::BilateralOptions options{.sigma_space = static_cast<float>(sigma), .sigma_color = 0.5F};
+    const Expected expected = reference::bilateral(picture().view(), options, edge);
+    time_clkit(comparison, expected,
+               [&](auto& source, auto& result) { clkit::bilateral_filter(source, result, options); });
 #ifdef CLKIT_CUDA_PEERS
     // NPP's bilateral filter has three channels and a square window, and is slower than this kernel.
     time_cuda(comparison, "CUDA", expected, [&](auto& source, auto&, auto& result) {
-        cuda::by_hand::bilateral(source, result, sigma, sigma_color);
+        cuda::by_hand::bilateral(source, result, sigma, options.sigma_color);
     });
 #endif
 #ifdef CLKIT_CPU_PEERS
     if (on_cpu()) {
-        const Expected opencv = bilateral(
-            sigma, true, [](const Color& change, std::size_t) { return change[0] + change[1] + change[2]; });
-        compare_without_alpha("OpenCV", opencv, [&](const std::vector<float>& colors) {
-            const cv::Mat source = cv::Mat{colors}.reshape(3, picture().height);
-            cv::Mat result;
-            comparison.time("OpenCV, RGB", [&] {
-                cv::bilateralFilter(source, result, 4 * sigma + 1, sigma_color, sigma, cv::BORDER_REPLICATE);
-            });
-            return std::vector<float>(result.ptr<float>(), result.ptr<float>() + colors.size());
-        });
+        time_opencv_bilateral(comparison, options);
     }
 #endif
 }

@@ -36,11 +36,6 @@ Color to_color(const clkit::Pixel& pixel) {
 
 }  // namespace
 
-Color Picture::at(int x, int y) const {
-    return to_color(
-        pixels[static_cast<std::size_t>(std::clamp(y, 0, height - 1)) * width + std::clamp(x, 0, width - 1)]);
-}
-
 clkit::ImageBuffer Picture::upload() const {
     return {clkit::Buffer{context(), pixels}, width, height};
 }
@@ -72,17 +67,8 @@ std::string picture_size() {
     return std::to_string(width) + 'x' + std::to_string(height);
 }
 
-Picture make_picture(int width, int height, const Expected& color_at) {
-    Picture result{width, height, {}};
-    result.pixels.reserve(static_cast<std::size_t>(width) * height);
-    for (int y = 0; y < height; ++y) {
-        for (int x = 0; x < width; ++x) {
-            const auto [r, g, b, a] = color_at(x, y);
-            result.pixels.push_back(
-                {static_cast<float>(r), static_cast<float>(g), static_cast<float>(b), static_cast<float>(a)});
-        }
-    }
-    return result;
+Picture make_picture(int width, int height, const reference::ColorAt& color_at) {
+    return {width, height, reference::Image::lazy(width, height, color_at).pixels()};
 }
 
 void require_pixels(std::span<const clkit::Pixel> result, int width, const Expected& expected,
@@ -92,7 +78,7 @@ void require_pixels(std::span<const clkit::Pixel> result, int width, const Expec
     std::mt19937_64 random;
     std::generate_n(std::back_inserter(indices), samples, [&] { return random() % result.size(); });
     for (const std::size_t index : indices) {
-        const Color wanted = expected(static_cast<int>(index % row), static_cast<int>(index / row));
+        const Color wanted = expected.at(static_cast<int>(index % row), static_cast<int>(index / row));
         const auto is_close = [&](double a, double b) { return std::abs(a - b) <= tolerance; };
         require(std::ranges::equal(to_color(result[index]), wanted, is_close), who);
     }

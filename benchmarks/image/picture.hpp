@@ -3,6 +3,7 @@
 
 #include <clkit/image/image_buffer.hpp>
 
+#include "reference/image.hpp"
 #include "support/comparison.hpp"
 
 #include <array>
@@ -13,15 +14,15 @@
 
 namespace bench {
 
-using Color = std::array<double, 4>;
+namespace reference = clkit::reference;
+using reference::Color;
 
 struct Picture {
     int width;
     int height;
     std::vector<clkit::Pixel> pixels;
 
-    /// Clamped to the edge.
-    [[nodiscard]] Color at(int x, int y) const;
+    [[nodiscard]] reference::Image view() const { return reference::Image::view(width, height, pixels); }
     [[nodiscard]] clkit::ImageBuffer upload() const;
 };
 
@@ -36,10 +37,10 @@ constexpr double opaque_darkest = 0.5 / opaque_levels;
 /// in the middle of one of `opaque_levels` bins, and the first pixel is white.
 const Picture& opaque_picture();
 
-/// What a filter should give at one pixel.
-using Expected = std::function<Color(int x, int y)>;
+/// What a filter should give. It comes from a view(), so only the pixels that are checked are worked out.
+using Expected = reference::Image;
 
-Picture make_picture(int width, int height, const Expected& color_at);
+Picture make_picture(int width, int height, const reference::ColorAt& color_at);
 
 /// Compares the corners and a random sample of the other pixels, since a full reference would take minutes.
 void require_pixels(std::span<const clkit::Pixel> result, int width, const Expected& expected,

@@ -3,6 +3,8 @@
 
 #include "image/color_step.hpp"
 #include "image/contest.hpp"
+#include "reference/color.hpp"
+#include "reference/statistics.hpp"
 #include "support/parallel.hpp"
 
 #ifdef CLKIT_CUDA_PEERS
@@ -57,15 +59,15 @@ std::vector<std::uint32_t> count_on_host() {
 }
 
 void compare_histograms(Comparison& comparison) {
-    std::vector<std::uint64_t> greens(bins);
-    for (const clkit::Pixel& pixel : opaque_picture().pixels) {
-        ++greens[std::min(static_cast<int>(pixel.g * bins), bins - 1)];
-    }
-    const auto check = [&](const char* who, const std::vector<std::uint32_t>& counts) {
-        require(std::ranges::equal(std::span{counts}.subspan(green * bins, bins), greens), who);
+    const clkit::Histogram expected = reference::histogram_of(opaque_picture().view());
+    const auto check = [&](const char* who, std::span<const std::uint32_t> counts) {
+        for (std::size_t channel = 0;
+             const auto* wanted : {&expected.r, &expected.g, &expected.b, &expected.a}) {
+            require(std::ranges::equal(counts.subspan(channel++ * bins, bins), *wanted), who);
+        }
     };
     time_measurement(comparison,
-                     [&](auto& source) { require(clkit::histogram(source).g == greens, "clkit"); });
+                     [&](auto& source) { require(clkit::histogram(source) == expected, "clkit"); });
 #ifdef CLKIT_CUDA_PEERS
     if (on_nvidia()) {
         const cuda::Image image = to_cuda(opaque_picture());
@@ -128,15 +130,10 @@ Moments moments_on_host() {
 void compare_statistics(Comparison& comparison) {
     constexpr double tolerance = 1e-5;
     const auto count = static_cast<double>(opaque_picture().pixels.size());
-    double mean = 0;
-    double mean_square = 0;
-    for (const clkit::Pixel& pixel : opaque_picture().pixels) {
-        mean += pixel.g / count;
-        mean_square += double{pixel.g} * pixel.g / count;
-    }
-    const auto check = [&](const char* who, double low, double high, double found_mean, double deviation) {
-        require(low == opaque_darkest && high == 1 && std::abs(found_mean - mean) < tolerance &&
-                    std::abs(deviation - std::sqrt(mean_square - mean * mean)) < tolerance,
+    const clkit::Statistics expected = reference::statistics_of(opaque_picture().view(), green);
+    const auto check = [&](const char* who, double low, double high, double mean, double deviation) {
+        require(low == expected.min && high == expected.max && std::abs(mean - expected.mean) < tolerance &&
+                    std::abs(deviation - expected.standard_deviation) < tolerance,
                 who);
     };
     const auto check_sums = [&](const char* who, double low, double high, double sum, double squares) {
@@ -195,12 +192,9 @@ ColorStep find_stretch(const cuda::Meter& meter, float clip) {
 void compare_auto_levels(Comparison& comparison, float clip) {
     // Clipping leaves out the one white pixel.
     const double range = (clip > 0 ? 1 - opaque_darkest : 1) - opaque_darkest;
-    const Expected expected = [&](int x, int y) {
-        Color color = opaque_picture().at(x, y);
-        std::transform(color.begin(), color.end() - 1, color.begin(),
-                       [&](double c) { return (c - opaque_darkest) / range; });
-        return color;
-    };
+    const Expected expected = reference::stepped(
+        opaque_picture().view(),
+        {reference::steps::on_each_color([range](double c) { return (c - opaque_darkest) / range; })});
     const Setup setup{.input = opaque_picture(), .tolerance = clip > 0 ? 1e-3 : 1e-5};
     time_clkit(
         comparison, expected,

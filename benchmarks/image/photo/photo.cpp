@@ -19,12 +19,13 @@ constexpr int height = 4000;
 /// Colour that changes every few pixels, which takes about as many bytes as a detailed photo.
 void save_input(const fs::path& file) {
     constexpr int enlargement = 6;
-    const clkit::ImageBuffer small =
-        bench::make_picture(width / enlargement, height / enlargement, [](int x, int y) {
-            bench::Color color = bench::picture().at(x, y);
-            color[3] = 1;
-            return color;
-        }).upload();
+    const clkit::ImageBuffer small = bench::make_picture(width / enlargement, height / enlargement,
+                                                         [noise = bench::picture().view()](int x, int y) {
+                                                             bench::Color color = noise.at(x, y);
+                                                             color[3] = 1;
+                                                             return color;
+                                                         })
+                                         .upload();
     clkit::save_image(clkit::resize(small, width, height), file, {.jpeg_quality = bench::photo::quality});
 }
 
