@@ -14,6 +14,7 @@
 namespace clkit {
 
 /// Channels, and the bits of each: 8 is a byte that kernels see from 0 to 1, 16f a half and 32f a float.
+/// Those ending in ui and i are unsigned and signed integers, for `read_imageui` and `read_imagei`.
 enum class TextureFormat {
     r8,
     rg8,
@@ -26,6 +27,24 @@ enum class TextureFormat {
     rg32f,
     rgba32f,
     other,  ///< Only from Texture::from_handle().
+    r8ui,
+    rg8ui,
+    rgba8ui,
+    r16ui,
+    rg16ui,
+    rgba16ui,
+    r32ui,
+    rg32ui,
+    rgba32ui,
+    r8i,
+    rg8i,
+    rgba8i,
+    r16i,
+    rg16i,
+    rgba16i,
+    r32i,
+    rg32i,
+    rgba32i,
 };
 
 /// An argument for an `image1d_t`, `image2d_t` or `image3d_t` parameter, with no copy. It is move-only.

@@ -23,7 +23,7 @@ struct FormatEntry {
     cl_image_format codes;
 };
 
-constexpr std::array<FormatEntry, 10> formats{{
+constexpr std::array<FormatEntry, 28> formats{{
     {TextureFormat::r8, "r8", {CL_R, CL_UNORM_INT8}},
     {TextureFormat::rg8, "rg8", {CL_RG, CL_UNORM_INT8}},
     {TextureFormat::rgba8, "rgba8", {CL_RGBA, CL_UNORM_INT8}},
@@ -34,6 +34,24 @@ constexpr std::array<FormatEntry, 10> formats{{
     {TextureFormat::r32f, "r32f", {CL_R, CL_FLOAT}},
     {TextureFormat::rg32f, "rg32f", {CL_RG, CL_FLOAT}},
     {TextureFormat::rgba32f, "rgba32f", {CL_RGBA, CL_FLOAT}},
+    {TextureFormat::r8ui, "r8ui", {CL_R, CL_UNSIGNED_INT8}},
+    {TextureFormat::rg8ui, "rg8ui", {CL_RG, CL_UNSIGNED_INT8}},
+    {TextureFormat::rgba8ui, "rgba8ui", {CL_RGBA, CL_UNSIGNED_INT8}},
+    {TextureFormat::r16ui, "r16ui", {CL_R, CL_UNSIGNED_INT16}},
+    {TextureFormat::rg16ui, "rg16ui", {CL_RG, CL_UNSIGNED_INT16}},
+    {TextureFormat::rgba16ui, "rgba16ui", {CL_RGBA, CL_UNSIGNED_INT16}},
+    {TextureFormat::r32ui, "r32ui", {CL_R, CL_UNSIGNED_INT32}},
+    {TextureFormat::rg32ui, "rg32ui", {CL_RG, CL_UNSIGNED_INT32}},
+    {TextureFormat::rgba32ui, "rgba32ui", {CL_RGBA, CL_UNSIGNED_INT32}},
+    {TextureFormat::r8i, "r8i", {CL_R, CL_SIGNED_INT8}},
+    {TextureFormat::rg8i, "rg8i", {CL_RG, CL_SIGNED_INT8}},
+    {TextureFormat::rgba8i, "rgba8i", {CL_RGBA, CL_SIGNED_INT8}},
+    {TextureFormat::r16i, "r16i", {CL_R, CL_SIGNED_INT16}},
+    {TextureFormat::rg16i, "rg16i", {CL_RG, CL_SIGNED_INT16}},
+    {TextureFormat::rgba16i, "rgba16i", {CL_RGBA, CL_SIGNED_INT16}},
+    {TextureFormat::r32i, "r32i", {CL_R, CL_SIGNED_INT32}},
+    {TextureFormat::rg32i, "rg32i", {CL_RG, CL_SIGNED_INT32}},
+    {TextureFormat::rgba32i, "rgba32i", {CL_RGBA, CL_SIGNED_INT32}},
 }};
 
 /// By their number of dimensions, less one.
@@ -59,6 +77,18 @@ void check_size(const Device& device, unsigned dimensions, const TextureSize& si
 bool same_format(const cl_image_format& a, const cl_image_format& b) {
     return a.image_channel_order == b.image_channel_order &&
            a.image_channel_data_type == b.image_channel_data_type;
+}
+
+TexelKind texel_kind(cl_channel_type type) {
+    switch (type) {
+        case CL_SIGNED_INT8:
+        case CL_SIGNED_INT16:
+        case CL_SIGNED_INT32: return TexelKind::signed_integer;
+        case CL_UNSIGNED_INT8:
+        case CL_UNSIGNED_INT16:
+        case CL_UNSIGNED_INT32: return TexelKind::unsigned_integer;
+        default: return TexelKind::real;
+    }
 }
 
 void check_format(const Context& context, const FormatEntry& entry, unsigned dimensions) {
@@ -126,6 +156,7 @@ Texture::Texture(const Context& context, std::shared_ptr<void> image) : object_{
              std::max<std::size_t>(query_image<CL_IMAGE_DEPTH>(handle()), 1)};
     texel_bytes_ = query_image<CL_IMAGE_ELEMENT_SIZE>(handle());
     const cl_image_format codes = query_image<CL_IMAGE_FORMAT>(handle());
+    object_.texels = texel_kind(codes.image_channel_data_type);
     for (const FormatEntry& entry : formats) {
         if (same_format(entry.codes, codes)) {
             format_ = entry.format;

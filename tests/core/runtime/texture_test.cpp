@@ -3,7 +3,9 @@
 
 #include "support/support.hpp"
 
+#include <limits>
 #include <numeric>
+#include <optional>
 
 using clkit::Addressing;
 using clkit::Buffer;
@@ -24,6 +26,18 @@ clkit::Kernel texture_kernel(std::string_view name) {
         kernel void halve(read_only image2d_t from, write_only image2d_t to) {
             const int2 at = (int2)(get_global_id(0), get_global_id(1));
             write_imagef(to, at, read_imagef(from, at) / 2);
+        }
+        kernel void load_i(read_only image2d_t t, global int4* x) {
+            x[get_global_id(0)] = read_imagei(t, (int2)(get_global_id(0), 0));
+        }
+        kernel void load_ui(read_only image2d_t t, global uint4* x) {
+            x[get_global_id(0)] = read_imageui(t, (int2)(get_global_id(0), 0));
+        }
+        kernel void store_i(global const int4* x, write_only image2d_t t) {
+            write_imagei(t, (int2)(get_global_size(0) - 1 - get_global_id(0), 0), x[get_global_id(0)]);
+        }
+        kernel void store_ui(global const uint4* x, write_only image2d_t t) {
+            write_imageui(t, (int2)(get_global_size(0) - 1 - get_global_id(0), 0), x[get_global_id(0)]);
         }
     )"};
     return program.kernel(name);
@@ -62,6 +76,50 @@ void check_format(TextureFormat format, const std::vector<T>& texel, const std::
     }
 }
 
+/// Reads a row of texels in one kernel and writes them reversed in another.
+template <class T>
+void check_integer_format(TextureFormat format, std::size_t channels) {
+    INFO("format ", static_cast<int>(format));
+    using Wide = std::conditional_t<std::is_signed_v<T>, cl_int, cl_uint>;
+    const std::string suffix = std::is_signed_v<T> ? "i" : "ui";
+    constexpr std::size_t width = 3;
+    std::vector<T> texels;
+    std::vector<T> reversed(width * channels);
+    for (std::size_t x = 0; x < width; ++x) {
+        for (std::size_t channel = 0; channel < channels; ++channel) {
+            const std::size_t step = texels.size();
+            texels.push_back(static_cast<T>(step % 2 == 0 ? std::numeric_limits<T>::max() - step
+                                                          : std::numeric_limits<T>::min() + step));
+            reversed[(width - 1 - x) * channels + channel] = texels.back();
+        }
+    }
+    std::optional<Texture> texture;
+    try {
+        texture.emplace(context(), format, width, 1);
+    } catch (const clkit::ArgumentError& error) {
+        CHECK(channels < 4);
+        return test::check_mentions(error.what(), {"has no 2D textures of format"});
+    }
+    CHECK(Texture::from_handle(context(), texture->handle()).format() == format);
+    texture->write(texels);
+    const Buffer<Wide> seen{context(), width * 4};
+    texture_kernel("load_" + suffix)(Range{width}, *texture, seen);
+    // Only the format's own channels, since PoCL does not fill in the others as OpenCL demands.
+    const std::vector<Wide> lanes = seen.read();
+    for (std::size_t index = 0; index < texels.size(); ++index) {
+        CHECK(lanes[index / channels * 4 + index % channels] == Wide{texels[index]});
+    }
+    texture_kernel("store_" + suffix)(Range{width}, seen, *texture);
+    CHECK(texture->read<T>() == reversed);
+}
+
+template <class T>
+void check_integer_formats(TextureFormat r, TextureFormat rg, TextureFormat rgba) {
+    check_integer_format<T>(r, 1);
+    check_integer_format<T>(rg, 2);
+    check_integer_format<T>(rgba, 4);
+}
+
 }  // namespace
 
 TEST_CASE("each texture format holds its channels, or is refused by name") {
@@ -80,6 +138,19 @@ TEST_CASE("each texture format holds its channels, or is refused by name") {
     check_format<float>(TextureFormat::r32f, {0.1F}, {0.1F, 0, 0, 1});
     check_format<float>(TextureFormat::rg32f, {1, 2}, {1, 2, 0, 1});
     check_format<float>(TextureFormat::rgba32f, {1, 2, 3, 4}, {1, 2, 3, 4});
+}
+
+TEST_CASE("integer texture formats keep their whole range") {
+    if (lacks_images()) {
+        return;
+    }
+    using enum TextureFormat;
+    check_integer_formats<cl_uchar>(r8ui, rg8ui, rgba8ui);
+    check_integer_formats<cl_ushort>(r16ui, rg16ui, rgba16ui);
+    check_integer_formats<cl_uint>(r32ui, rg32ui, rgba32ui);
+    check_integer_formats<cl_char>(r8i, rg8i, rgba8i);
+    check_integer_formats<cl_short>(r16i, rg16i, rgba16i);
+    check_integer_formats<cl_int>(r32i, rg32i, rgba32i);
 }
 
 TEST_CASE("samplers filter and address") {
