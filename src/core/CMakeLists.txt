@@ -19,8 +19,11 @@ clkit_add_library(clkit_core core
     driver/type_names.cpp
     source/build_log.cpp
     source/build_options.cpp
+    source/compiler_flags.cpp
     source/expanded_source.cpp
     source/includes.cpp
+    source/macro_expansion.cpp
+    source/macro_history.cpp
     source/source_file.cpp
     source/source_lines.cpp
     format/program_archive.cpp

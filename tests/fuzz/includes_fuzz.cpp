@@ -196,6 +196,9 @@ void compare(const Files& files, const ExpandedSource& expanded) {
 bool is_harmless(std::string_view text) {
     int includes = 0;
     for (const SourceLine& line : split_lines(text)) {
+        if (line.directive == "define" && line.operand.find('/') != std::string::npos) {
+            return false;
+        }
         if (line.directive == "include" &&
             (++includes > max_includes_in_a_file || line.operand.find('/') == 1)) {
             return false;

@@ -34,7 +34,7 @@ ExpandedSource assemble(const Context& context, const SourceFile& source, const 
     expanded.continue_at("<defines>", 1);
     append_defines(device_defines(context), expanded);
     append_defines(spec.defines, expanded);
-    expand_includes(source, spec.include_folders, expanded);
+    expand_includes(source, spec.include_folders, expanded, spec.flags);
     return expanded;
 }
 
@@ -65,7 +65,7 @@ ProgramState::ProgramState(const Context& context, const SourceFile& source, con
     // Some drivers print a count of the warnings, which a user could do nothing about.
     const bool needs_twin = !is_builtin && quirks::may_break_argument_info(expanded.text());
     flags = fmt::format("{}{}{}{}", needs_twin ? "" : argument_info_flag, is_builtin ? " -w" : "",
-                        header_flags(context, expanded, spec.flags), spec.flags);
+                        header_flags(context, expanded, spec.flags), expanded.flags());
 
     const std::string key = cache_key(context, expanded, flags);
     if (!key.empty() && restore_from_cache(context, key)) {

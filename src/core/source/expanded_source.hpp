@@ -16,11 +16,15 @@ public:
     /// The next line appended is line `number` of `file`.
     void continue_at(const std::string& file, std::size_t number);
 
-    /// The text has an include that only the driver can resolve, such as `#include MACRO`.
+    /// The text has an include that only the driver can resolve, such as `#include_next`.
     void leave_include() noexcept { leaves_includes_ = true; }
     [[nodiscard]] bool leaves_includes() const noexcept { return leaves_includes_; }
 
     [[nodiscard]] const std::string& text() const noexcept { return text_; }
+
+    /// The user's compiler flags, without those whose work the text has taken over.
+    [[nodiscard]] const std::string& flags() const noexcept { return flags_; }
+    void add_flag(std::string_view flag) { flags_ += flag; }
 
     [[nodiscard]] bool has_file(std::string_view file) const;
 
@@ -36,6 +40,7 @@ private:
     };
 
     std::string text_;
+    std::string flags_;
     std::size_t line_count_ = 0;
     bool leaves_includes_ = false;
     std::vector<Stretch> stretches_;

@@ -49,8 +49,8 @@ SourceFile SourceFile::from_generated(std::string_view text) {
             generated_source_name, normalized(text),      clkit_builtin_kernels()};
 }
 
-SourceFile find_include(std::string_view name, const SourceFile& includer,
-                        std::span<const fs::path> folders) {
+IncludeSearch find_include(std::string_view name, const SourceFile& includer,
+                           std::span<const fs::path> folders) {
     const fs::path relative = to_path(name);
     // The library's other kernels are private.
     std::optional<SourceFile> embedded =
@@ -62,7 +62,7 @@ SourceFile find_include(std::string_view name, const SourceFile& includer,
         }
     }
     if (embedded) {
-        return *embedded;
+        return {std::move(embedded), true};
     }
 
     std::vector<fs::path> searched{folders.begin(), folders.end()};
@@ -76,12 +76,17 @@ SourceFile find_include(std::string_view name, const SourceFile& includer,
     for (const fs::path& folder : searched) {
         std::error_code ignored;
         if (fs::is_regular_file(folder / relative, ignored)) {
-            return SourceFile::from_disk(folder / relative);
+            try {
+                return {SourceFile::from_disk(folder / relative), true};
+            } catch (const BuildError& error) {
+                return {std::nullopt, true, error.what()};
+            }
         }
         places += fmt::format(", '{}'", folder.empty() ? "." : to_text(folder));
     }
-    throw BuildError{fmt::format("Cannot find '{}' in {}. Add its folder with BuildOptions::include_folder",
-                                 name, places)};
+    return {std::nullopt, false,
+            fmt::format("Cannot find '{}' in {}. Add its folder with BuildOptions::include_folder", name,
+                        places)};
 }
 
 }  // namespace clkit::detail

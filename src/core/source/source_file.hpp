@@ -41,9 +41,14 @@ struct SourceFile {
     static SourceFile from_generated(std::string_view text);
 };
 
+struct IncludeSearch {
+    std::optional<SourceFile> file;
+    bool exists = false;
+    std::string failure;  ///< Where it was looked for, or why it cannot be read.
+};
+
 /// Searches the built-in headers, the includer's folder and then `folders`.
-/// @throws BuildError that says where it looked.
-SourceFile find_include(std::string_view name, const SourceFile& includer,
-                        std::span<const std::filesystem::path> folders);
+IncludeSearch find_include(std::string_view name, const SourceFile& includer,
+                           std::span<const std::filesystem::path> folders);
 
 }  // namespace clkit::detail

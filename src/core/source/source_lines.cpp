@@ -57,8 +57,10 @@ LineCode take_line(std::string_view& rest) {
         } else if (inside == Inside::block_comment && take("*/")) {
             inside = Inside::code;
             code += ' ';
-        } else if (inside == Inside::literal && (take("\\\\") || take(std::string{'\\', quote}))) {
-            code += '\\';
+        } else if (inside == Inside::literal && take("\\\\")) {
+            code += "\\\\";
+        } else if (inside == Inside::literal && take(std::string{'\\', quote})) {
+            code += {'\\', quote};
         } else {
             const char next = rest.front();
             rest.remove_prefix(1);
@@ -74,10 +76,6 @@ LineCode take_line(std::string_view& rest) {
         }
     }
     return {code, inside == Inside::block_comment};
-}
-
-std::string_view leading_identifier(std::string_view text) {
-    return {text.begin(), std::ranges::find_if_not(text, is_identifier_character)};
 }
 
 /// X in `#ifndef X` and `#if !defined(X)`.

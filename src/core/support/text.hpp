@@ -28,6 +28,10 @@ inline bool is_identifier_character(char character) {
            (character >= '0' && character <= '9') || character == '_';
 }
 
+inline std::string_view leading_identifier(std::string_view text) {
+    return {text.begin(), std::ranges::find_if_not(text, is_identifier_character)};
+}
+
 /// A path as UTF-8, which unlike `string()` cannot fail on Windows.
 inline std::string to_text(const std::filesystem::path& path) {
     const std::u8string text = path.generic_u8string();

@@ -137,6 +137,23 @@ TEST_CASE("a header is noticed when it is edited with its timestamp unchanged") 
     CHECK(answer_of(Program::from_file(context, main)) == 2);
 }
 
+TEST_CASE("a header that a macro and a flag name is noticed when it appears, changes or goes") {
+    const TemporaryFolder folder;
+    const Context context = caching_in(folder.path() / "cache");
+    const std::string source =
+        "#if __has_include(NAME)\n#include NAME\n#else\n#define ANSWER 0\n#endif\n"s.append(answer_source);
+    const auto options = BuildOptions{}.flag("-DNAME=<answer.h> -I " + folder.path().string());
+    const auto answer = [&] { return answer_of({context, source, options}); };
+    CHECK(answer() == 0);
+    folder.write("answer.h", "#define ANSWER 1");
+    CHECK(answer() == 1);
+    const fs::path header = folder.write("answer.h", "#define ANSWER 2");
+    CHECK(answer() == 2);
+    fs::remove(header);
+    CHECK(answer() == 0);
+    CHECK(files_in(folder.path() / "cache").size() == 3);
+}
+
 TEST_CASE("the cache drops its oldest entries, and nothing else") {
     const TemporaryFolder folder;
     answering(caching_in(folder.path()), 1);
