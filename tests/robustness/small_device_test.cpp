@@ -2,6 +2,7 @@
 #include <clkit/clkit.hpp>
 
 #include "algorithm/sort/sort_check.hpp"
+#include "core/driver/quirks.hpp"
 #include "shim/shim.hpp"
 #include "support/images.hpp"
 

@@ -1,7 +1,6 @@
 #include "algorithm/sort/job.hpp"
 
 #include <climits>
-#include <utility>
 
 namespace clkit::detail {
 namespace {
@@ -22,13 +21,13 @@ std::size_t compared_bits(const ElementType& key, const SortOptions& options) {
     return options.end_bit.value_or(key.size * CHAR_BIT) - options.begin_bit;
 }
 
-SortJob::SortJob(const Records& source, const Records& first, const Records& second, Bytes workspace,
+SortJob::SortJob(const Records& source, const Records& first, const Records& second, const Bytes& workspace,
                  const SortOptions& options)
     : source_{source},
       first_{first},
       second_{second},
       counter_{counter_of(source.keys.region.context, options)},
-      workspace_{std::move(workspace)} {
+      workspace_{workspace} {
     const ElementType& key = source.keys.type;
     const std::size_t bits = compared_bits(key, options);
     // Where equal keys are identical and have no values, the order of the input leaves no trace.
@@ -63,9 +62,9 @@ Pass SortJob::pass(std::uint32_t number) const {
     return pass;
 }
 
-SortJob SortJob::with_workspace(Bytes workspace) const {
+SortJob SortJob::with_workspace(const Bytes& workspace) const {
     SortJob job = *this;
-    job.workspace_ = std::move(workspace);
+    job.workspace_ = workspace;
     return job;
 }
 

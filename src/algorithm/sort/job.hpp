@@ -74,7 +74,7 @@ struct Pass {
 /// are the positions of its keys.
 class SortJob {
 public:
-    SortJob(const Records& source, const Records& first, const Records& second, Bytes workspace,
+    SortJob(const Records& source, const Records& first, const Records& second, const Bytes& workspace,
             const SortOptions& options);
 
     [[nodiscard]] std::size_t capacity() const noexcept { return arguments_.capacity; }
@@ -96,7 +96,7 @@ public:
     /// The whole sort in one launch, which ends in `second`.
     [[nodiscard]] Pass at_once() const { return whole(source_, second_); }
 
-    [[nodiscard]] SortJob with_workspace(Bytes workspace) const;
+    [[nodiscard]] SortJob with_workspace(const Bytes& workspace) const;
 
 private:
     const Records& source_;

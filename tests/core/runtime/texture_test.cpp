@@ -126,15 +126,15 @@ TEST_CASE("each texture format holds its channels, or is refused by name") {
     if (lacks_images()) {
         return;
     }
-    constexpr cl_half one = 0x3C00;
+    constexpr cl_half plus_one = 0x3C00;
     constexpr cl_half minus_two = 0xC000;
     check_format<cl_uchar>(TextureFormat::r8, {255}, {1, 0, 0, 1});
     check_format<cl_uchar>(TextureFormat::rg8, {0, 255}, {0, 1, 0, 1});
     check_format<cl_uchar>(TextureFormat::rgba8, {255, 0, 0, 255}, {1, 0, 0, 1});
     check_format<cl_uchar>(TextureFormat::bgra8, {255, 0, 0, 255}, {0, 0, 1, 1});
     check_format<cl_half>(TextureFormat::r16f, {minus_two}, {-2, 0, 0, 1});
-    check_format<cl_half>(TextureFormat::rg16f, {one, minus_two}, {1, -2, 0, 1});
-    check_format<cl_half>(TextureFormat::rgba16f, {one, 0, minus_two, one}, {1, 0, -2, 1});
+    check_format<cl_half>(TextureFormat::rg16f, {plus_one, minus_two}, {1, -2, 0, 1});
+    check_format<cl_half>(TextureFormat::rgba16f, {plus_one, 0, minus_two, plus_one}, {1, 0, -2, 1});
     check_format<float>(TextureFormat::r32f, {0.1F}, {0.1F, 0, 0, 1});
     check_format<float>(TextureFormat::rg32f, {1, 2}, {1, 2, 0, 1});
     check_format<float>(TextureFormat::rgba32f, {1, 2, 3, 4}, {1, 2, 3, 4});

@@ -13,11 +13,11 @@ using test::max_error;
 
 namespace {
 
-constexpr int width = 37;
-constexpr int height = 5;
+constexpr int sample_width = 37;
+constexpr int sample_height = 5;
 
 Image mirrored(const Image& image) {
-    return {width, height, [&](int x, int y) { return image.at(width - 1 - x, y); }};
+    return {sample_width, sample_height, [&](int x, int y) { return image.at(sample_width - 1 - x, y); }};
 }
 
 }  // namespace
@@ -56,9 +56,9 @@ TEST_CASE("an image binds to a float4 pointer") {
             to[row + get_global_id(0)] = from[row + get_global_size(0) - 1 - get_global_id(0)];
         }
         kernel void bytes(global uchar4* x) {})"};
-    const Image image = Image::random(width, height);
-    const ImageBuffer result{context(), width, height};
-    program.kernel("mirror")(Range{width, height}, image.upload(context()), result);
+    const Image image = Image::random(sample_width, sample_height);
+    const ImageBuffer result{context(), sample_width, sample_height};
+    program.kernel("mirror")(Range{sample_width, sample_height}, image.upload(context()), result);
     CHECK(max_error(result, mirrored(image)) == 0);
     check_refused([&] { program.kernel("bytes")(Range{1}, result); }, {"uchar4* x", "float4"});
 }
@@ -74,17 +74,17 @@ TEST_CASE("an image binds to an image2d_t") {
             write_imagef(to, at, read_imagef(from, nearest, (int2)(get_image_width(from) - 1 - at.x, at.y)));
         })"};
     const clkit::Kernel mirror = program.kernel("mirror");
-    const Image image = Image::random(width, height);
+    const Image image = Image::random(sample_width, sample_height);
     const ImageBuffer source = image.upload(context());
 
-    const Image before = Image::random(width, height, 2);
+    const Image before = Image::random(sample_width, sample_height, 2);
     const ImageBuffer result = before.upload(context());
-    mirror(Range{width, 2}, source, result);
+    mirror(Range{sample_width, 2}, source, result);
     const Image flipped = mirrored(image);
-    CHECK(max_error(result,
-                    {width, height, [&](int x, int y) { return (y < 2 ? flipped : before).at(x, y); }}) == 0);
+    CHECK(max_error(result, {sample_width, sample_height,
+                             [&](int x, int y) { return (y < 2 ? flipped : before).at(x, y); }}) == 0);
 
-    mirror(Range{width, height}, source, source);
+    mirror(Range{sample_width, sample_height}, source, source);
     CHECK(max_error(source, flipped) == 0);
 
     const std::size_t limit = context().device().limits().max_image2d_size[0];
