@@ -6,6 +6,7 @@ find_package(nlohmann_json 3.9 REQUIRED)
 find_path(CLKIT_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 clkit_add_library(clkit_core core
+    support/address_space.cpp
     support/environment.cpp
     support/huge_pages.cpp
     support/read_file.cpp
@@ -14,6 +15,7 @@ clkit_add_library(clkit_core core
     driver/device.cpp
     driver/device_facts.cpp
     driver/device_selection.cpp
+    driver/fork.cpp
     driver/signature.cpp
     driver/status.cpp
     driver/type_names.cpp
@@ -30,21 +32,27 @@ clkit_add_library(clkit_core core
     format/trace_file.cpp
     format/tuning_file.cpp
     format/tuning_format.cpp
+    runtime/allocation.cpp
     runtime/backends.cpp
+    runtime/backlog.cpp
     runtime/command.cpp
     runtime/constant_buffer.cpp
     runtime/context.cpp
     runtime/context_options.cpp
     runtime/event.cpp
     runtime/event_state.cpp
+    runtime/image_twin.cpp
+    runtime/live_queues.cpp
+    runtime/loan.cpp
     runtime/memory.cpp
+    runtime/memory_pool.cpp
     runtime/overlap.cpp
+    runtime/pixel_copier.cpp
     runtime/queue_watch.cpp
     runtime/recorder.cpp
     runtime/region.cpp
     runtime/sampler.cpp
     runtime/scratch.cpp
-    runtime/shadow_images.cpp
     runtime/staging.cpp
     runtime/texture.cpp
     runtime/tuning_state.cpp

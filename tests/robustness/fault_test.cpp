@@ -38,6 +38,10 @@ std::int64_t references_at_rest(const Context& context) {
     } catch (const clkit::Error&) {
         // A destructor failed too, while the first error was on its way.
     }
+    // A failed allocation empties the pools of other contexts too.
+    for (const Context& other : test::contexts()) {
+        other.release_scratch();
+    }
     context.release_scratch();
     static_cast<void>(context.queue_handle());
     context.finish();
@@ -50,8 +54,12 @@ bool run_with_fault(const Context& context, const Sweep& sweep, Fault::Kind kind
     try {
         sweep.work();
         context.finish();
-        CHECK_MESSAGE((fault.function().empty() || sweep.dispensable.contains(fault.function())),
-                      "nothing reported the failure of " << fault.function());
+        // An allocation is tried again once the pools have given way.
+        const bool is_allocation =
+            fault.function() == "clCreateBuffer" || fault.function() == "clCreateImage";
+        CHECK_MESSAGE(
+            (fault.function().empty() || is_allocation || sweep.dispensable.contains(fault.function())),
+            "nothing reported the failure of " << fault.function());
     } catch (const clkit::Error& error) {
         INFO(fault.function(), ": ", std::string_view{error.what()});
         if (error.code() == CL_DEVICE_NOT_FOUND && sweep.dispensable.contains(fault.function()) &&

@@ -57,6 +57,9 @@ Handle create(std::string_view name, Handle (*function)(Arguments...), Arguments
 
 template <class... Arguments>
 cl_mem allocate(std::string_view name, cl_mem (*function)(Arguments...), Arguments... arguments) {
+    if (ledger::exceeds_limit(MemoryLimit::Kind::at_creation, std::get<2>(std::tuple{arguments...}))) {
+        return fail<cl_mem>(CL_MEM_OBJECT_ALLOCATION_FAILURE, arguments...);
+    }
     cl_mem buffer = create(name, function, arguments...);
     if (buffer != nullptr) {
         ledger::set_bytes(buffer, std::get<2>(std::tuple{arguments...}));
@@ -88,7 +91,9 @@ Result enqueue(std::string_view name, Result (*function)(Arguments...), Argument
     if (ledger::call_fails(name)) {
         return fail<Result>(Fault::status, arguments...);
     }
-    if (ledger::pretence() == Pretence::Kind::huge_device) {
+    const bool lacks_memory =
+        name != "clEnqueueMarkerWithWaitList" && ledger::exceeds_limit(MemoryLimit::Kind::at_first_use, 0);
+    if (lacks_memory || ledger::pretence() == Pretence::Kind::huge_device) {
         return fail<Result>(CL_MEM_OBJECT_ALLOCATION_FAILURE, arguments...);
     }
     auto* const event = argument<cl_event*>(arguments...);

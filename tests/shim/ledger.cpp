@@ -1,6 +1,7 @@
 #include "shim/ledger.hpp"
 
 #include <algorithm>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <unordered_map>
@@ -33,6 +34,7 @@ struct State {
     Usage usage;
     std::unordered_map<const void*, Handle> handles;
     std::optional<ArmedFault> fault;
+    std::map<MemoryLimit::Kind, std::size_t> most_bytes;
     Pretence::Kind pretence = Pretence::Kind::none;
 };
 
@@ -70,6 +72,20 @@ std::string_view Fault::function() const {
     return locked([](State& state) { return state.fault->function; });
 }
 
+MemoryLimit::MemoryLimit(Kind kind, std::size_t bytes) {
+    locked([&](State& state) { state.most_bytes[kind] = state.usage.bytes + bytes; });
+}
+
+MemoryLimit::~MemoryLimit() {
+    locked([](State& state) { state.most_bytes.clear(); });
+}
+
+bool ledger::exceeds_limit(MemoryLimit::Kind kind, std::size_t more_bytes) {
+    return locked([&](State& state) {
+        return state.most_bytes.contains(kind) && state.usage.bytes + more_bytes > state.most_bytes[kind];
+    });
+}
+
 Pretence::Pretence(Kind kind) {
     locked([&](State& state) { state.pretence = kind; });
 }
@@ -82,6 +98,7 @@ bool ledger::call_fails(std::string_view function) {
     return locked([&](State& state) {
         state.usage.builds += function == "clBuildProgram" ? 1 : 0;
         state.usage.launches += function == "clEnqueueNDRangeKernel" ? 1 : 0;
+        state.usage.copies += function.starts_with("clEnqueueCopy") ? 1 : 0;
         return state.fault && state.fault->kind != Fault::Kind::one_command && state.fault->strikes(function);
     });
 }

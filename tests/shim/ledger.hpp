@@ -14,6 +14,7 @@ void add_reference(const void* handle);
 void remove_reference(const void* handle);
 void set_bytes(cl_mem buffer, std::size_t bytes);
 
+bool exceeds_limit(MemoryLimit::Kind kind, std::size_t more_bytes);
 void set_failed(cl_event event);
 bool has_failed(cl_event event);
 

@@ -14,6 +14,8 @@ namespace test::shim {
 struct Usage {
     std::int64_t builds = 0;
     std::int64_t launches = 0;
+    /// By the driver, within the device.
+    std::int64_t copies = 0;
     /// Handles that were created or retained, less those that were released.
     std::int64_t references = 0;
     /// Of the buffers that have a reference, and the most since reset_peak().
@@ -46,6 +48,22 @@ public:
 
     /// The function in which the fault struck, or nothing so far.
     [[nodiscard]] std::string_view function() const;
+};
+
+/// Gives the device room for only `bytes` more of buffers while this object lives.
+class MemoryLimit {
+public:
+    enum class Kind {
+        /// `clCreateBuffer` fails.
+        at_creation,
+        /// Commands fail while there is too much, as with a driver that allocates for the first command.
+        at_first_use,
+    };
+
+    MemoryLimit(Kind kind, std::size_t bytes);
+    MemoryLimit(const MemoryLimit&) = delete;
+    MemoryLimit& operator=(const MemoryLimit&) = delete;
+    ~MemoryLimit();
 };
 
 /// Changes the devices that are listed while this object lives, and how they behave meanwhile.

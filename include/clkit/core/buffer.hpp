@@ -10,6 +10,15 @@
 
 namespace clkit {
 
+namespace detail {
+
+/// A temporary container is left out, since it would be gone before its buffer.
+template <class Elements, class T>
+concept ConstMemoryOf = std::ranges::borrowed_range<Elements> &&
+    std::convertible_to<Elements, std::span<const T>> && !std::convertible_to<Elements, std::span<T>>;
+
+}  // namespace detail
+
 /// An array of `T` on a device. It has all of BufferView's functions and goes wherever a view does.
 /// It is move-only, and empty after a move. Queued work and views keep the memory alive.
 template <class T>
@@ -29,12 +38,21 @@ public:
     }
 
     /// A buffer that uses the caller's memory, which must outlive it and its views. Until then, reach the
-    /// elements only through the buffer: the driver may keep a copy. Afterwards they hold the last contents.
+    /// elements only through the buffer: the driver may keep a copy. Afterwards they hold the last contents
+    /// and are never touched again, and a kernel that still has the buffer as an argument refuses to launch.
     /// Only memory aligned to DeviceLimits::slice_alignment_bytes can be used without a copy.
     [[nodiscard]] static Buffer wrap(const Context& context, std::span<T> memory,
                                      Access access = Access::read_write) {
+        return Buffer{detail::Region::wrap(context, memory.data(), memory.size(), sizeof(T), access, false)};
+    }
+
+    /// The same for const memory, which is never written: the buffer is read-only for the host too.
+    template <detail::ConstMemoryOf<T> Elements>
+    [[nodiscard]] static Buffer wrap(const Context& context, Elements&& memory,
+                                     Access access = Access::read_only) {
+        const std::span<const T> elements{std::forward<Elements>(memory)};
         return Buffer{
-            detail::Region::allocate(context, memory.size(), sizeof(T), {.access = access}, memory.data())};
+            detail::Region::wrap(context, elements.data(), elements.size(), sizeof(T), access, true)};
     }
 
     /// Shares the application's buffer or sub-buffer, and takes a reference of its own.

@@ -114,7 +114,7 @@ public:
     }
 
     /// The whole buffer's handle, which is null for an empty one; the view starts offset_bytes() into it.
-    [[nodiscard]] cl_mem handle() const noexcept { return region_.handle(); }
+    [[nodiscard]] cl_mem handle() const noexcept { return region_.expose(); }
     [[nodiscard]] std::size_t offset_bytes() const noexcept { return region_.offset; }
 
 private:

@@ -75,7 +75,8 @@ public:
 
     /// The scratch memory that built-in algorithms keep between calls.
     [[nodiscard]] std::size_t scratch_bytes() const;
-    /// Frees that memory. The next algorithm that needs some allocates it again.
+    /// Frees that memory, and what the context keeps of destroyed buffers for new ones. The next algorithm
+    /// that needs some allocates it again.
     void release_scratch() const;
 
     [[nodiscard]] cl_context handle() const noexcept;

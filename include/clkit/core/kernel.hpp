@@ -33,7 +33,8 @@ public:
         return launch_with(range, erased);
     }
 
-    /// Checks one argument and keeps it for launch(). A buffer stays alive until it is replaced.
+    /// Checks one argument and keeps it for launch(). A buffer stays alive until it is replaced, unless it
+    /// came from Buffer::wrap().
     template <std::integral Index, class T>
     Kernel& set(Index index, const T& argument) {
         return store(detail::Count{index}, detail::make_argument(argument));

@@ -14,6 +14,9 @@ class Memory;
 
 enum class MapMode { read, read_write, overwrite };
 
+/// What a command does to memory.
+enum class Use { read, write };
+
 /// A run of bytes in device memory: the untyped part of buffers and views. Counts and offsets in the
 /// functions below are in elements of `element_size` bytes, which is how errors state them.
 struct Region {
@@ -22,9 +25,12 @@ struct Region {
     std::size_t offset = 0;
     std::size_t bytes = 0;
 
-    /// Allocates memory, or uses `host_memory` when that is not null.
     static Region allocate(const Context& context, std::size_t count, std::size_t element_size,
-                           const BufferOptions& options, void* host_memory = nullptr);
+                           const BufferOptions& options);
+
+    /// Uses the caller's memory until the last copy of the region is gone.
+    static Region wrap(const Context& context, const void* host_memory, std::size_t count,
+                       std::size_t element_size, Access access, bool is_const);
 
     /// Shares the application's buffer.
     static Region from_handle(const Context& context, cl_mem buffer, std::size_t element_size);
@@ -48,7 +54,10 @@ struct Region {
     [[nodiscard]] std::shared_ptr<void> map(MapMode mode) const;
 
     [[nodiscard]] Access access() const noexcept;
-    [[nodiscard]] cl_mem handle() const noexcept;
+    /// For one of the library's own commands, which is enqueued under the same hold of the queue's mutex.
+    [[nodiscard]] cl_mem handle(Use use) const;
+    /// The handle for the application, whose use of it the library cannot follow.
+    [[nodiscard]] cl_mem expose() const noexcept;
 };
 
 }  // namespace clkit::detail

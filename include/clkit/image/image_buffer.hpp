@@ -13,7 +13,7 @@
 namespace clkit {
 
 /// Rows of Pixel, top row first, with no padding. It binds to a `global float4*` parameter directly, and to
-/// an `image2d_t` through a copy on the device. It is move-only, and 0 by 0 after a move.
+/// an `image2d_t` through an OpenCL image that is kept in step. It is move-only, and 0 by 0 after a move.
 class ImageBuffer {
 public:
     /// The longest side, which lets kernels use `int` for coordinates.

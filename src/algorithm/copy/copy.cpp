@@ -64,8 +64,7 @@ void copy_apart(const Source& source, const Destination& destination, CopyKernel
     const bool prefers_driver = chosen.group_size == by_driver.group_size || word < table.min_kernel_word ||
                                 source.size() < table.min_kernel_bytes;
     if (kernel == CopyKernel::automatic && prefers_driver) {
-        enqueue_buffer_copy(context, source.handle(), source.offset_bytes(), destination.handle(),
-                            destination.offset_bytes(), source.size());
+        enqueue_buffer_copy(region_of(source), region_of(destination));
     } else {
         const TileShape tile = copy_tile(context, chosen);
         copy_with_kernel(source, destination, shape_of(kernel, word, tile), tile.group_size);

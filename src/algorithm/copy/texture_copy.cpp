@@ -11,9 +11,9 @@ void copy_to_texture(const Region& source, const Texture& destination) {
     require_same_size(destination, source.bytes, "copy");
     OperandChecks{"copy", destination.context()}.readable({"source", {source, element_type_of<std::byte>()}});
     enqueue_copy(destination.context(), "copy", source.bytes, [&](cl_command_queue queue, cl_event* event) {
-        return clEnqueueCopyBufferToImage(queue, source.handle(), destination.handle(), source.offset,
-                                          texture_origin.data(), size_of(destination).data(), 0, nullptr,
-                                          event);
+        return clEnqueueCopyBufferToImage(queue, source.handle(Use::read), destination.handle(),
+                                          source.offset, texture_origin.data(), size_of(destination).data(),
+                                          0, nullptr, event);
     });
 }
 
@@ -22,8 +22,9 @@ void copy_from_texture(const Texture& source, const Region& destination) {
     OperandChecks{"copy", source.context()}.writable(
         {"destination", {destination, element_type_of<std::byte>()}});
     enqueue_copy(source.context(), "copy", destination.bytes, [&](cl_command_queue queue, cl_event* event) {
-        return clEnqueueCopyImageToBuffer(queue, source.handle(), destination.handle(), texture_origin.data(),
-                                          size_of(source).data(), destination.offset, 0, nullptr, event);
+        return clEnqueueCopyImageToBuffer(queue, source.handle(), destination.handle(Use::write),
+                                          texture_origin.data(), size_of(source).data(), destination.offset,
+                                          0, nullptr, event);
     });
 }
 

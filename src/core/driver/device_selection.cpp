@@ -80,6 +80,7 @@ Device select(std::string_view selector, std::string_view selector_origin) {
 
 std::vector<Device> devices() {
     using namespace detail;
+    before_driver_starts();
     // Some drivers report no device to a second thread while the first is still starting them.
     static std::mutex start_up;
     const std::lock_guard lock{start_up};

@@ -84,6 +84,24 @@ inline bool events_can_lag(const Device& device) {
     return device.platform_name() == "rusticl";
 }
 
+/// On PoCL and rusticl, a command that waits for an event stays `CL_QUEUED`, so a queue that is busy can be
+/// told from one that the application holds back. Intel's runtime calls both submitted.
+inline bool shows_blocked_commands(const Device& device) {
+    return device.platform_name() == "Portable Computing Language" || device.platform_name() == "rusticl";
+}
+
+/// The driver of a CPU compiles and runs kernels on threads of this process. It crashes if the process exits
+/// under them, or if it leaves them no address space.
+inline bool works_in_the_process(const Device& device) {
+    return device.type() == DeviceType::cpu;
+}
+
+/// PoCL allocates memory only for its first command, and aborts if that fails. With `CL_MEM_ALLOC_HOST_PTR`,
+/// which on a CPU is the same memory, it allocates at once and reports a failure.
+inline bool aborts_on_late_allocation(const Device& device) {
+    return device.platform_name() == "Portable Computing Language" && device.type() == DeviceType::cpu;
+}
+
 /// PoCL 3 lists textures with one channel of halves, but its kernels read wrong values from them. The
 /// format `r16f` is refused.
 inline bool misreads_single_halves(const Device& device) {

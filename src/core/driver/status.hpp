@@ -3,6 +3,8 @@
 
 #include <clkit/core/error.hpp>
 
+#include "core/driver/fork.hpp"
+
 #include <fmt/format.h>
 
 #include <string>
@@ -36,6 +38,7 @@ inline void check_not_exhausted(cl_int status, std::string_view action) {
 /// One property of a handle from the C++ bindings.
 template <cl_uint property, class Object>
 auto query(const Object& object) {
+    require_not_forked();
     cl_int status = CL_SUCCESS;
     auto value = object.template getInfo<property>(&status);
     check(status, "query OpenCL property {}", property);

@@ -14,6 +14,7 @@ void check_range(const Kernel& kernel, const Range& range) {
 /// Takes a kernel that nobody else has.
 void store_all(const Kernel& kernel, std::span<const detail::Argument> arguments) {
     detail::KernelState& state = *detail::Internals::state(kernel);
+    const auto commands = detail::hold_stored_memory(kernel.context(), state.signature, arguments);
     state.stored_binding = detail::bind_arguments(kernel.context(), state, arguments);
     for (std::size_t index = 0; index < arguments.size(); ++index) {
         state.stored.set(index, arguments[index]);

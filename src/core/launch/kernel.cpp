@@ -15,6 +15,7 @@ namespace clkit {
 
 detail::KernelState::KernelState(cl_program built, const Device& device, Signature declared)
     : signature{std::move(declared)}, program{built, true}, stored(signature.parameters.size()) {
+    require_not_forked();
     cl_int status = CL_SUCCESS;
     kernel = cl::Kernel{program, signature.name.c_str(), &status};
     check(status, "create kernel '{}'", signature.name);
@@ -40,6 +41,7 @@ Event Kernel::launch_with(const Range& range, std::span<const detail::Argument> 
 Event Kernel::launch(const Range& range) const {
     detail::KernelState& state = *state_;
     const std::lock_guard lock{state.mutex};
+    const auto commands = detail::hold_stored_memory(context_, state.signature, state.stored.all());
     if (state.stored_binding.context != &*detail::Internals::state(context_)) {
         if (const std::optional<std::size_t> missing = state.stored.first_missing()) {
             detail::Slot{state.signature, *missing}.refuse("has no argument: call set() before launch()");

@@ -44,6 +44,12 @@ struct KernelState {
     Grid last_grid;
 };
 
+/// Locks the queue, which keeps wrapped memory from going back to its owner.
+/// @throws ArgumentError if some already has.
+[[nodiscard]] std::unique_lock<std::recursive_mutex> hold_stored_memory(const Context& context,
+                                                                        const Signature& signature,
+                                                                        std::span<const Argument> arguments);
+
 /// Checks the arguments and gives them to the driver. The caller holds the kernel's mutex until enqueue().
 Binding bind_arguments(const Context& context, KernelState& state, std::span<const Argument> arguments);
 

@@ -3,6 +3,7 @@
 #include "core/launch/argument_check.hpp"
 #include "core/launch/kernel_state.hpp"
 #include "core/launch/stand_ins.hpp"
+#include "core/runtime/allocation.hpp"
 #include "core/runtime/context_state.hpp"
 #include "core/runtime/memory.hpp"
 
@@ -87,6 +88,18 @@ void check_unmapped(const Signature& signature, std::span<const Argument> argume
     }
 }
 
+/// An ImageBuffer that is bound as an image has its own way.
+void prepare_buffers(const Context& context, const Signature& signature,
+                     std::span<const Argument> arguments) {
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+        const Parameter& parameter = signature.parameters[index];
+        const Region* region = arguments[index].region;
+        if (region != nullptr && region->memory && parameter.kind != Parameter::Kind::image) {
+            region->memory->prepare(context, parameter.read_only ? Use::read : Use::write);
+        }
+    }
+}
+
 void check_local_memory(const Context& context, const KernelState& state, std::uint64_t argument_bytes) {
     const std::uint64_t total = state.own_local_bytes + argument_bytes;
     const std::uint64_t limit = context.device().limits().local_memory_bytes;
@@ -119,10 +132,13 @@ std::optional<Event> enqueue_bound(const Context& context, const KernelState& st
         turn = state.overlap_guard->before_launch(owner.watch, grid, state.required_local != Sizes{});
     }
     cl::Event event;
-    const cl_int status = clEnqueueNDRangeKernel(
-        context.queue_handle(), state.kernel(), grid.dimensions, has_offset ? grid.offset.data() : nullptr,
-        grid.global.data(), grid.group_size() != 0 ? grid.local.data() : nullptr, 0, nullptr,
-        timing || owner.watches_every_command ? &event() : nullptr);
+    cl_command_queue queue = state_of(context).admit_command();
+    const cl_int status = enqueue_with_room(owner, [&] {
+        return clEnqueueNDRangeKernel(queue, state.kernel(), grid.dimensions,
+                                      has_offset ? grid.offset.data() : nullptr, grid.global.data(),
+                                      grid.group_size() != 0 ? grid.local.data() : nullptr, 0, nullptr,
+                                      timing || owner.watches_every_command ? &event() : nullptr);
+    });
     // Only after a failure, because NVIDIA runs larger groups than it reports for a kernel.
     if ((status == CL_INVALID_WORK_GROUP_SIZE || status == CL_OUT_OF_RESOURCES) &&
         grid.group_size() > state.max_work_group_size) {
@@ -146,7 +162,6 @@ std::optional<Event> enqueue_bound(const Context& context, const KernelState& st
 
 std::optional<Event> enqueue_with_stand_ins(const Context& context, const KernelState& state,
                                             const Grid& grid, std::span<const Argument> arguments) {
-    const std::lock_guard lock{state_of(context).stand_in_mutex};
     const StandIns stand_ins{context, state.signature, arguments};
     for (std::size_t index = 0; index < arguments.size(); ++index) {
         if (stand_ins.handle(index) != nullptr) {
@@ -160,7 +175,24 @@ std::optional<Event> enqueue_with_stand_ins(const Context& context, const Kernel
 
 }  // namespace
 
+std::unique_lock<std::recursive_mutex> hold_stored_memory(const Context& context, const Signature& signature,
+                                                          std::span<const Argument> arguments) {
+    require_not_forked();
+    std::unique_lock commands{state_of(context).command_mutex};
+    for (std::size_t index = 0; index < std::min(arguments.size(), signature.parameters.size()); ++index) {
+        const Region* region = arguments[index].region;
+        const Loan* loan = region != nullptr && region->memory ? region->memory->loan() : nullptr;
+        if (loan != nullptr && loan->has_ended()) [[unlikely]] {
+            Slot{signature, index}.refuse(
+                "was set to wrapped memory whose buffer is gone. Keep the buffer or a view of it, or set "
+                "another argument");
+        }
+    }
+    return commands;
+}
+
 Binding bind_arguments(const Context& context, KernelState& state, std::span<const Argument> arguments) {
+    require_not_forked();
     const Signature& signature = state.signature;
     check_count(signature, arguments.size());
     state.stored_binding = {};
@@ -197,6 +229,8 @@ Event enqueue(const Context& context, KernelState& state, const Range& range,
     if (grid.empty()) {
         return {};
     }
+    const std::lock_guard commands{state_of(context).command_mutex};
+    prepare_buffers(context, state.signature, arguments);
     std::optional<Event> timed = binding.needs_stand_ins
                                      ? enqueue_with_stand_ins(context, state, grid, arguments)
                                      : enqueue_bound(context, state, grid, arguments);

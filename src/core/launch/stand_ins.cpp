@@ -13,8 +13,6 @@
 namespace clkit::detail {
 namespace {
 
-constexpr std::array<std::size_t, 3> image_origin{};
-
 bool is_image(const Parameter& parameter) {
     return parameter.kind == Parameter::Kind::image;
 }
@@ -82,12 +80,13 @@ StandIns::StandIns(const Context& context, const Signature& signature, std::span
             Slot{signature, index}.refuse("was given an image without pixels");
         }
         if (stand_in.memory() == nullptr) {
-            stand_in = is_image(parameter) ? for_image(arguments[index]) : for_slice(region);
+            stand_in = is_image(parameter) ? for_image(signature, arguments, index) : for_slice(region);
         }
-        stand_in.written_original = stand_in.is_copy && !parameter.read_only ? &region : nullptr;
+        stand_in.written_original =
+            (stand_in.image || stand_in.copy) && !parameter.read_only ? &region : nullptr;
     }
     for (std::size_t index = 0; index < arguments.size(); ++index) {
-        if (handle(index) != nullptr && !stand_ins_[index].is_copy) {
+        if (handle(index) != nullptr && !stand_ins_[index].image && !stand_ins_[index].copy) {
             replace_whole_buffer(*arguments[index].region, arguments);
         }
     }
@@ -114,18 +113,17 @@ void StandIns::replace_whole_buffer(const Region& slice, std::span<const Argumen
     }
 }
 
-StandIns::StandIn StandIns::for_image(const Argument& argument) const {
-    const Region& region = *argument.region;
-    ContextState& state = state_of(context_);
-    const std::size_t width = argument.count;
-    auto shadow = state.shadow_images.borrow(state.context, width, region.bytes / argument.type.size / width);
-    // A write-only image is filled too: the kernel may leave some pixels alone.
-    const std::array<std::size_t, 3> size{shadow->width, shadow->height, 1};
-    enqueue_copy(context_, "copy", region.bytes, [&](cl_command_queue queue, cl_event* event) {
-        return clEnqueueCopyBufferToImage(queue, region.handle(), shadow->image(), region.offset,
-                                          image_origin.data(), size.data(), 0, nullptr, event);
-    });
-    return {.memory = shadow->image, .shadow = shadow, .is_copy = true};
+StandIns::StandIn StandIns::for_image(const Signature& signature, std::span<const Argument> arguments,
+                                      std::size_t index) {
+    const Region& pixels = *arguments[index].region;
+    bool is_snapshot = false;
+    for (std::size_t other = 0; other < arguments.size(); ++other) {
+        const Region* region = arguments[other].region;
+        is_snapshot |= other != index && region != nullptr && region->memory == pixels.memory &&
+                       !signature.parameters[other].read_only;
+    }
+    const BoundImage image{pixels, arguments[index].count, is_snapshot};
+    return {.memory = cl::Memory{image.handle(), true}, .image = image, .copy = {}};
 }
 
 StandIns::StandIn StandIns::for_slice(const Region& region) const {
@@ -133,14 +131,14 @@ StandIns::StandIn StandIns::for_slice(const Region& region) const {
     if (region.offset % device.limits().slice_alignment_bytes != 0 ||
         quirks::loses_track_of_sub_buffers(device)) {
         const Region copy = region.clone();
-        return {.memory = cl::Memory{copy.handle(), true}, .shadow = nullptr, .is_copy = true};
+        return {.memory = cl::Memory{copy.memory->handle(), true}, .image = {}, .copy = copy};
     }
     const cl_buffer_region extent{region.memory->offset_in_root() + region.offset, region.bytes};
     cl_int status = CL_SUCCESS;
     const cl::Memory part{
         clCreateSubBuffer(region.memory->root(), 0, CL_BUFFER_CREATE_TYPE_REGION, &extent, &status), false};
     check(status, "bind a slice at byte offset {}", region.offset);
-    return {.memory = part, .shadow = nullptr};
+    return {.memory = part, .image = {}, .copy = {}};
 }
 
 void StandIns::copy_back() const {
@@ -149,16 +147,10 @@ void StandIns::copy_back() const {
         if (original == nullptr) {
             continue;
         }
-        if (stand_in.shadow) {
-            const std::array<std::size_t, 3> size{stand_in.shadow->width, stand_in.shadow->height, 1};
-            enqueue_copy(context_, "copy", original->bytes, [&](cl_command_queue queue, cl_event* event) {
-                return clEnqueueCopyImageToBuffer(queue, stand_in.memory(), original->handle(),
-                                                  image_origin.data(), size.data(), original->offset, 0,
-                                                  nullptr, event);
-            });
-        } else {
-            enqueue_buffer_copy(context_, stand_in.memory(), 0, original->handle(), original->offset,
-                                original->bytes);
+        if (stand_in.image) {
+            stand_in.image->keep_writes();
+        } else if (stand_in.copy) {
+            enqueue_buffer_copy(*stand_in.copy, *original);
         }
     }
 }

@@ -6,8 +6,9 @@
 
 #include "core/driver/cl_api.hpp"
 #include "core/driver/signature.hpp"
-#include "core/runtime/shadow_images.hpp"
+#include "core/runtime/image_twin.hpp"
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -32,12 +33,13 @@ public:
 private:
     struct StandIn {
         cl::Memory memory;
-        std::shared_ptr<const ShadowImage> shadow;
-        bool is_copy = false;
+        std::optional<BoundImage> image;
+        std::optional<Region> copy;
         const Region* written_original = nullptr;
     };
 
-    [[nodiscard]] StandIn for_image(const Argument& argument) const;
+    [[nodiscard]] static StandIn for_image(const Signature& signature, std::span<const Argument> arguments,
+                                           std::size_t index);
     [[nodiscard]] StandIn for_slice(const Region& region) const;
     void replace_whole_buffer(const Region& slice, std::span<const Argument> arguments);
 

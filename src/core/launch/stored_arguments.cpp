@@ -1,5 +1,7 @@
 #include "core/launch/stored_arguments.hpp"
 
+#include "core/runtime/loan.hpp"
+
 #include <algorithm>
 
 namespace clkit::detail {
@@ -12,7 +14,7 @@ void StoredArguments::set(std::size_t index, const Argument& argument) {
         kept.data = copies->bytes.data();
     }
     if (argument.region != nullptr) {
-        kept.region = &copies->region.emplace(*argument.region);
+        kept.region = &copies->region.emplace(without_claim(*argument.region));
     }
     if (argument.object != nullptr) {
         kept.object = &copies->object.emplace(*argument.object);

@@ -34,6 +34,7 @@ void check_spirv(const Device& device, std::span<const std::byte> module) {
 }  // namespace
 
 cl::Program create_from_source(const Context& context, const std::string& source) {
+    require_not_forked();
     cl_int status = CL_SUCCESS;
     cl::Program program{state_of(context).context, source, false, &status};
     check(status, "create a program");
@@ -41,6 +42,7 @@ cl::Program create_from_source(const Context& context, const std::string& source
 }
 
 cl::Program create_from_binary(const Context& context, std::string_view binary) {
+    require_not_forked();
     cl_device_id device = context.device().handle();
     const std::size_t size = binary.size();
     const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
@@ -52,6 +54,7 @@ cl::Program create_from_binary(const Context& context, std::string_view binary) 
 }
 
 cl::Program create_from_spirv(const Context& context, std::span<const std::byte> module) {
+    require_not_forked();
     check_spirv(context.device(), module);
     // Through the extension, because an OpenCL 1.2 loader has no such function to link to.
     const auto create =
@@ -100,6 +103,7 @@ std::string build_log(const Context& context, const cl::Program& program) {
 }
 
 std::string driver_binary(const Context& context, const cl::Program& program) {
+    require_not_forked();
     // An application's program may have been built for several devices.
     const std::vector<cl::Device> devices = query<CL_PROGRAM_DEVICES>(program);
     const auto own = std::ranges::find(devices, context.device().handle(), &cl::Device::get);

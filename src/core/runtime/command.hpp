@@ -2,6 +2,7 @@
 #pragma once
 
 #include <clkit/core/context.hpp>
+#include <clkit/detail/region.hpp>
 
 #include <cstddef>
 #include <functional>
@@ -9,7 +10,8 @@
 
 namespace clkit::detail {
 
-/// Makes one `clEnqueue` call with this queue and event pointer, and returns its status.
+/// Makes one `clEnqueue` call with this queue and event pointer, and returns its status. It runs under the
+/// queue's command mutex, and so is the place for Region::handle().
 using Enqueue = std::function<cl_int(cl_command_queue, cl_event*)>;
 
 /// `action` is a literal verb, such as "copy", for errors and the trace.
@@ -20,8 +22,7 @@ void enqueue_copy(const Context& context, std::string_view action, std::size_t b
 Transfer enqueue_transfer(const Context& context, std::string_view action, std::size_t bytes,
                           const Enqueue& enqueue);
 
-/// The driver's copy between two buffers.
-void enqueue_buffer_copy(const Context& context, cl_mem source, std::size_t source_offset, cl_mem destination,
-                         std::size_t destination_offset, std::size_t bytes);
+/// The driver's copy between two regions of one size and one queue.
+void enqueue_buffer_copy(const Region& source, const Region& destination);
 
 }  // namespace clkit::detail

@@ -21,6 +21,7 @@ public:
     }
 
     void* map() {
+        require_not_forked();
         if (is_mapped_.exchange(true)) {
             throw ArgumentError{
                 "Cannot map a ConstantBuffer twice at once: destroy the earlier Update first"};
@@ -29,6 +30,9 @@ public:
     }
 
     void unmap() noexcept {
+        if (is_forked()) {
+            return;
+        }
         try {
             send();
         } catch (const Error& error) {

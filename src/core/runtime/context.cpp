@@ -5,6 +5,7 @@
 #include "core/driver/status.hpp"
 #include "core/runtime/context_options.hpp"
 #include "core/runtime/context_state.hpp"
+#include "core/runtime/live_queues.hpp"
 
 namespace clkit {
 namespace detail {
@@ -12,6 +13,7 @@ namespace {
 
 cl::CommandQueue create_queue(const cl::Context& context, const Device& device,
                               const ContextOptions& options) {
+    require_not_forked();
     const cl_command_queue_properties properties = options.timing ? CL_QUEUE_PROFILING_ENABLE : 0;
     cl_int status = CL_SUCCESS;
     cl::CommandQueue queue{context, cl::Device{device.handle(), true}, properties, &status};
@@ -19,11 +21,19 @@ cl::CommandQueue create_queue(const cl::Context& context, const Device& device,
     return queue;
 }
 
+std::shared_ptr<ContextState> make_live_state(const Device& device, const ContextOptions& options,
+                                              const cl::CommandQueue& queue) {
+    auto state = std::make_shared<ContextState>(device, options, queue);
+    add_live_queue(state);
+    return state;
+}
+
 std::shared_ptr<ContextState> create_state(const Device& device, const ContextOptions& options) {
+    require_not_forked();
     cl_int status = CL_SUCCESS;
     const cl::Context context{cl::Device{device.handle(), true}, nullptr, nullptr, nullptr, &status};
     check(status, "create a context on {}", device.name());
-    return std::make_shared<ContextState>(device, options, create_queue(context, device, options));
+    return make_live_state(device, options, create_queue(context, device, options));
 }
 
 bool has_property(const cl::CommandQueue& queue, cl_command_queue_properties property) {
@@ -34,6 +44,7 @@ cl::CommandQueue share_queue(cl_command_queue handle, bool needs_timing) {
     if (handle == nullptr) {
         throw ArgumentError{"Cannot use a null command queue"};
     }
+    before_driver_starts();
     cl::CommandQueue queue{handle, true};
     if (has_property(queue, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)) {
         throw ArgumentError{
@@ -46,6 +57,12 @@ cl::CommandQueue share_queue(cl_command_queue handle, bool needs_timing) {
     return queue;
 }
 
+cl_int wait_for_each_command(const cl::CommandQueue& queue, QueueWatch& watch) {
+    std::vector<cl::Event> events = watch.events();
+    const cl_int status = queue.enqueueMarkerWithWaitList(nullptr, &events.emplace_back());
+    return status == CL_SUCCESS ? cl::Event::waitForEvents(events) : status;
+}
+
 }  // namespace
 
 ContextState::ContextState(const Device& chosen, ContextOptions settled, const cl::CommandQueue& own_queue)
@@ -55,6 +72,8 @@ ContextState::ContextState(const Device& chosen, ContextOptions settled, const c
       context{query<CL_QUEUE_CONTEXT>(own_queue)},
       queue{own_queue},
       watch{std::make_shared<QueueWatch>(quirks::events_can_lag(chosen))},
+      backlog{own_queue, *watch, quirks::shows_blocked_commands(chosen)},
+      pool{chosen, backlog},
       watches_every_command{Internals::facts(chosen).nvidia_compute_capability == 0},
       forgets_flushed_commands{quirks::forgets_flushed_commands(chosen)} {
     if (auto trace = TraceFile::from_environment(); options.timing && (trace || options.profile)) {
@@ -62,16 +81,38 @@ ContextState::ContextState(const Device& chosen, ContextOptions settled, const c
     }
 }
 
-cl_int ContextState::finish() const {
-    if (!forgets_flushed_commands) {
-        return queue.finish();
+cl_int ContextState::finish() {
+    std::unique_lock lock{command_mutex};
+    const std::uint64_t commands = admitted_commands;
+    backlog.clear();
+    lock.unlock();
+    const cl_int status = forgets_flushed_commands ? wait_for_each_command(queue, *watch) : queue.finish();
+    if (status == CL_SUCCESS) {
+        finished_commands = commands;
     }
-    std::vector<cl::Event> events = watch->events();
-    const cl_int status = queue.enqueueMarkerWithWaitList(nullptr, &events.emplace_back());
-    return status == CL_SUCCESS ? cl::Event::waitForEvents(events) : status;
+    return status;
+}
+
+bool ContextState::is_idle() {
+    const std::lock_guard lock{command_mutex};
+    return finished_commands == admitted_commands;
+}
+
+void ContextState::enqueue_wait(const cl::Event& event, bool may_be_gate) {
+    const std::lock_guard lock{command_mutex};
+    if (may_be_gate) {
+        // Behind the gate, these copies would hold up another queue that needs only the work before it.
+        twins.update_buffers(context_of(shared_from_this()));
+        watch->expect_gates();
+    }
+    check(clEnqueueBarrierWithWaitList(admit_command(), 1, &event(), nullptr),
+          "make a queue wait for an event");
 }
 
 ContextState::~ContextState() {
+    if (is_forked()) {
+        return;
+    }
     newest_launch.mark_if_kept();
     staging.clear();
     // CPU drivers crash when the process exits while their threads still compile or run a kernel.
@@ -107,7 +148,8 @@ Context Context::from_handle(cl_command_queue queue, const ContextOptions& optio
     settled.timing = detail::has_property(shared, CL_QUEUE_PROFILING_ENABLE);
     const auto facts =
         std::make_shared<const detail::DeviceFacts>(detail::query_facts(query<CL_QUEUE_DEVICE>(shared)()));
-    Context context{std::make_shared<ContextState>(detail::Internals::make<Device>(facts), settled, shared)};
+    Context context{detail::make_live_state(detail::Internals::make<Device>(facts), settled, shared)};
+    context.state_->watch->expect_gates();
     context.state_->tuning = detail::load_tuning(context);
     detail::add_barrier_workspace(context);
     return context;
@@ -127,12 +169,14 @@ void Context::replace_queue(cl_command_queue queue) const {
     // The old queue's failures are not reported: they may be why it is being replaced.
     state_->finish();
     state_->watch->clear();
+    state_->watch->expect_gates();
     state_->queue = shared;
+    state_->backlog.replace_queue(shared);
 }
 
 Context Context::with_new_queue() const {
-    auto sibling = std::make_shared<ContextState>(device(), options(),
-                                                  detail::create_queue(state_->context, device(), options()));
+    auto sibling = detail::make_live_state(device(), options(),
+                                           detail::create_queue(state_->context, device(), options()));
     sibling->tuning = state_->tuning;
     sibling->builtins = state_->builtins;
     sibling->pinned = state_->pinned;
@@ -150,10 +194,12 @@ const ContextOptions& Context::options() const noexcept {
 }
 
 void Context::flush() const {
+    detail::require_not_forked();
     check(state_->queue.flush(), "start the queued work");
 }
 
 void Context::finish() const {
+    detail::require_not_forked();
     const cl_int status = state_->finish();
     if (state_->recorder) {
         state_->recorder->collect();
@@ -163,8 +209,10 @@ void Context::finish() const {
 }
 
 Event Context::mark() const {
+    detail::require_not_forked();
+    const std::lock_guard lock{state_->command_mutex};
     cl_event marker = nullptr;
-    check(clEnqueueMarkerWithWaitList(queue_handle(), 0, nullptr, &marker), "mark the queue");
+    check(clEnqueueMarkerWithWaitList(state_->admit_command(), 0, nullptr, &marker), "mark the queue");
     return detail::adopt_event(*this, marker);
 }
 
@@ -178,8 +226,8 @@ void Context::wait_for(const Event& event) const {
     if (query<CL_EVENT_CONTEXT>(awaited)() != handle()) {
         return event.wait();
     }
-    check(clEnqueueBarrierWithWaitList(queue_handle(), 1, &awaited(), nullptr),
-          "make a queue wait for an event");
+    const detail::QueueWatch* other = detail::Internals::state(event)->watch();
+    state_->enqueue_wait(awaited, other == nullptr || other->may_be_gated());
 }
 
 std::vector<KernelProfile> Context::take_profile() const {
@@ -191,13 +239,17 @@ std::vector<KernelProfile> Context::take_profile() const {
 }
 
 std::size_t Context::scratch_bytes() const {
-    return state_->scratch.bytes() + state_->shadow_images.bytes();
+    detail::require_not_forked();
+    const std::lock_guard lock{state_->command_mutex};
+    return state_->pool.scratch_bytes() + state_->twins.bytes();
 }
 
 void Context::release_scratch() const {
-    state_->scratch.clear();
-    state_->shadow_images.clear();
+    detail::require_not_forked();
     state_->staging.clear();
+    const std::lock_guard lock{state_->command_mutex};
+    state_->twins.release(*this);
+    state_->pool.clear();
 }
 
 cl_context Context::handle() const noexcept {
@@ -205,8 +257,11 @@ cl_context Context::handle() const noexcept {
 }
 
 cl_command_queue Context::queue_handle() const noexcept {
-    // Whoever asks for the queue is about to add to it.
-    state_->newest_launch.mark_if_kept();
+    // Whoever asks for the queue is about to add to it, and what they add may wait for anything.
+    if (!detail::is_forked()) {
+        state_->newest_launch.mark_if_kept();
+        state_->watch->expect_gates();
+    }
     return state_->queue();
 }
 

@@ -24,7 +24,7 @@ bool has_completed(detail::EventState& state) {
 /// A command that failed no longer uses the host's memory either. Its queue's next wait reports it.
 void wait_without_throwing(const Event& event) noexcept {
     const auto& state = detail::Internals::state(event);
-    if (!state) {
+    if (!state || detail::is_forked()) {
         return;
     }
     try {
@@ -42,6 +42,7 @@ void wait_without_throwing(const Event& event) noexcept {
 
 Event Event::from_handle(cl_event event) {
     detail::require_handle(event, "event");
+    detail::before_driver_starts();
     check(clRetainEvent(event), "share an event");
     return Event{std::make_shared<detail::EventState>(event, nullptr)};
 }

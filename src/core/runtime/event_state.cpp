@@ -13,6 +13,7 @@ void EventState::mark() noexcept {
 }
 
 const cl::Event& EventState::event() {
+    require_not_forked();
     mark();
     check(marker_status_, "mark the queue");
     return event_;

@@ -1,41 +1,16 @@
 #include "core/runtime/memory.hpp"
 
+#include "core/driver/fork.hpp"
 #include "core/driver/status.hpp"
+#include "core/runtime/allocation.hpp"
 #include "core/runtime/context_state.hpp"
 #include "core/runtime/ownership.hpp"
 #include "core/runtime/upload.hpp"
-#include "core/support/huge_pages.hpp"
 
 #include <algorithm>
-#include <cstdint>
+#include <utility>
 
 namespace clkit::detail {
-namespace {
-
-cl_mem_flags access_flag(Access access) {
-    switch (access) {
-        case Access::read_only: return CL_MEM_READ_ONLY;
-        case Access::write_only: return CL_MEM_WRITE_ONLY;
-        default: return CL_MEM_READ_WRITE;
-    }
-}
-
-/// Null where the driver should allocate the buffer itself. CPU drivers would take small pages.
-HugePages pages_for(const Context& context, std::size_t bytes) {
-    return capabilities(context).serial_groups ? allocate_huge_pages(bytes) : nullptr;
-}
-
-void CL_CALLBACK free_pages(cl_mem /*buffer*/, void* pages) {
-    FreePages{}(pages);
-}
-
-/// Frees `pages` once the driver has destroyed `buffer`.
-void hand_over(HugePages pages, cl_mem buffer) {
-    check(clSetMemObjectDestructorCallback(buffer, free_pages, pages.get()), "tie memory to a buffer");
-    static_cast<void>(pages.release());  // NOLINT(bugprone-unused-return-value)
-}
-
-}  // namespace
 
 Access access_of(cl_mem_flags flags) noexcept {
     if ((flags & CL_MEM_READ_ONLY) != 0) {
@@ -44,66 +19,164 @@ Access access_of(cl_mem_flags flags) noexcept {
     return (flags & CL_MEM_WRITE_ONLY) != 0 ? Access::write_only : Access::read_write;
 }
 
-Memory::Memory(const Context& context, std::size_t bytes, const BufferOptions& options, void* host_memory)
-    : bytes_{bytes}, options_{options}, host_memory_{host_memory} {
-    cl_mem_flags flags = access_flag(options.access);
-    if (host_memory != nullptr) {
-        // CPU drivers use the memory as it is, and crash on a vector load that is not aligned.
-        const std::size_t alignment = context.device().limits().slice_alignment_bytes;
-        const bool aligned = reinterpret_cast<std::uintptr_t>(host_memory) % alignment == 0;
-        flags |= aligned ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR;
-        add_user(context);
-    } else if (options.placement == Placement::host) {
-        flags |= CL_MEM_ALLOC_HOST_PTR;
-    } else if (HugePages pages = pages_for(context, bytes)) {
-        create(context, flags | CL_MEM_USE_HOST_PTR, pages.get());
-        hand_over(std::move(pages), buffer_());
-        return;
+Memory::Memory(const Context& context, const BlockSpec& spec)
+    : origin_{Origin::pool},
+      first_queue_{state_of(context).weak_from_this()},
+      options_{.access = spec.access} {
+    ContextState& state = state_of(context);
+    std::optional<Block> idle = state.pool.take(spec);
+    block_ = idle ? std::move(*idle) : allocate_block(state, spec);
+    if (idle && spec.purpose == Purpose::buffer && !state.is_idle()) {
+        try {
+            set_fence(state);
+        } catch (const Error&) {
+            state.pool.give_back(std::move(block_));
+            throw;
+        }
+        is_replaceable_ = true;
     }
-    create(context, flags, host_memory);
+    bytes_ = block_.spec.bytes;
 }
+
+Memory::Memory(const Context& context, std::size_t bytes, const BufferOptions& options, cl_mem_flags flags,
+               void* host_pointer)
+    : origin_{Origin::driver},
+      first_queue_{state_of(context).weak_from_this()},
+      block_{create_buffer(state_of(context), access_flag(options.access) | flags, bytes, host_pointer), {}},
+      bytes_{bytes},
+      options_{options} {}
 
 Memory::Memory(const Context& context, std::span<const std::byte> contents, Access access)
-    : bytes_{contents.size()}, options_{.access = access} {
-    create(context, access_flag(access) | CL_MEM_COPY_HOST_PTR, const_cast<std::byte*>(contents.data()));
-}
+    : Memory{context,
+             contents.size(),
+             {.access = access},
+             CL_MEM_COPY_HOST_PTR,
+             const_cast<std::byte*>(contents.data())} {}
 
-Memory::Memory(const Context& context, cl_mem shared) : buffer_{shared, true} {
+Memory::Memory(const Context& context, cl_mem shared)
+    : origin_{Origin::application},
+      block_{cl::Memory{shared, true}, {}},
+      has_left_first_queue_{true},
+      is_exposed_{true} {
+    const cl::Memory& buffer = block_.memory;
     require_handle(shared, "buffer");
-    require_same_context(query<CL_MEM_CONTEXT>(buffer_)(), context, "buffer");
-    if (query<CL_MEM_TYPE>(buffer_) != CL_MEM_OBJECT_BUFFER) {
+    require_same_context(query<CL_MEM_CONTEXT>(buffer)(), context, "buffer");
+    if (query<CL_MEM_TYPE>(buffer) != CL_MEM_OBJECT_BUFFER) {
         throw ArgumentError{"Cannot use an image as a Buffer: use Texture::from_handle()"};
     }
-    const cl_mem_flags flags = query<CL_MEM_FLAGS>(buffer_);
-    bytes_ = query<CL_MEM_SIZE>(buffer_);
+    const cl_mem_flags flags = query<CL_MEM_FLAGS>(buffer);
+    bytes_ = query<CL_MEM_SIZE>(buffer);
     options_ = {access_of(flags), (flags & CL_MEM_ALLOC_HOST_PTR) != 0 ? Placement::host : Placement::device};
-    parent_ = query<CL_MEM_ASSOCIATED_MEMOBJECT>(buffer_)();
-    offset_in_parent_ = query<CL_MEM_OFFSET>(buffer_);
-}
-
-void Memory::add_user(const Context& queue) {
-    const std::lock_guard lock{users_mutex_};
-    if (host_memory_ != nullptr && std::ranges::find(users_, queue) == users_.end()) {
-        users_.push_back(queue);
-    }
-}
-
-void Memory::create(const Context& context, cl_mem_flags flags, void* host_pointer) {
-    cl_int status = CL_SUCCESS;
-    buffer_ = cl::Buffer{state_of(context).context, flags, bytes_, host_pointer, &status};
-    check(status, "allocate {} bytes on {}", bytes_, context.device().name());
+    parent_ = query<CL_MEM_ASSOCIATED_MEMOBJECT>(buffer)();
+    offset_in_parent_ = query<CL_MEM_OFFSET>(buffer);
 }
 
 Memory::~Memory() {
-    // Reading a buffer into its own host memory is allowed once no other command uses it.
-    for (const Context& user : users_) {
-        state_of(user).watch->defer(state_of(user).finish(), "finish the work on a wrapped buffer");
+    if (origin_ == Origin::application || is_forked()) {
+        return;
     }
-    if (!users_.empty()) {
-        const ContextState& owner = state_of(users_.front());
-        owner.watch->defer(owner.queue.enqueueReadBuffer(buffer_, CL_TRUE, 0, bytes_, host_memory_),
-                           "bring the memory of a wrapped buffer up to date");
+    if (const auto first = first_queue_.lock()) {
+        if (origin_ == Origin::pool && is_private()) {
+            first->pool.give_back(std::move(block_));
+            return;
+        }
+        if (origin_ == Origin::pool) {
+            first->pool.forget(block_);
+        }
+        first->backlog.add_released(bytes_);
     }
+    for (const auto& other : other_queues_) {
+        if (const auto queue = other.lock()) {
+            queue->backlog.add_released(bytes_);
+        }
+    }
+}
+
+void Memory::keep_block() noexcept {
+    const std::lock_guard lock{mutex_};
+    is_replaceable_ = false;
+}
+
+void Memory::set_fence(ContextState& first) {
+    const std::lock_guard lock{first.command_mutex};
+    cl_event marker = nullptr;
+    check(clEnqueueMarkerWithWaitList(first.admit_command(), 0, nullptr, &marker), "mark the queue");
+    fence_ = marker;
+}
+
+cl::Event Memory::leave_first_queue() {
+    // A queue that is gone has finished its work.
+    const std::shared_ptr<ContextState> first = first_queue_.lock();
+    if (!first) {
+        return {};
+    }
+    const std::lock_guard commands{first->command_mutex};
+    if (twin_) {
+        update_from_twin(context_of(first), *this, Use::write);
+    }
+    has_left_first_queue_ = true;
+    if (fence_() != nullptr && execution_status(fence_) == CL_COMPLETE) {
+        // A status is no synchronization point, but a wait is.
+        check(fence_.wait(), "wait for a queued command");
+        fence_ = {};
+    }
+    if (const std::lock_guard lock{mutex_}; is_replaceable_) {
+        // New memory is better than a wait for work that has nothing to do with this buffer.
+        if (fence_() != nullptr) {
+            first->pool.give_back(std::exchange(block_, allocate_block(*first, block_.spec)));
+            fence_ = {};
+        }
+        is_replaceable_ = false;
+    }
+    if (fence_() != nullptr) {
+        check(first->queue.flush(), "start the queued work");
+    }
+    return fence_;
+}
+
+void Memory::share_with(const Context& queue) {
+    require_not_forked();
+    ContextState& state = state_of(queue);
+    const std::shared_ptr<ContextState> first = first_queue_.lock();
+    if (first.get() == &state) {
+        return;
+    }
+    if (const cl::Event fence = leave_first_queue(); fence() != nullptr) {
+        state.enqueue_wait(fence, first->watch->may_be_gated());
+    }
+    const std::lock_guard lock{mutex_};
+    std::erase_if(other_queues_,
+                  [&](const auto& known) { return known.expired() || known.lock().get() == &state; });
+    other_queues_.push_back(state.weak_from_this());
+}
+
+cl_mem Memory::expose() noexcept {
+    if (is_exposed_ || is_forked()) {
+        return block_.memory();
+    }
+    if (const auto first = first_queue_.lock()) {
+        try {
+            if (const cl::Event fence = leave_first_queue(); fence() != nullptr) {
+                first->backlog.await(fence);
+            }
+        } catch (const Error& error) {
+            first->watch->defer(error);
+            has_left_first_queue_ = true;
+            return handle();
+        }
+    }
+    is_exposed_ = true;
+    return handle();
+}
+
+std::vector<std::shared_ptr<ContextState>> Memory::queues() {
+    std::vector<std::shared_ptr<ContextState>> all{first_queue_.lock()};
+    const std::lock_guard lock{mutex_};
+    for (const auto& other : other_queues_) {
+        all.push_back(other.lock());
+    }
+    std::erase(all, nullptr);
+    return all;
 }
 
 Region upload_bytes(const Context& context, std::span<const std::byte> bytes) {

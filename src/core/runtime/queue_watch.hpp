@@ -7,6 +7,7 @@
 
 #include "core/driver/cl_api.hpp"
 
+#include <atomic>
 #include <deque>
 #include <memory>
 #include <mutex>
@@ -43,6 +44,11 @@ public:
     /// Whether the driver is at work on one of the commands.
     bool is_running();
 
+    /// Whether the application can hold the queue back with an event that it sets itself, so that a wait
+    /// which it has not asked for might never end.
+    [[nodiscard]] bool may_be_gated() const noexcept { return may_be_gated_; }
+    void expect_gates() noexcept { may_be_gated_ = true; }
+
     void clear();
 
 private:
@@ -58,6 +64,7 @@ private:
     void drop_ended();
 
     bool events_can_lag_;
+    std::atomic<bool> may_be_gated_ = false;
     std::mutex mutex_;
     std::deque<Command> commands_;
     std::optional<Error> failure_;

@@ -1,6 +1,7 @@
 #include <clkit/detail/region.hpp>
 
 #include "core/driver/status.hpp"
+#include "core/runtime/allocation.hpp"
 #include "core/runtime/command.hpp"
 #include "core/runtime/context_state.hpp"
 #include "core/runtime/memory.hpp"
@@ -8,16 +9,19 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <limits>
-
 namespace clkit::detail {
 namespace {
 
-void require_unmapped(const Region& region, Use use, std::string_view action) {
+/// Comes before each use by the host.
+void admit_host(const Region& region, Use use, std::string_view action) {
     if (region.memory->blocked_by_mapping(use)) {
         throw ArgumentError{
             fmt::format("Cannot {} a buffer while it is mapped: destroy its Mapping first", action)};
+    }
+    if (const Loan* loan = region.memory->loan(); loan != nullptr && loan->is_const() && use == Use::write) {
+        throw ArgumentError{fmt::format(
+            "Cannot {} a buffer that wraps const memory: use read_only() to look at it, or change a clone()",
+            action)};
     }
 }
 
@@ -30,7 +34,7 @@ void check_transfer(const Region& region, std::size_t count, std::size_t element
             count > size ? ", so that would reach past its end" : "; use slice() to transfer a part")};
     }
     if (size != 0) {
-        require_unmapped(region, use, action);
+        admit_host(region, use, action);
     }
 }
 
@@ -47,12 +51,15 @@ bool is_pinned(const Region& region) {
 }
 
 void unmap(const Region& region, void* mapped, Use use) noexcept {
+    if (is_forked()) {
+        return;
+    }
     if (is_pinned(region)) {
         state_of(region.context).pinned->remove(mapped);
     }
     try {
         enqueue_copy(region.context, "unmap", region.bytes, [&](cl_command_queue queue, cl_event* event) {
-            return clEnqueueUnmapMemObject(queue, region.handle(), mapped, 0, nullptr, event);
+            return clEnqueueUnmapMemObject(queue, region.memory->handle(), mapped, 0, nullptr, event);
         });
     } catch (const Error& error) {
         state_of(region.context).watch->defer(error);
@@ -60,26 +67,42 @@ void unmap(const Region& region, void* mapped, Use use) noexcept {
     region.memory->remove_mapping(use);
 }
 
+std::shared_ptr<Memory> unspecified_memory(const Context& context, std::size_t bytes,
+                                           const BufferOptions& options) {
+    // Page-locked memory is too dear to the system to be kept idle.
+    return options.placement == Placement::host
+               ? std::make_shared<Memory>(context, bytes, options, CL_MEM_ALLOC_HOST_PTR, nullptr)
+               : std::make_shared<Memory>(context, BlockSpec{Purpose::buffer, bytes, options.access});
+}
+
 }  // namespace
 
 Region Region::allocate(const Context& context, std::size_t count, std::size_t element_size,
-                        const BufferOptions& options, void* host_memory) {
+                        const BufferOptions& options) {
     if (count == 0) {
         return {context, nullptr, 0, 0};
     }
-    const Device& device = context.device();
-    const bool overflows = count > std::numeric_limits<std::size_t>::max() / element_size;
-    if (overflows || count * element_size > device.limits().max_allocation_bytes) {
+    const std::size_t bytes = allocation_bytes(context, count, element_size);
+    // Every buffer with unspecified contents, new or reused, starts here.
+    return {context, unspecified_memory(context, bytes, options), 0, bytes};
+}
+
+Region Region::wrap(const Context& context, const void* host_memory, std::size_t count,
+                    std::size_t element_size, Access access, bool is_const) {
+    if (is_const && access != Access::read_only) {
         throw ArgumentError{
-            fmt::format("Cannot allocate {} elements of {} bytes: {}the largest allocation on {} is {} bytes",
-                        count, element_size, overflows ? "their size overflows, and " : "", device.name(),
-                        device.limits().max_allocation_bytes)};
+            "Cannot wrap const memory in a buffer that kernels may write: use Access::read_only"};
     }
-    const std::size_t bytes = count * element_size;
-    return {context, std::make_shared<Memory>(context, bytes, options, host_memory), 0, bytes};
+    if (count == 0) {
+        return {context, nullptr, 0, 0};
+    }
+    const std::size_t bytes = allocation_bytes(context, count, element_size);
+    return {context, lend(context, {static_cast<const std::byte*>(host_memory), bytes}, access, is_const), 0,
+            bytes};
 }
 
 Region Region::from_handle(const Context& context, cl_mem buffer, std::size_t element_size) {
+    require_not_forked();
     const auto shared = std::make_shared<Memory>(context, buffer);
     return Region{context, shared, 0, shared->bytes()}.reinterpreted(element_size);
 }
@@ -87,7 +110,7 @@ Region Region::from_handle(const Context& context, cl_mem buffer, std::size_t el
 Region Region::on(const Context& queue) const {
     require_same_context(context.handle(), queue, "buffer");
     if (memory) {
-        memory->add_user(queue);
+        memory->share_with(queue);
     }
     return {queue, memory, offset, bytes};
 }
@@ -96,9 +119,9 @@ Region Region::clone() const {
     if (bytes == 0) {
         return {context, nullptr, 0, 0};
     }
-    require_unmapped(*this, Use::read, "clone");
+    admit_host(*this, Use::read, "clone");
     Region copy = allocate(context, bytes, 1, memory->options());
-    enqueue_buffer_copy(context, handle(), offset, copy.handle(), 0, bytes);
+    enqueue_buffer_copy(*this, copy);
     return copy;
 }
 
@@ -146,7 +169,8 @@ Transfer Region::read_async(void* destination, std::size_t count, std::size_t el
         return {};
     }
     return enqueue_transfer(context, "read", bytes, [&](cl_command_queue queue, cl_event* event) {
-        return clEnqueueReadBuffer(queue, handle(), CL_FALSE, offset, bytes, destination, 0, nullptr, event);
+        return clEnqueueReadBuffer(queue, handle(Use::read), CL_FALSE, offset, bytes, destination, 0, nullptr,
+                                   event);
     });
 }
 
@@ -156,7 +180,8 @@ Transfer Region::write_async(const void* source, std::size_t count, std::size_t 
         return {};
     }
     return enqueue_transfer(context, "write", bytes, [&](cl_command_queue queue, cl_event* event) {
-        return clEnqueueWriteBuffer(queue, handle(), CL_FALSE, offset, bytes, source, 0, nullptr, event);
+        return clEnqueueWriteBuffer(queue, handle(Use::write), CL_FALSE, offset, bytes, source, 0, nullptr,
+                                    event);
     });
 }
 
@@ -165,21 +190,22 @@ std::shared_ptr<void> Region::map(MapMode mode) const {
         return nullptr;
     }
     const Use use = mode == MapMode::read ? Use::read : Use::write;
-    require_unmapped(*this, use, "map");
+    admit_host(*this, use, "map");
     void* contents = nullptr;
-    enqueue_copy(context, "map", bytes, [&](cl_command_queue queue, cl_event* event) {
-        cl_int status = CL_SUCCESS;
-        contents = clEnqueueMapBuffer(queue, handle(), CL_TRUE, map_flags(mode), offset, bytes, 0, nullptr,
-                                      event, &status);
-        return status;
-    });
+    const Transfer transfer =
+        enqueue_transfer(context, "map", bytes, [&](cl_command_queue queue, cl_event* event) {
+            cl_int status = CL_SUCCESS;
+            contents = clEnqueueMapBuffer(queue, handle(use), CL_FALSE, map_flags(mode), offset, bytes, 0,
+                                          nullptr, event, &status);
+            return status;
+        });
     memory->add_mapping(use);
     if (is_pinned(*this)) {
         state_of(context).pinned->add(contents, bytes);
     }
     std::shared_ptr<void> mapping{contents,
                                   [region = *this, use](void* mapped) { unmap(region, mapped, use); }};
-    state_of(context).watch->throw_failure();
+    transfer.wait();
     return mapping;
 }
 
@@ -187,8 +213,16 @@ Access Region::access() const noexcept {
     return memory ? memory->options().access : Access::read_write;
 }
 
-cl_mem Region::handle() const noexcept {
-    return memory ? memory->handle() : nullptr;
+cl_mem Region::expose() const noexcept {
+    return memory ? memory->expose() : nullptr;
+}
+
+cl_mem Region::handle(Use use) const {
+    if (!memory) {
+        return nullptr;
+    }
+    memory->prepare(context, use);
+    return memory->handle();
 }
 
 }  // namespace clkit::detail

@@ -24,12 +24,13 @@ Sampler::Sampler(const Context& context, const SamplerOptions& options) : object
     if (!context.device().features().images) {
         throw ArgumentError{"Cannot create a sampler: " + context.device().name() + " has no image support"};
     }
+    detail::require_not_forked();
     cl_int status = CL_SUCCESS;
     cl_sampler sampler = clCreateSampler(
         context.handle(), options.normalized ? CL_TRUE : CL_FALSE, addressing_mode(options.addressing),
         options.filtering == Filtering::linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST, &status);
     detail::check(status, "create a sampler on {}", context.device().name());
-    object_.handle = {sampler, clReleaseSampler};
+    object_.handle = {sampler, detail::count_reference<clReleaseSampler, cl_sampler>};
 }
 
 }  // namespace clkit

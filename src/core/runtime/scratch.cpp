@@ -1,52 +1,19 @@
 #include "core/runtime/scratch.hpp"
 
+#include "core/runtime/allocation.hpp"
 #include "core/runtime/context_state.hpp"
 #include "core/runtime/memory.hpp"
 
-#include <algorithm>
+#include <vector>
 
 namespace clkit::detail {
-namespace {
-
-bool is_idle(const std::shared_ptr<Memory>& block) {
-    return block.use_count() == 1;
-}
-
-}  // namespace
-
-Region ScratchPool::borrow(const Context& context, std::size_t count, std::size_t element_size) {
-    const std::lock_guard lock{mutex_};
-    // The blocks are kept in order of size, so the first that fits wastes least.
-    const auto fitting = std::ranges::find_if(
-        blocks_, [&](const auto& block) { return is_idle(block) && block->bytes() / element_size >= count; });
-    if (fitting != blocks_.end()) {
-        return {context, *fitting, 0, count * element_size};
-    }
-    // Every idle block is too small. Dropping them keeps growing inputs from piling up memory.
-    std::erase_if(blocks_, is_idle);
-    Region region = Region::allocate(context, count, element_size, {});
-    if (region.memory) {
-        blocks_.insert(std::ranges::upper_bound(blocks_, region.bytes, {}, &Memory::bytes), region.memory);
-    }
-    return region;
-}
-
-std::size_t ScratchPool::bytes() const {
-    const std::lock_guard lock{mutex_};
-    std::size_t total = 0;
-    for (const auto& block : blocks_) {
-        total += block->bytes();
-    }
-    return total;
-}
-
-void ScratchPool::clear() {
-    const std::lock_guard lock{mutex_};
-    blocks_.clear();
-}
 
 Region borrow_scratch(const Context& context, std::size_t count, std::size_t element_size) {
-    return state_of(context).scratch.borrow(context, count, element_size);
+    if (count == 0) {
+        return {context, nullptr, 0, 0};
+    }
+    const std::size_t bytes = allocation_bytes(context, count, element_size);
+    return {context, std::make_shared<Memory>(context, BlockSpec{Purpose::scratch, bytes}), 0, bytes};
 }
 
 void add_barrier_workspace(const Context& context) {

@@ -6,25 +6,8 @@
 #include "core/support/internals.hpp"
 
 #include <cstddef>
-#include <memory>
-#include <mutex>
-#include <vector>
 
 namespace clkit::detail {
-
-class ScratchPool {
-public:
-    /// An idle block of at least `bytes`, or a new one. It is idle again once the region and its copies are
-    /// gone.
-    Region borrow(const Context& context, std::size_t count, std::size_t element_size);
-
-    [[nodiscard]] std::size_t bytes() const;
-    void clear();
-
-private:
-    mutable std::mutex mutex_;
-    std::vector<std::shared_ptr<Memory>> blocks_;
-};
 
 Region borrow_scratch(const Context& context, std::size_t count, std::size_t element_size);
 

@@ -1,6 +1,7 @@
 #include "core/runtime/staging.hpp"
 
 #include "core/driver/status.hpp"
+#include "core/runtime/allocation.hpp"
 #include "core/runtime/context_state.hpp"
 
 #include <algorithm>
@@ -22,15 +23,16 @@ std::size_t thread_count() {
 }
 
 /// Holds the queue and no Context, because the Context owns the result.
-std::shared_ptr<std::byte> allocate_pinned(const ContextState& state, std::size_t bytes) {
+std::shared_ptr<std::byte> allocate_pinned(ContextState& state, std::size_t bytes) {
+    const cl::Buffer buffer{create_buffer(state, CL_MEM_ALLOC_HOST_PTR, bytes, nullptr)(), true};
     cl_int status = CL_SUCCESS;
-    const cl::Buffer buffer{state.context, CL_MEM_ALLOC_HOST_PTR, bytes, nullptr, &status};
-    check(status, "allocate {} bytes of pinned memory", bytes);
     void* memory = state.queue.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, 0, bytes,
                                                 nullptr, nullptr, &status);
     check(status, "map {} bytes of pinned memory", bytes);
     return {static_cast<std::byte*>(memory), [buffer, queue = state.queue](std::byte* mapped) {
-                queue.enqueueUnmapMemObject(buffer, mapped);
+                if (!is_forked()) {
+                    queue.enqueueUnmapMemObject(buffer, mapped);
+                }
             }};
 }
 
@@ -54,6 +56,7 @@ bool PinnedRanges::contains(const void* address) const {
 }
 
 bool Staging::pays_for(const Region& region, const void* host_memory) {
+    require_not_forked();
     return region.bytes >= min_staged_bytes && !region.context.device().features().unified_memory &&
            !state_of(region.context).pinned->contains(host_memory);
 }

@@ -3,7 +3,9 @@
 #include "core/driver/cl_api.hpp"
 #include "core/driver/quirks.hpp"
 #include "core/driver/status.hpp"
+#include "core/runtime/allocation.hpp"
 #include "core/runtime/command.hpp"
+#include "core/runtime/context_state.hpp"
 #include "core/runtime/memory.hpp"
 #include "core/runtime/ownership.hpp"
 #include "core/runtime/texture_extent.hpp"
@@ -106,6 +108,7 @@ void check_format(const Context& context, const FormatEntry& entry, unsigned dim
 
 std::shared_ptr<void> create_image(const Context& context, TextureFormat format, unsigned dimensions,
                                    const TextureSize& size) {
+    require_not_forked();
     check_size(context.device(), dimensions, size);
     const auto entry = std::ranges::find(formats, format, &FormatEntry::format);
     if (entry == formats.end()) {
@@ -117,12 +120,19 @@ std::shared_ptr<void> create_image(const Context& context, TextureFormat format,
     shape.image_width = size[0];
     shape.image_height = size[1];
     shape.image_depth = size[2];
+    ContextState& state = state_of(context);
     cl_int status = CL_SUCCESS;
-    cl_mem image =
-        clCreateImage(context.handle(), CL_MEM_READ_WRITE, &entry->codes, &shape, nullptr, &status);
+    // Only the driver knows a texel's size, and none takes less than a byte.
+    const cl::Memory image =
+        allocate_image_object(state, entry->codes, shape, size[0] * size[1] * size[2], status);
     check(status, "create a texture of {}",
           fmt::to_string(fmt::join(std::span{size}.first(dimensions), "x")));
-    return {image, clReleaseMemObject};
+    return {image(),
+            [image, bytes = query<CL_MEM_SIZE>(image), owner = state.weak_from_this()](void* /*handle*/) {
+                if (const auto queue = owner.lock()) {
+                    queue->backlog.add_released(bytes);
+                }
+            }};
 }
 
 template <cl_image_info property>
@@ -166,8 +176,9 @@ Texture::Texture(const Context& context, std::shared_ptr<void> image) : object_{
 
 Texture Texture::from_handle(const Context& context, cl_mem image) {
     require_handle(image, "image");
+    require_not_forked();
     check(clRetainMemObject(image), "share an image");
-    return {context, std::shared_ptr<void>{image, clReleaseMemObject}};
+    return {context, std::shared_ptr<void>{image, count_reference<clReleaseMemObject, cl_mem>}};
 }
 
 Texture Texture::on(const Context& queue) const {

@@ -1,0 +1,33 @@
+// The child of a `fork` has none of the driver's threads, and its locks in whatever state they were. A call
+// to the driver may hang there, so the library makes none.
+#pragma once
+
+#include <atomic>
+
+namespace clkit::detail {
+
+extern std::atomic<bool> forked_after_driver_started;
+
+/// Whether this process is the child of one that had used a driver.
+inline bool is_forked() noexcept {
+    return forked_after_driver_started.load(std::memory_order_relaxed);
+}
+
+[[noreturn]] void throw_forked();
+
+inline void require_not_forked() {
+    if (is_forked()) [[unlikely]] {
+        throw_forked();
+    }
+}
+
+/// Comes before each call that may be the process's first to a driver. @throws Error in such a child.
+void before_driver_starts();
+
+/// Retains or releases a handle. A child leaves the count alone, since the object is its parent's.
+template <auto count, class Handle>
+auto count_reference(Handle handle) noexcept -> decltype(count(handle)) {
+    return is_forked() ? 0 : count(handle);
+}
+
+}  // namespace clkit::detail

@@ -1,0 +1,46 @@
+#include "core/support/address_space.hpp"
+
+#include <array>
+#include <memory>
+#include <new>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+namespace clkit::detail {
+namespace {
+
+bool can_map([[maybe_unused]] std::size_t bytes) noexcept {
+#ifdef __linux__
+    void* const range = mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (range == MAP_FAILED) {
+        return false;
+    }
+    munmap(range, bytes);
+#endif
+    return true;
+}
+
+/// The heap keeps the addresses of what was freed, and has them in pieces.
+bool heap_has_room(std::size_t bytes, std::size_t reserve_bytes) noexcept {
+    constexpr std::size_t reserve_pieces = 32;
+    const auto release = [](void* piece) { ::operator delete(piece); };
+    std::array<std::unique_ptr<void, decltype(release)>, reserve_pieces + 1> pieces;
+    for (std::size_t index = 0; index < pieces.size(); ++index) {
+        pieces[index].reset(
+            ::operator new(index == 0 ? bytes : reserve_bytes / reserve_pieces, std::nothrow));
+        if (!pieces[index]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+}  // namespace
+
+bool has_address_space(std::size_t bytes, std::size_t reserve_bytes) noexcept {
+    return can_map(bytes + reserve_bytes) || heap_has_room(bytes, reserve_bytes);
+}
+
+}  // namespace clkit::detail
