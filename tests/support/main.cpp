@@ -36,7 +36,7 @@ const clkit::Device& open_device() {
 
 std::vector<std::string> silent_tests;
 
-/// Finds the tests that would pass without having checked anything or said why.
+/// Finds what would pass without having checked anything or said why: a test, or a filter that matches none.
 class SilenceListener : public doctest::IReporter {
 public:
     explicit SilenceListener(const doctest::ContextOptions& /*options*/) {}
@@ -53,9 +53,14 @@ public:
         }
     }
 
+    void test_run_end(const doctest::TestRunStats& stats) override {
+        if (stats.numTestCasesPassingFilters == 0) {
+            silent_tests.emplace_back("this choice of tests");
+        }
+    }
+
     void report_query(const doctest::QueryData&) override {}
     void test_run_start() override {}
-    void test_run_end(const doctest::TestRunStats&) override {}
     void test_case_reenter(const doctest::TestCaseData&) override {}
     void test_case_exception(const doctest::TestCaseException&) override {}
     void test_case_skipped(const doctest::TestCaseData&) override {}

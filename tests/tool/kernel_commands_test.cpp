@@ -58,7 +58,7 @@ TEST_CASE_FIXTURE(Kernels, "run works in place when the kernel has one image") {
     CHECK(read_codes("in.png") == Codes{40, 100, 200, 255, 60, 40, 20, 255});
 }
 
-TEST_CASE_FIXTURE(Kernels, "run offers sizes, and lets images be placed") {
+TEST_CASE_FIXTURE(Kernels, "run offers sizes, and takes the input for a named parameter") {
     succeeds(run_raw +
              Words{"-k", "sizes", "-p", "in=@input", "--size", "1x3", "--local", "1x2", "--round-up"});
     CHECK(read_codes("out.png") == Codes{200, 2, 3, 255, 200, 2, 3, 255, 200, 2, 3, 255});
