@@ -19,6 +19,7 @@ add_executable(clkit_bench
     image/color.cpp
     image/contest.cpp
     image/geometry.cpp
+    image/memory.cpp
     image/nonlinear.cpp
     image/picture.cpp
     image/statistics.cpp
