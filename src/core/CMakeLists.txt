@@ -8,7 +8,7 @@ find_path(CLKIT_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 clkit_add_library(clkit_core core
     support/address_space.cpp
     support/environment.cpp
-    support/huge_pages.cpp
+    support/host_pages.cpp
     support/read_file.cpp
     support/replace_file.cpp
     driver/capabilities.cpp

@@ -238,7 +238,7 @@ TEST_CASE("memory stays flat in a loop that never waits") {
         }
         context.finish();
         // An image for each round would be 550 MiB.
-        CHECK(most - before < 160 * mib);
+        CHECK(most - before < 96 * mib);
     };
     clkit::ImageBuffer image{context, width, 450};
     check_growth([&](int /*round*/) { image = clkit::exposure(image, 0); });

@@ -6,7 +6,7 @@
 #include "core/runtime/context_state.hpp"
 #include "core/runtime/live_queues.hpp"
 #include "core/support/address_space.hpp"
-#include "core/support/huge_pages.hpp"
+#include "core/support/host_pages.hpp"
 
 #include <chrono>
 #include <limits>
@@ -52,15 +52,15 @@ cl_mem_flags eager_flag(const Device& device) {
 }
 
 void CL_CALLBACK free_pages(cl_mem /*buffer*/, void* pages) {
-    FreePages{}(pages);
+    delete static_cast<HostPages*>(pages);
 }
 
-/// CPU drivers would take small pages.
+/// A CPU's driver would take its memory from the heap.
 cl::Memory create_device_buffer(ContextState& state, Access access, std::size_t bytes) {
     cl::Memory buffer;
-    HugePages pages;
+    HostPages pages;
     const cl_int status = create_with_room(state, bytes, [&] {
-        pages = state.capabilities.serial_groups ? allocate_huge_pages(bytes) : nullptr;
+        pages = state.capabilities.serial_groups ? allocate_host_pages(bytes) : nullptr;
         const cl_mem_flags placement = pages ? CL_MEM_USE_HOST_PTR : eager_flag(state.device);
         cl_int result = CL_SUCCESS;
         buffer =
@@ -72,8 +72,9 @@ cl::Memory create_device_buffer(ContextState& state, Access access, std::size_t 
     });
     check(status, "allocate {} bytes on {}", bytes, state.device.name());
     if (pages) {
-        check(clSetMemObjectDestructorCallback(buffer(), free_pages, pages.get()), "tie memory to a buffer");
-        static_cast<void>(pages.release());  // NOLINT(bugprone-unused-return-value)
+        auto owner = std::make_unique<HostPages>(std::move(pages));
+        check(clSetMemObjectDestructorCallback(buffer(), free_pages, owner.get()), "tie memory to a buffer");
+        static_cast<void>(owner.release());  // NOLINT(bugprone-unused-return-value)
     }
     return buffer;
 }
