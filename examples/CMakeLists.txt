@@ -18,6 +18,10 @@ clkit_test_example(first_kernel "^2 4 6 on ")
 clkit_add_example(cull_and_sort clkit::core)
 clkit_test_example(cull_and_sort "Drawing [1-9][0-9]* of 100000 particles, back to front")
 
+clkit_add_example(bounce clkit::core)
+clkit_embed(bounce NAME bounce_kernels FOLDER kernels FILES ball.h bounce.cl)
+clkit_test_example(bounce "^Bounces: 6, .*Bounces: [23], .*Bounces: 1, ")
+
 clkit_add_example(pipeline clkit::core)
 clkit_test_example(pipeline "^Tripled 16777216")
 

@@ -19,15 +19,19 @@ clkit_add_library(clkit_core core
     driver/signature.cpp
     driver/status.cpp
     driver/type_names.cpp
+    source/active_code.cpp
     source/build_log.cpp
     source/build_options.cpp
+    source/code_outline.cpp
     source/compiler_flags.cpp
+    source/control_flow.cpp
     source/expanded_source.cpp
     source/includes.cpp
     source/macro_expansion.cpp
     source/macro_history.cpp
     source/source_file.cpp
     source/source_lines.cpp
+    source/texel_use.cpp
     format/program_archive.cpp
     format/trace_file.cpp
     format/tuning_file.cpp
@@ -69,8 +73,11 @@ clkit_add_library(clkit_core core
     program/compiler.cpp
     program/device_defines.cpp
     program/disk_cache.cpp
+    program/opaque_typedefs.cpp
+    program/probe_run.cpp
     program/program.cpp
     program/program_state.cpp
+    program/texel_probe.cpp
     program/type_probe.cpp
     builtin/builtin_cache.cpp
     builtin/defaults/defaults.cpp
@@ -78,6 +85,7 @@ clkit_add_library(clkit_core core
     builtin/tuning.cpp
 )
 clkit_embed(clkit_core NAME clkit_builtin_kernels FOLDER ${PROJECT_SOURCE_DIR}/kernels)
+clkit_embed(clkit_core NAME clkit_shared_headers FOLDER ${PROJECT_SOURCE_DIR}/include FILES clkit/shared.h)
 target_include_directories(clkit_core SYSTEM PRIVATE ${CLKIT_XXHASH_INCLUDE_DIR})
 target_compile_definitions(clkit_core PRIVATE CLKIT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(clkit_core PUBLIC OpenCL::OpenCL

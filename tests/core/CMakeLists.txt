@@ -10,7 +10,10 @@ clkit_add_test(core
     runtime/context_test.cpp
     source/build_log_test.cpp
     source/include_test.cpp
+    source/shared_test.cpp
+    source/texel_use_test.cpp
 )
+clkit_embed(test_core NAME shared_headers FOLDER source/shared)
 if(CLKIT_IMAGES)
     target_sources(test_core PRIVATE runtime/queue_test.cpp runtime/texture_test.cpp)
     target_link_libraries(test_core PRIVATE clkit::clkit)

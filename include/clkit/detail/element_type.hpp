@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clkit/shared.h>
 #include <clkit/detail/opencl.hpp>
 
 #include <array>
@@ -47,6 +48,9 @@ struct Lane {
 
 template <class T, std::size_t N>
 struct Lane<std::array<T, N>> : Lane<T> {};
+
+template <class T, std::size_t N>
+struct Lane<SharedVector<T, N>> : Lane<T> {};
 
 /// cl_float4 and its kin are unions around an array named `s`.
 template <class T>

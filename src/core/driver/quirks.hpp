@@ -53,6 +53,12 @@ inline bool cuts_long_loops(const Device& device) {
     return device.name().starts_with("llvmpipe");
 }
 
+/// PoCL knows an image or a sampler parameter only by its type's name, and crashes or reads garbage if that
+/// is a typedef. Such a program is built again with the plain type in the typedef's place.
+inline bool misses_opaque_typedefs(const Device& device) {
+    return device.platform_name() == "Portable Computing Language";
+}
+
 /// PoCL makes its sub-groups of local memory and barriers, and the time to compile a kernel doubles with each
 /// place that chooses between them and other barriers: PoCL 7.1 takes minutes. Warp operations use local
 /// memory there instead.

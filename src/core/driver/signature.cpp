@@ -35,9 +35,13 @@ unsigned dimensions_of(std::string_view type_name) noexcept {
     return 0;
 }
 
-Kind kind_of(const cl::Kernel& kernel, cl_uint index, std::string_view type_name) {
-    if (query_argument<CL_KERNEL_ARG_ACCESS_QUALIFIER>(kernel, index) != CL_KERNEL_ARG_ACCESS_NONE &&
-        type_name.find("image") != std::string_view::npos) {
+/// For a typedef, this is what its name suggests, until the type probe has looked behind it.
+Kind kind_of(const cl::Kernel& kernel, cl_uint index, std::string_view type_name, bool is_pointer) {
+    const cl_kernel_arg_address_qualifier space =
+        query_argument<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(kernel, index);
+    if (!is_pointer &&
+        query_argument<CL_KERNEL_ARG_ACCESS_QUALIFIER>(kernel, index) != CL_KERNEL_ARG_ACCESS_NONE &&
+        (space == CL_KERNEL_ARG_ADDRESS_GLOBAL || type_name.find("image") != std::string_view::npos)) {
         return dimensions_of(type_name) != 0 ? Kind::image : Kind::unsupported;
     }
     constexpr cl_kernel_arg_type_qualifier pipe = 1 << 3;  // From OpenCL 2.0 on, named by its packets' type.
@@ -47,7 +51,7 @@ Kind kind_of(const cl::Kernel& kernel, cl_uint index, std::string_view type_name
     if (type_name == "sampler_t" || type_name == "queue_t") {
         return type_name == "sampler_t" ? Kind::sampler : Kind::unsupported;
     }
-    switch (query_argument<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(kernel, index)) {
+    switch (space) {
         case CL_KERNEL_ARG_ADDRESS_GLOBAL: return Kind::global;
         case CL_KERNEL_ARG_ADDRESS_CONSTANT: return Kind::constant;
         case CL_KERNEL_ARG_ADDRESS_LOCAL: return Kind::local;
@@ -78,10 +82,10 @@ Parameter query_parameter(const cl::Kernel& kernel, cl_uint index) {
     parameter.name = trimmed(query_argument<CL_KERNEL_ARG_NAME>(kernel, index));
     const std::string spelling = query_argument<CL_KERNEL_ARG_TYPE_NAME>(kernel, index);
     parameter.type_name = trimmed(std::string_view{spelling}.substr(0, spelling.rfind('*')));
-    parameter.kind = kind_of(kernel, index, parameter.type_name);
+    parameter.kind = kind_of(kernel, index, parameter.type_name, spelling.find('*') != std::string::npos);
     parameter.type = parse_type(parameter.type_name);
     parameter.read_only =
-        parameter.kind == Kind::image
+        parameter.kind == Kind::image || parameter.kind == Kind::unsupported
             ? query_argument<CL_KERNEL_ARG_ACCESS_QUALIFIER>(kernel, index) == CL_KERNEL_ARG_ACCESS_READ_ONLY
             : parameter.kind == Kind::constant ||
                   (query_argument<CL_KERNEL_ARG_TYPE_QUALIFIER>(kernel, index) & CL_KERNEL_ARG_TYPE_CONST) !=
@@ -92,7 +96,10 @@ Parameter query_parameter(const cl::Kernel& kernel, cl_uint index) {
 }  // namespace
 
 unsigned Parameter::image_dimensions() const noexcept {
-    return dimensions_of(type_name);
+    if (kind != Kind::image) {
+        return 0;
+    }
+    return typedef_dimensions != 0 ? typedef_dimensions : dimensions_of(type_name);
 }
 
 std::string Parameter::declaration() const {

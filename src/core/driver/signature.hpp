@@ -3,25 +3,42 @@
 
 #include <clkit/core/kernel_parameter.hpp>
 #include <clkit/detail/element_type.hpp>
+#include <clkit/detail/object.hpp>
 
+#include <bitset>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace clkit::detail {
+
+/// Part of the disk cache's key. Change it whenever the same source would get other signatures.
+constexpr std::string_view signature_revision = "2";
+
+/// A set of TexelKind. Stored programs hold these bits.
+using TexelKinds = std::bitset<3>;
+
+constexpr std::size_t bit_of(TexelKind kind) noexcept {
+    return static_cast<std::size_t>(kind);
+}
 
 struct Parameter {
     using Kind = ParameterKind;
 
     std::string name;
-    /// As the source spells it, without qualifiers and `*`.
+    /// As the source spells it once macros are expanded, without qualifiers and `*`.
     std::string type_name;
     Kind kind = Kind::value;
     /// Of the value, or of what the pointer points to. Its size is 0 for `void` and when it is unknown.
     ElementType type;
     /// The kernel cannot write through this parameter.
     bool read_only = false;
+    /// Of the image type behind a typedef, or 0.
+    unsigned typedef_dimensions = 0;
+    /// For an image, the textures that the kernel is known to read or write with the wrong function.
+    TexelKinds unfit_texels{};
 
-    /// 1, 2 or 3 for a plain image type, else 0.
+    /// 1, 2 or 3 for a plain image type or its typedef, else 0.
     [[nodiscard]] unsigned image_dimensions() const noexcept;
     /// Such as "global const float* x".
     [[nodiscard]] std::string declaration() const;

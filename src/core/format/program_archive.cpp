@@ -34,6 +34,13 @@ bool is_valid_parameter(const Parameter& parameter) {
             std::ranges::find(types, parameter.type, &NamedType::type) != types.end());
 }
 
+/// An image has no size, so that number holds its typedef's dimensions, and above them its unfit textures.
+constexpr unsigned dimension_bits = 2;
+
+bool has_image_facts(const Parameter& parameter) {
+    return parameter.kind == Parameter::Kind::image && parameter.type.scalar == Scalar::none;
+}
+
 class Writer {
 public:
     template <class T>
@@ -46,6 +53,12 @@ public:
     void text(const std::string& value) {
         number(value.size());
         bytes += value;
+    }
+
+    void size(const Parameter& parameter) {
+        number(has_image_facts(parameter)
+                   ? parameter.typedef_dimensions | parameter.unfit_texels.to_ulong() << dimension_bits
+                   : parameter.type.size);
     }
 
     template <class T>
@@ -72,6 +85,17 @@ public:
     }
 
     void text(std::string& value) { value = take(length()); }
+
+    void size(Parameter& parameter) {
+        if (!has_image_facts(parameter)) {
+            return number(parameter.type.size);
+        }
+        unsigned facts = 0;
+        number(facts);
+        parameter.typedef_dimensions = facts % (1U << dimension_bits);
+        parameter.unfit_texels = facts >> dimension_bits;
+        require_valid(parameter.unfit_texels.to_ulong() == facts >> dimension_bits);
+    }
 
     template <class T>
     void count(std::vector<T>& items) {
@@ -119,7 +143,7 @@ void transfer_fields(Stream& stream, Archive& archive) {
             stream.number(parameter.kind);
             stream.number(parameter.type.scalar);
             stream.number(parameter.type.lanes);
-            stream.number(parameter.type.size);
+            stream.size(parameter);
             stream.number(parameter.read_only);
         }
     }

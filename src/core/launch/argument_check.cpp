@@ -8,6 +8,8 @@
 
 #include <fmt/format.h>
 
+#include <array>
+
 namespace clkit::detail {
 namespace {
 
@@ -171,15 +173,34 @@ void check_image_size(const Context& context, const Slot& slot, const Argument& 
     }
 }
 
+/// OpenCL leaves it undefined what the wrong function does, and most drivers read zeros.
+void check_texels(const Slot& slot, TexelKind given) {
+    constexpr std::array<std::string_view, 3> suffixes{"f", "i", "ui"};
+    constexpr std::array<std::string_view, 3> families{"a normalised or float format, such as rgba8",
+                                                       "a signed integer format, such as rgba8i",
+                                                       "an unsigned integer format, such as rgba8ui"};
+    const TexelKinds unfit = slot.parameter().unfit_texels;
+    if (unfit[bit_of(given)]) [[unlikely]] {
+        const std::size_t used = !unfit[0] ? 0 : !unfit[1] ? 1 : 2;
+        slot.refuse(
+            "goes to {0}{1}, which needs {2}, but was given {3}. Pass a Texture of the right format, or call "
+            "{0}{4}",
+            slot.parameter().read_only ? "read_image" : "write_image", suffixes.at(used), families.at(used),
+            families.at(bit_of(given)), suffixes.at(bit_of(given)));
+    }
+}
+
 void check_image(const Context& context, const Slot& slot, const Argument& argument) {
     const unsigned dimensions = slot.parameter().image_dimensions();
     if (argument.kind == Given::image && dimensions == 2) {
         check_memory(context, slot, argument);
         check_image_size(context, slot, argument);
+        check_texels(slot, TexelKind::real);
     } else {
         require(argument.kind == Given::texture && argument.object->dimensions == dimensions, slot, argument,
                 dimensions == 2 ? "an ImageBuffer or a 2D Texture" : "a Texture of as many dimensions");
         check_object(context, slot, argument);
+        check_texels(slot, argument.object->texels);
     }
 }
 

@@ -6,6 +6,8 @@
 #include "core/program/compiler.hpp"
 #include "core/program/device_defines.hpp"
 #include "core/program/disk_cache.hpp"
+#include "core/program/opaque_typedefs.hpp"
+#include "core/program/texel_probe.hpp"
 #include "core/program/type_probe.hpp"
 #include "core/runtime/ownership.hpp"
 #include "core/source/includes.hpp"
@@ -47,7 +49,8 @@ std::string cache_key(const Context& context, const ExpandedSource& source, cons
         return {};
     }
     const std::string device = device_identity(context.device());
-    const std::array<std::string_view, 4> parts{CLKIT_VERSION, device, flags, source.text()};
+    const std::array<std::string_view, 5> parts{CLKIT_VERSION, signature_revision, device, flags,
+                                                source.text()};
     return digest(fmt::to_string(fmt::join(parts, std::string_view{"\0", 1})));
 }
 
@@ -80,6 +83,9 @@ ProgramState::ProgramState(const Context& context, const SourceFile& source, con
     // Built-in kernels are spared the probe's build.
     if (!is_builtin) {
         resolve_named_types(context, expanded.text(), flags, signatures);
+        resolve_texel_kinds(context, expanded.text(), flags, signatures);
+        replace_missed_typedefs(context, expanded);
+        refuse_missed_typedefs(context, program, signatures);
     }
     if (!key.empty()) {
         store_in_cache(context, key);
@@ -132,6 +138,8 @@ ProgramState::ProgramState(const Context& context, cl_program shared)
     if (const std::string source{trimmed(text)}; !source.empty()) {
         learn_from_twin(context, source);
         resolve_named_types(context, source, flags, signatures);
+        resolve_texel_kinds(context, source, flags, signatures);
+        refuse_missed_typedefs(context, program, signatures);
     }
 }
 
@@ -154,6 +162,20 @@ void ProgramState::learn_from_twin(const Context& context, const std::string& so
         if (has_unknown_parameter(signatures[index])) {
             signatures[index] = revealed.at(index);
         }
+    }
+}
+
+void ProgramState::replace_missed_typedefs(const Context& context, const ExpandedSource& source) {
+    const std::string text = without_missed_typedefs(context, source.text(), signatures);
+    if (text == source.text()) {
+        return;
+    }
+    try {
+        const cl::Program plain = create_from_source(context, text);
+        build(context, plain, flags, name, source);
+        program = plain;
+    } catch (const BuildError&) {
+        // As for a read_write image. The first build stays, and such parameters are refused.
     }
 }
 

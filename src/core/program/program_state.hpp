@@ -6,6 +6,7 @@
 #include "core/driver/cl_api.hpp"
 #include "core/driver/signature.hpp"
 #include "core/format/program_archive.hpp"
+#include "core/source/expanded_source.hpp"
 #include "core/source/source_file.hpp"
 
 #include <span>
@@ -34,6 +35,7 @@ private:
     /// Fills in the signatures of a program that was built without argument info, by building it again with
     /// that.
     void learn_from_twin(const Context& context, const std::string& source);
+    void replace_missed_typedefs(const Context& context, const ExpandedSource& source);
     void restore(const Context& context, const ProgramArchive& archive);
     bool restore_from_cache(const Context& context, const std::string& key);
     void store_in_cache(const Context& context, const std::string& key) const;

@@ -11,8 +11,9 @@
 
 namespace clkit::detail {
 
-/// Fills in the parameters whose type is unknown. That takes a second build of `source`, and only then.
-/// A type that the compiler cannot measure, such as an incomplete struct, stays unknown.
+/// Fills in the parameters whose type is unknown, and the kind of a typedef of an image or a sampler. That
+/// takes a second build of `source`, and only then. A type that the compiler cannot measure, such as an
+/// incomplete struct, stays unknown.
 void resolve_named_types(const Context& context, const std::string& source, const std::string& flags,
                          std::span<Signature> signatures);
 

@@ -52,8 +52,7 @@ bool is_line_break(char character) {
 bool is_macro_name(std::string_view name) {
     const std::string_view identifier = name.substr(0, name.find('('));
     const std::string_view parameters = name.substr(identifier.size());
-    return !identifier.empty() && std::isdigit(static_cast<unsigned char>(identifier.front())) == 0 &&
-           std::ranges::all_of(identifier, is_identifier_character) &&
+    return is_identifier(identifier) &&
            (parameters.empty() ||
             (parameters.ends_with(')') && std::ranges::none_of(parameters, is_line_break)));
 }

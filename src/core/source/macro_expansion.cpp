@@ -11,8 +11,6 @@
 namespace clkit::detail {
 namespace {
 
-/// Of all the replacements in one operand.
-constexpr std::size_t max_replaced_bytes = std::size_t{1} << 20;
 constexpr int max_argument_depth = 200;
 
 std::size_t macro_token_length(std::string_view text) {
@@ -30,7 +28,7 @@ std::size_t macro_token_length(std::string_view text) {
             }
         }
     }
-    constexpr std::array<std::string_view, 10> operators{"...", "##", "&&", "||", "<<",
+    constexpr std::array<std::string_view, 11> operators{"...", "->", "##", "&&", "||", "<<",
                                                          ">>",  "<=", ">=", "==", "!="};
     const auto found =
         std::ranges::find_if(operators, [&](std::string_view sign) { return text.starts_with(sign); });
@@ -40,11 +38,15 @@ std::size_t macro_token_length(std::string_view text) {
 struct MacroDefinition {
     explicit MacroDefinition(std::string_view text) : takes_arguments{text.starts_with('(')} {
         const std::size_t body_start = takes_arguments ? text.find(')') + 1 : 0;
+        bool follows_name = false;
         for (const MacroToken& token : macro_tokens(text.substr(0, body_start))) {
-            if (token.text == "...") {
-                is_variadic = true;
+            is_variadic = is_variadic || token.text == "...";
+            // In `rest...`, the further arguments have a name of their own.
+            if (token.text == "..." && !follows_name) {
                 parameters.emplace_back("__VA_ARGS__");
-            } else if (is_identifier_character(token.text.front())) {
+            }
+            follows_name = is_identifier(token.text);
+            if (follows_name) {
                 parameters.push_back(token.text);
             }
         }
@@ -66,7 +68,8 @@ class MacroExpander {
 public:
     struct Failure {};
 
-    explicit MacroExpander(const MacroLookup& lookup) : lookup_{lookup} {}
+    MacroExpander(const MacroLookup& lookup, std::size_t max_bytes)
+        : lookup_{lookup}, max_bytes_{max_bytes} {}
 
     MacroTokens expand(const MacroTokens& tokens, int depth) {
         if (depth > max_argument_depth) {
@@ -163,7 +166,8 @@ private:
             if (is_paste(at)) {
                 continue;
             }
-            const bool joins_previous = !result.empty() && is_paste(at - 1);
+            // `, ## __VA_ARGS__` pastes nothing.
+            const bool joins_previous = !result.empty() && is_paste(at - 1) && result.back().text != ",";
             const bool follows_space = body[at].follows_space;
             MacroTokens piece{body[at]};
             if (body[at].text == "#" && argument_at(at + 1) != nullptr) {
@@ -186,13 +190,14 @@ private:
 
     void count_bytes(const MacroTokens& tokens) {
         for (const MacroToken& token : tokens) {
-            if ((replaced_bytes_ += sizeof token + token.text.size()) > max_replaced_bytes) {
+            if ((replaced_bytes_ += sizeof token + token.text.size()) > max_bytes_) {
                 throw Failure{};
             }
         }
     }
 
     const MacroLookup& lookup_;
+    std::size_t max_bytes_;
     /// The macros whose replacements are being read.
     std::set<std::string> active_;
     std::size_t replaced_bytes_ = 0;
@@ -219,9 +224,9 @@ std::string spelling_of(std::span<const MacroToken> tokens) {
     return text;
 }
 
-MacroTokens expand_macros(std::string_view text, const MacroLookup& lookup) {
+MacroTokens expand_macros(std::string_view text, const MacroLookup& lookup, std::size_t max_bytes) {
     try {
-        return MacroExpander{lookup}.expand(macro_tokens(text), 0);
+        return MacroExpander{lookup, max_bytes}.expand(macro_tokens(text), 0);
     } catch (const MacroExpander::Failure&) {
         return {};
     }

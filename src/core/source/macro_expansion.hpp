@@ -1,4 +1,4 @@
-// C's macro expansion, for the operands of the directives that name files.
+// C's macro expansion, for text that clkit must read as the compiler will.
 #pragma once
 
 #include <functional>
@@ -31,7 +31,8 @@ std::string spelling_of(std::span<const MacroToken> tokens);
 using MacroLookup = std::function<std::optional<std::string_view>(const std::string& name)>;
 
 /// Leaves the operands of `defined` and of `__has_include(<name>)` alone. The result is empty if a call does
-/// not fit its macro, or if the text grows without bounds.
-MacroTokens expand_macros(std::string_view text, const MacroLookup& lookup);
+/// not fit its macro, or if all replacements together take more than `max_bytes`.
+MacroTokens expand_macros(std::string_view text, const MacroLookup& lookup,
+                          std::size_t max_bytes = std::size_t{1} << 20);
 
 }  // namespace clkit::detail

@@ -3,6 +3,7 @@
 #include <clkit/core/error.hpp>
 
 #include "clkit_builtin_kernels.hpp"
+#include "clkit_shared_headers.hpp"
 #include "core/source/source_lines.hpp"
 #include "core/support/read_file.hpp"
 #include "core/support/text.hpp"
@@ -41,7 +42,8 @@ std::optional<SourceFile> SourceFile::from_embedded(EmbeddedFiles files, std::st
 }
 
 std::optional<SourceFile> SourceFile::from_library(std::string_view name) {
-    return from_embedded(clkit_builtin_kernels(), name, Origin::library);
+    std::optional<SourceFile> file = from_embedded(clkit_builtin_kernels(), name, Origin::library);
+    return file ? std::move(file) : from_embedded(clkit_shared_headers(), name, Origin::library);
 }
 
 SourceFile SourceFile::from_generated(std::string_view text) {

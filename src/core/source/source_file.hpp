@@ -35,7 +35,7 @@ struct SourceFile {
     static SourceFile from_disk(const std::filesystem::path& path);
     static std::optional<SourceFile> from_embedded(EmbeddedFiles files, std::string_view name,
                                                    Origin origin = Origin::embedded);
-    /// `name` is relative to kernels/.
+    /// `name` is relative to kernels/, or to include/ for the header that the host shares.
     static std::optional<SourceFile> from_library(std::string_view name);
     /// Text that the library made, which may include its files.
     static SourceFile from_generated(std::string_view text);

@@ -130,6 +130,8 @@ std::vector<SourceLine> split_lines(std::string_view source) {
             const std::string_view words = trimmed(code.substr(1));
             line.directive = leading_identifier(words);
             line.operand = trimmed(words.substr(line.directive.size()));
+        } else {
+            line.code = code;
         }
         number += static_cast<std::size_t>(std::ranges::count(line.text, '\n'));
     }

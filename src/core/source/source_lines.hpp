@@ -17,6 +17,7 @@ struct SourceLine {
     bool ends_in_comment = false;  ///< The text ends before a block comment does.
     std::string directive;         ///< Such as "include", or empty.
     std::string operand;           ///< What follows the directive, without comments.
+    std::string code;              ///< Of a line that is no directive, without comments.
 
     [[nodiscard]] bool opens_conditional() const { return directive.starts_with("if"); }
     [[nodiscard]] bool continues_conditional() const { return directive.starts_with("el"); }

@@ -32,6 +32,11 @@ inline std::string_view leading_identifier(std::string_view text) {
     return {text.begin(), std::ranges::find_if_not(text, is_identifier_character)};
 }
 
+inline bool is_identifier(std::string_view text) {
+    return !text.empty() && std::isdigit(static_cast<unsigned char>(text.front())) == 0 &&
+           std::ranges::all_of(text, is_identifier_character);
+}
+
 /// A path as UTF-8, which unlike `string()` cannot fail on Windows.
 inline std::string to_text(const std::filesystem::path& path) {
     const std::u8string text = path.generic_u8string();
