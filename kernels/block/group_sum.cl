@@ -1,8 +1,17 @@
 // The running sum over a work-group, for the type SUM. It adds in the same order on every run.
 // Unlike the scans of warp.cl it takes 64-bit types, gives the total too, and has at most two barriers.
+//
+// With IS_FLOAT, every sum is formed from the left, so each prefix is exactly the one before it plus that
+// one's value. In a tree, neighbouring prefixes round differently, and one can be below the one before it.
 #pragma once
 
 #include "tile.cl"
+
+/// The sum over the work-items before one, in two parts. With PTX, a row is a warp.
+typedef struct {
+    SUM earlier_rows;
+    SUM in_row;
+} GroupPrefix;
 
 #if CLKIT_PTX_CAPABILITY
 #include "ptx.cl"
@@ -24,21 +33,31 @@ CLKIT_INLINE SUM from_lane(SUM value, uint source) {
     return parts.value;
 }
 
-CLKIT_INLINE SUM warp_inclusive_sum(SUM value) {
+CLKIT_INLINE SUM warp_exclusive_sum(SUM value) {
+#if IS_FLOAT
+    SUM before = 0;
+#pragma unroll
+    for (uint lane = 0; lane < WARP_SIZE - 1; ++lane) {
+        const SUM other = from_lane(value, lane);
+        before = lane < lane_id() ? before + other : before;
+    }
+    return before;
+#else
+    SUM inclusive = value;
 #pragma unroll
     for (uint distance = 1; distance < WARP_SIZE; distance *= 2) {
-        const SUM earlier = from_lane(value, lane_id() - distance);
-        value = lane_id() >= distance ? earlier + value : value;
+        const SUM earlier = from_lane(inclusive, lane_id() - distance);
+        inclusive = lane_id() >= distance ? earlier + inclusive : inclusive;
     }
-    return value;
+    return inclusive - value;
+#endif
 }
 
-/// The sum of `value` over the work-items before this one. A barrier must lie between two calls.
-CLKIT_INLINE SUM group_exclusive_sum(SUM value, SUM* total, local GroupSum* shared) {
-    const SUM inclusive = warp_inclusive_sum(value);
-    const SUM in_warp = from_lane(inclusive, lane_id() - 1);
+/// A barrier must lie between two calls.
+CLKIT_INLINE GroupPrefix group_prefix(SUM value, SUM* total, local GroupSum* shared) {
+    const SUM in_warp = warp_exclusive_sum(value);
     if (lane_id() == WARP_SIZE - 1) {
-        shared->warp_totals[warp_id()] = inclusive;
+        shared->warp_totals[warp_id()] = in_warp + value;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     SUM before = 0;
@@ -48,7 +67,8 @@ CLKIT_INLINE SUM group_exclusive_sum(SUM value, SUM* total, local GroupSum* shar
         before = warp == warp_id() ? *total : before;
         *total += shared->warp_totals[warp];
     }
-    return lane_id() == 0 ? before : before + in_warp;
+    const GroupPrefix prefix = {before, in_warp};
+    return prefix;
 }
 
 #else
@@ -62,8 +82,7 @@ typedef struct {
     SUM row_totals[ROWS];
 } GroupSum;
 
-/// The sum of `value` over the work-items before this one.
-CLKIT_INLINE SUM group_exclusive_sum(SUM value, SUM* total, local GroupSum* shared) {
+CLKIT_INLINE GroupPrefix group_prefix(SUM value, SUM* total, local GroupSum* shared) {
     const uint item = item_id();
     shared->rows[item / ROW_LENGTH][item % ROW_LENGTH] = value;
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -85,7 +104,14 @@ CLKIT_INLINE SUM group_exclusive_sum(SUM value, SUM* total, local GroupSum* shar
         before = row == item / ROW_LENGTH ? *total : before;
         *total += shared->row_totals[row];
     }
-    return before + shared->rows[item / ROW_LENGTH][item % ROW_LENGTH];
+    const GroupPrefix prefix = {before, shared->rows[item / ROW_LENGTH][item % ROW_LENGTH]};
+    return prefix;
 }
 
 #endif
+
+/// The sum of `value` over the work-items before this one.
+CLKIT_INLINE SUM group_exclusive_sum(SUM value, SUM* total, local GroupSum* shared) {
+    const GroupPrefix prefix = group_prefix(value, total, shared);
+    return prefix.earlier_rows + prefix.in_row;
+}

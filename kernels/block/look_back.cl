@@ -69,7 +69,7 @@ CLKIT_INLINE SUM sum_in_block(global Block* blocks, uint tile, SUM tile_total) {
     while (clkit_any(OWN_WARP,
                      lane_id() < tile % WARP_SIZE && !try_read(&block->tile_totals[lane_id()], &total))) {
     }
-    const SUM earlier = from_lane(warp_inclusive_sum(total), WARP_SIZE - 1);
+    const SUM earlier = from_lane(warp_exclusive_sum(total), WARP_SIZE - 1);
     if (lane_id() == 0 && closes_block(tile)) {
         publish(&block->total, earlier + tile_total);
     }

@@ -1,5 +1,5 @@
 // The type ELEMENT of a scan or a reduction, and how two combine. KEEPS is < for a minimum, > for a maximum
-// and undefined for a sum.
+// and undefined for a sum. IS_FLOAT says whether ELEMENT is float or double.
 #pragma once
 
 #include "block/tile.cl"

@@ -44,7 +44,7 @@ BuildOptions element_defines(Reduction reduction, const ElementType& type, const
         identity = is_minimum ? spelling.highest : spelling.lowest;
     }
     options.define("ELEMENT", spelling.type).define("IDENTITY", std::string{"(ELEMENT)"} + identity);
-    return options;
+    return options.define("IS_FLOAT", is_float(type));
 }
 
 void reduce_tiles(Reduction reduction, const TileShape& shape, const Elements& input,

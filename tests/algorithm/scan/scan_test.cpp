@@ -12,6 +12,7 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <random>
 #include <set>
 
 namespace {
@@ -117,6 +118,53 @@ void check_compact(const clkit::Context& context, std::size_t size, int eighths)
     CHECK(output.holds(expected));
 }
 
+/// Weights of exp(spread * normal). A third are 0, and so are some stretches longer than a tile.
+template <class T>
+std::vector<T> sampling_weights(std::size_t size, double spread) {
+    constexpr std::size_t stretch = 25'000;
+    std::mt19937 random{static_cast<uint32_t>(size)};
+    std::lognormal_distribution<double> weight{0, spread};
+    std::vector<T> weights(size);
+    for (std::size_t index = 0; index < size; ++index) {
+        weights[index] = random() % 3 == 0 || index / stretch % 10 == 3 ? 0 : static_cast<T>(weight(random));
+    }
+    return weights;
+}
+
+/// `sums` has the sum before each weight, and may have the one after the last.
+template <class T>
+void check_steps(const std::vector<T>& weights, const std::vector<T>& sums, T initial) {
+    std::size_t falls = 0;
+    std::size_t rises_at_zeros = 0;
+    std::size_t inaccurate = 0;
+    long double exact = 0;
+    for (std::size_t index = 0; index + 1 < sums.size(); ++index) {
+        falls += sums[index + 1] < sums[index];
+        rises_at_zeros += weights[index] == 0 && sums[index + 1] != sums[index];
+        exact += weights[index];
+        const long double tolerance = 500 * std::numeric_limits<T>::epsilon() * (exact + std::abs(initial));
+        inaccurate += !(std::abs(sums[index + 1] - (initial + exact)) <= tolerance);
+    }
+    CHECK(sums.front() == initial);
+    CHECK(falls == 0);
+    CHECK(rises_at_zeros == 0);
+    CHECK(inaccurate == 0);
+}
+
+template <class T>
+void check_never_falls(const clkit::Context& context, std::size_t size, double spread) {
+    INFO("portable ", context.options().portable, ", size ", size, ", spread ", spread);
+    const std::vector<T> weights = sampling_weights<T>(size, spread);
+    const Buffer input{context, weights};
+    const Buffer output{context, std::vector<T>(1 + size)};
+    clkit::inclusive_scan(input, output.slice(1, size));
+    check_steps(weights, output.read(), T{0});
+    for (const T initial : {T{1} / 3, T{-1'000'000} / 7}) {
+        clkit::exclusive_scan(input, output.slice(0, size), initial);
+        check_steps(weights, output.slice(0, size).read(), initial);
+    }
+}
+
 bool has_doubles(const clkit::Context& context) {
     if (!context.device().features().fp64) {
         const Buffer numbers{context, std::vector{1.0}};
@@ -176,6 +224,38 @@ TEST_CASE("float sums and scans are accurate, and the same on every run and at e
             CHECK(clkit::sum(again.view()) == total);
             clkit::inclusive_scan(again.view(), again.view());
             CHECK(again.holds(scanned));
+        }
+    }
+}
+
+TEST_CASE("a scan of floats that are not negative never falls, and stays level at a 0") {
+    for (const clkit::Context& context : test::contexts()) {
+        for (std::size_t size = 1000; size < 1020; ++size) {
+            check_never_falls<float>(context, size, 5);
+        }
+        for (const double spread : {0.5, 5.0}) {
+            check_never_falls<float>(context, 1'500'001, spread);
+            if (has_doubles(context)) {
+                check_never_falls<double>(context, 600'001, 2 * spread);
+            }
+        }
+    }
+}
+
+TEST_CASE("a float scan's results do not depend on later negative numbers, infinities and NaNs") {
+    constexpr std::size_t size = 100'000;
+    constexpr std::size_t at = 40'007;
+    for (const clkit::Context& context : test::contexts()) {
+        for (const float odd : {-30'000.0F, -1e30F, INFINITY, -INFINITY, NAN}) {
+            INFO("portable ", context.options().portable, ", with ", odd);
+            std::vector<float> numbers(size, 1);
+            numbers[at] = odd;
+            const Buffer buffer{context, numbers};
+            clkit::inclusive_scan(buffer, buffer);
+            std::partial_sum(numbers.begin(), numbers.end(), numbers.begin());
+            CHECK(std::ranges::equal(buffer.read(), numbers, [](float found, float expected) {
+                return found == expected || (std::isnan(found) && std::isnan(expected));
+            }));
         }
     }
 }
@@ -277,6 +357,7 @@ TEST_SUITE("small") {
             2 * clkit::detail::scan_tile(context, element_type_of<uint32_t>()).size() + 5;
         check_sums<uint32_t>(context, size);
         check_sums<std::int64_t>(context, size);
+        check_never_falls<float>(context, size, 5);
         check_extremes<float>(context, size);
         check_compact<uint32_t, std::uint8_t>(context, size, 3);
         check_compact<std::array<char, 3>, uint32_t>(context, size, 6);
