@@ -5,6 +5,9 @@
 // A work-item makes a block of whole runs, no taller than the window, in COLUMNS columns. Each of the block's
 // windows is a tail of its first window and a head of the rows below that. Nothing is ever subtracted, so no
 // pixel leaves a trace outside its window.
+//
+// The work has three phases, each in steps of one run. A huge window's steps are shared among several
+// launches.
 #include "combine.cl"
 
 typedef struct {
@@ -64,15 +67,37 @@ CLKIT_INLINE void include_run(const Run* run, int columns, Total* totals) {
     }
 }
 
-/// Starts the sums with `repeats` times the `period` rows beyond each end of the image.
-CLKIT_INLINE void include_repeats(global const float4* source, int2 size, int columns, int period,
-                                  float repeats, Total* totals) {
-    for (int offset = 0; offset < period; offset += RUN) {
+/// The steps of a phase that this launch makes.
+typedef struct {
+    int begin;
+    int end;
+    bool starts;  // Whether its first step is among them.
+} Phase;
+
+/// The next phase, which has `count` steps. `steps` is the launch's range, counted from that phase on.
+CLKIT_INLINE Phase next_phase(int2* steps, int count) {
+    const Phase phase = {clamp(steps->x, 0, count), clamp(steps->y, 0, count),
+                         (steps->x <= 0) & (steps->y > 0)};
+    *steps -= count;
+    return phase;
+}
+
+CLKIT_INLINE int runs_in(int rows) {
+    return (rows + RUN - 1) / RUN;
+}
+
+/// Adds the `period` rows beyond each end of the image.
+CLKIT_INLINE void include_periods(global const float4* source, int2 size, int columns, int period,
+                                  Phase phase, Total* totals) {
+    for (int offset = phase.begin * RUN; offset < phase.end * RUN; offset += RUN) {
         const Run above = run_at(source, size, offset - period, period - offset);
         const Run below = run_at(source, size, size.y + offset, period - offset);
         include_run(&above, columns, totals);
         include_run(&below, columns, totals);
     }
+}
+
+CLKIT_INLINE void repeat(Total* totals, int columns, float repeats) {
     for (int column = 0; column < columns; ++column) {
         totals[column].value *= repeats;
         totals[column].excess = 0.0f;
@@ -154,10 +179,11 @@ CLKIT_INLINE void store_run(const float4* results, local float4 (*swapped)[RUN +
 #endif
 
 /// A sum's window also takes in `repeats` whole periods of the border on each side, and is then scaled.
-/// `tails` is work space: a row for each run of each block.
+/// `tails` is work space: a row for each run of each block. If `steps` leaves some out, it is followed by a
+/// row of Totals for each block, which carries them from launch to launch.
 kernel __attribute__((reqd_work_group_size(GROUP_COLUMNS, 1, 1))) void filter_and_transpose(
     global const float4* restrict source, global float4* restrict transposed, global float4* restrict tails,
-    int2 size, int radius, int block_height, int period, float repeats, float scale) {
+    int2 size, int radius, int block_height, int period, float repeats, float scale, int2 steps) {
     local float4 swapped[GROUP_COLUMNS][RUN + 1];
     const int group_left = get_group_id(0) * GROUP_COLUMNS * COLUMNS;
     const int left = get_global_id(0) * COLUMNS;
@@ -168,16 +194,30 @@ kernel __attribute__((reqd_work_group_size(GROUP_COLUMNS, 1, 1))) void filter_an
     // Work-items beyond the edge still help to store.
     source += min(left, size.x - 1);
     transposed += (size_t)group_left * size.y + top;
+    global Total* carried = (global Total*)(tails + get_num_groups(1) * (block_height / RUN) * size.x) +
+                            get_group_id(1) * size.x + left;
     tails += get_group_id(1) * (block_height / RUN) * size.x + left;
     const int own_columns = min(columns, size.x - left);
 
     Total totals[COLUMNS];
     clear(totals);
-    if (COMBINE == COMBINE_SUM && repeats > 0) {
-        include_repeats(source, size, columns, period, repeats, totals);
+    if (steps.x > 0) {
+        for (int column = 0; column < own_columns; ++column) {
+            totals[column] = carried[column];
+        }
+    }
+    const bool has_repeats = (COMBINE == COMBINE_SUM) & (repeats > 0);
+    const Phase periods = next_phase(&steps, has_repeats ? runs_in(period) : 0);
+    const Phase first_window = next_phase(&steps, runs_in(taps));
+    const Phase block = next_phase(&steps, runs_in(rows));
+
+    include_periods(source, size, columns, period, periods, totals);
+    if (has_repeats & first_window.starts) {
+        repeat(totals, columns, repeats);
     }
     // Up the first window, noting the tail below each run.
-    for (int first = (taps - 1) / RUN * RUN; first >= 0; first -= RUN) {
+    for (int step = first_window.begin; step < first_window.end; ++step) {
+        const int first = (runs_in(taps) - 1 - step) * RUN;
         for (int column = 0; column < columns; ++column) {
             if (first < rows && column < own_columns) {
                 tails[(size_t)(first / RUN) * size.x + column] = totals[column].value;
@@ -189,8 +229,10 @@ kernel __attribute__((reqd_work_group_size(GROUP_COLUMNS, 1, 1))) void filter_an
         }
     }
 
-    clear(totals);
-    for (int first = 0; first < rows; first += RUN) {
+    if (block.starts) {
+        clear(totals);
+    }
+    for (int first = block.begin * RUN; first < block.end * RUN; first += RUN) {
         const Run leaving = run_at(source, size, top - radius + first, taps - first);
         const Run entering = run_at(source, size, top + radius + 1 + first, RUN);
         for (int column = 0; column < columns; ++column) {
@@ -207,6 +249,11 @@ kernel __attribute__((reqd_work_group_size(GROUP_COLUMNS, 1, 1))) void filter_an
             }
             store_run(results, swapped, transposed + first, column, size.y,
                       (int2)(size.x - group_left, rows - first));
+        }
+    }
+    if (steps.y < 0) {
+        for (int column = 0; column < own_columns; ++column) {
+            carried[column] = totals[column];
         }
     }
 }

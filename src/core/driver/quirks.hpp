@@ -48,7 +48,8 @@ inline bool may_break_argument_info(std::string_view source) {
 }
 
 /// Mesa's llvmpipe is a CPU, but runs work-items as a GPU does and silently ends their loops after 65,535
-/// rounds in all. It gets the kernels for GPUs, since those for CPUs loop over long runs.
+/// rounds in all. It gets the kernels for GPUs, since those for CPUs loop over long runs. A built-in kernel
+/// must bound its loops for any input: histograms take shorter runs, and huge windows take several launches.
 inline bool cuts_long_loops(const Device& device) {
     return device.name().starts_with("llvmpipe");
 }

@@ -12,6 +12,12 @@
 namespace clkit::detail {
 namespace {
 
+/// For one launch. A step is a few loop iterations, of which quirks::cuts_long_loops allows 65,535.
+constexpr std::size_t max_box_steps = 8192;
+
+/// The pixels in a Total of kernels/image/filter/box_passes.cl.
+constexpr std::size_t pixels_per_total = 2;
+
 void box_and_transpose(const FilterImages& images, int radius, Combine combine, Border border) {
     // Once a window covers the whole column, growing it only adds the border's period again and again.
     const int height = images.size.s[1];
@@ -20,18 +26,25 @@ void box_and_transpose(const FilterImages& images, int radius, Combine combine, 
     const int reach = combine == Combine::sum ? radius - repeats * period : std::min(radius, height);
 
     const RunShape& shape = defaults(images.context()).separable.box_passes;
-    const std::size_t runs_per_block =
-        std::max<std::size_t>((2 * static_cast<std::size_t>(reach) + 1) / shape.run, 1);
+    const std::size_t taps = 2 * static_cast<std::size_t>(reach) + 1;
+    const std::size_t runs_per_block = std::max<std::size_t>(taps / shape.run, 1);
     const std::size_t block_height = runs_per_block * shape.run;
-    const std::size_t runs = divide_rounding_up(images.height(), block_height) * runs_per_block;
+    const auto runs_in = [&](std::size_t rows) { return divide_rounding_up(rows, shape.run); };
+    const std::size_t steps = (combine == Combine::sum && repeats > 0 ? runs_in(period) : 0) + runs_in(taps) +
+                              runs_in(std::min(block_height, images.height()));
+    const std::size_t work_rows = divide_rounding_up(images.height(), block_height) *
+                                  (runs_per_block + (steps > max_box_steps ? pixels_per_total : 0));
     const Kernel kernel =
         builtin_kernel(images.context(), "image/filter/box_passes.cl", "filter_and_transpose",
                        shape.options(border_options(border))
                            .define("COMBINE", static_cast<int>(combine))
                            .define("GROUP_COLUMNS", static_cast<int>(shape.group_columns)));
-    kernel(shape.covering(images.width(), images.height(), block_height), images.source, images.destination,
-           scratch<Pixel>(images.context(), runs * images.width()), images.size, reach, block_height, period,
-           static_cast<float>(repeats), 1 / (2.0 * radius + 1));
+    const BufferView<Pixel> work_space = scratch<Pixel>(images.context(), work_rows * images.width());
+    for (std::size_t step = 0; step < steps; step += max_box_steps) {
+        kernel(shape.covering(images.width(), images.height(), block_height), images.source,
+               images.destination, work_space, images.size, reach, block_height, period,
+               static_cast<float>(repeats), 1 / (2.0 * radius + 1), int2(step, step + max_box_steps));
+    }
 }
 
 std::vector<float> equal_weights(int radius) {

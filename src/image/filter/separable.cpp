@@ -15,6 +15,9 @@ namespace {
 /// For kernels/image/filter/finish_pass.cl.
 constexpr std::size_t finish_group_size = 64;
 
+/// This keeps a work-item's loops well within what quirks::cuts_long_loops allows.
+constexpr std::size_t max_taps_per_launch = 32768;
+
 const Tunable<StripShape>& strips_for(const SeparableDefaults& table, std::size_t radius, bool finishes) {
     static constexpr Tunable<StripShape> too_wide{no_strips};
     const std::array<std::pair<std::size_t, const Tunable<StripShape>&>, 7> choices{
@@ -89,8 +92,12 @@ void weigh_and_transpose(const FilterImages& images, std::span<const float> weig
     const RunShape shape = tuned(images.context(), defaults(images.context()).separable.passes);
     const Kernel kernel = builtin_kernel(images.context(), "image/filter/separable_passes.cl",
                                          "filter_and_transpose", shape.options(border_options(border)));
-    kernel(shape.covering(images.width(), images.height()), images.source, images.destination, images.size,
-           upload(images.context(), weights), weights.size() / 2);
+    const auto on_device = upload(images.context(), weights);
+    for (std::size_t begin = 0; begin < weights.size(); begin += max_taps_per_launch) {
+        kernel(shape.covering(images.width(), images.height()), images.source, images.destination,
+               images.size, on_device, weights.size() / 2, begin,
+               std::min(begin + max_taps_per_launch, weights.size()));
+    }
 }
 
 }  // namespace

@@ -131,6 +131,46 @@ TEST_CASE("box_blur does not drift along a long row, and takes any radius") {
         gray_row({0, 1, 5}), gray_row({2, 2, 2}));
 }
 
+TEST_CASE("a window of a million pixels takes in all of them") {
+    constexpr int length = 300'001;
+    const auto ramp = [](double x) { return Color{x / length, 1 - x / length, 0, 1}; };
+    const Image image{length, 1, [&](int x, int) { return ramp(x); }};
+    // Beside whole periods, this window holds the mirror image of its own pixel.
+    constexpr int radius = 3 * length;
+    const Image means{length, 1, [&](int x, int) {
+                          return ramp((radius * (length - 1.0) + (length - 1 - x)) / (2 * radius + 1));
+                      }};
+    constexpr int reach = 140'000;
+    const Image maxima{
+        length, 1, [&](int x, int) {
+            return Color{ramp(std::min(x + reach, length - 1))[0], ramp(std::max(x - reach, 0))[1], 0, 1};
+        }};
+    const ImageBuffer source = image.upload(context());
+    CHECK(max_error(clkit::box_blur(source, {radius, 0}, Border::mirror), means) <= rounding);
+    CHECK(max_error(clkit::dilate(source, {reach, 0}), maxima) <= rounding);
+}
+
+TEST_CASE("the widest convolutions and bilateral filter take in every tap") {
+    const Image image = Image::random(5, 2);
+    const std::vector<float> along_x = random_weights(clkit::max_separable_weights);
+    check_image(
+        [&](const ImageBuffer& from, ImageBuffer& to) {
+            clkit::convolve_separable(from, to, along_x, {1}, Border::wrap, clkit::ConvolveAlpha::filter);
+        },
+        image, reference::convolve(image, product(along_x, {1}), Border::wrap, clkit::ConvolveAlpha::filter));
+    const WeightMatrix square{clkit::max_convolution_side, clkit::max_convolution_side,
+                              random_weights(clkit::max_convolution_side * clkit::max_convolution_side)};
+    check_image(
+        [&](const ImageBuffer& from, ImageBuffer& to) {
+            clkit::convolve(from, to, square, Border::wrap, clkit::ConvolveAlpha::filter);
+        },
+        image, reference::convolve(image, square, Border::wrap, clkit::ConvolveAlpha::filter));
+    const clkit::BilateralOptions widest{clkit::BilateralOptions::max_sigma_space, 1};
+    check_image([&](const ImageBuffer& from,
+                    ImageBuffer& to) { clkit::bilateral_filter(from, to, widest, Border::wrap); },
+                image, reference::bilateral(image, widest, Border::wrap), 1e-4);
+}
+
 TEST_CASE("erode and dilate match the reference") {
     const auto check = [](Radius radius, Border erode_border, Border dilate_border) {
         INFO("radius ", radius.x, "x", radius.y);
