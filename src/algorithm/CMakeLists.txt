@@ -2,6 +2,7 @@ target_sources(clkit_core PRIVATE
     copy/copy.cpp
     copy/fill.cpp
     copy/texture_copy.cpp
+    histogram/bin_scale.cpp
     histogram/histogram.cpp
     scan/compact.cpp
     scan/reduce.cpp

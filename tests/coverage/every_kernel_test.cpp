@@ -81,6 +81,16 @@ void check_scatter_add(const Context& context) {
     }
     clkit::scatter_add(Guarded{context, indices}.view(), Guarded{context, values}.view(), bins.view());
     CHECK(bins.holds(expected));
+
+    // So many floats for bins in global memory are added by way of partial sums.
+    const std::vector<float> ones(indices.size(), 1);
+    std::vector<float> counts(indices.size(), 1);
+    const Guarded cells{context, counts};
+    for (const std::uint8_t index : indices) {
+        ++counts[index];
+    }
+    clkit::scatter_add(Guarded{context, indices}.view(), Guarded{context, ones}.view(), cells.view());
+    CHECK(cells.holds(counts));
 }
 
 void check_separable_filters(const Image& image, const ImageBuffer& source) {

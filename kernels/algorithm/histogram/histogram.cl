@@ -4,20 +4,38 @@
 // with SAMPLES a number within a range of the type REAL. A group has GROUP_SIZE work-items, and each loads
 // ITEMS items at a time. With TABLE, a group first sums its run in local memory. With ALONE, there is only
 // one work-item.
+//
+// A float that takes a long chain of additions drifts, and in the end stops growing. With PARTIALS, one item
+// in each STRETCH therefore empties its bin into a list of partial sums, which the host has summed by key
+// afterwards. The more items a bin gets, the more often it is emptied, so its sum is formed in a tree.
 #include <clkit/atomics.cl>
+
+#if SAMPLES
+#if GROUP_SIZE == 1
+#define SAMPLE_LANES 8
+#endif
+#include "bins.cl"
+#endif
 
 typedef struct {
     ulong count;
-    REAL low;
-    REAL high;
-    REAL per_unit;
+#if SAMPLES
+    BinScale scale;
+#endif
 } Bins;
 
-/// At least `bins.count` for a key that has no bin. A negative index becomes a huge one.
-static ulong bin_of(KEY key, Bins bins) {
 #if SAMPLES
-    const uint bin = min(convert_uint_sat((key - bins.low) * bins.per_unit), (uint)bins.count - 1);
-    return key >= bins.low && key <= bins.high ? bin : bins.count;
+CLKIT_INLINE BinIndices bins_in_range(Reals samples, BinScale scale) {
+    return is_in_range(samples, scale) ? bins_of(samples, scale) : (BinIndices)(scale.count);
+}
+#endif
+
+/// At least `bins.count` for a key that has no bin. A negative index becomes a huge one.
+CLKIT_INLINE ulong bin_of(KEY key, Bins bins) {
+#if defined(SAMPLE_LANES)
+    return bins_in_range((Reals)(key), bins.scale).s0;
+#elif SAMPLES
+    return (uint)bins_in_range(key, bins.scale);
 #else
     return (ulong)key;
 #endif
@@ -30,22 +48,91 @@ typedef struct {
     uint copies;
 } Table;
 
-static void add(global VALUE* sums, Table table, ulong bin, VALUE value) {
+CLKIT_INLINE local VALUE* own_cell(Table table, uint bin) {
+    return table.cells +
+           (GROUP_SIZE == 1 ? bin : bin * table.copies + ((uint)get_local_id(0) & (table.copies - 1)));
+}
+
+CLKIT_INLINE void add(global VALUE* sums, Table table, ulong bin, VALUE value) {
 #if ALONE
     sums[bin] += value;
 #elif !TABLE
     ADD_GLOBAL(sums + bin, value);
 #elif GROUP_SIZE == 1
-    table.cells[bin] += value;
+    *own_cell(table, bin) += value;
 #else
-    ADD_LOCAL(table.cells + (uint)bin * table.copies + ((uint)get_local_id(0) & (table.copies - 1)), value);
+    ADD_LOCAL(own_cell(table, bin), value);
 #endif
 }
 
-static void add_run(global const KEY* keys, global const VALUE* values, uint count, Bins bins,
-                    global VALUE* sums, Table table) {
+/// The list of partial sums, which are floats. It has an entry for each of the first `count` stretches.
+typedef struct {
+    global ulong* bins;
+    global float* values;
+    ulong count;
+} Partials;
+
+/// Empties the cell to which add() adds, and returns what it held.
+CLKIT_INLINE float take(global VALUE* sums, Table table, ulong bin) {
+#if TABLE
+    return as_float(atomic_xchg((local uint*)own_cell(table, bin), 0));
+#else
+    return as_float(atomic_xchg((global uint*)(sums + bin), 0));
+#endif
+}
+
+/// Which of a stretch's items empties its bin. Multiples of the golden ratio fall in step with no period.
+CLKIT_INLINE uint chosen_item(ulong stretch) {
+    const uint golden_ratio = 0x9E3779B9u;  // Its fraction, in units of 2^-32.
+    return mul_hi((uint)stretch * golden_ratio, (uint)STRETCH);
+}
+
+#if GROUP_SIZE == 1
+
+/// Adds all whole stretches, and returns the next item. `first` is the index of the run's first item. The
+/// bins of samples are found first, in vectors.
+CLKIT_INLINE uint add_in_bulk(global const KEY* keys, global const VALUE* values, ulong first, uint count,
+                              Bins bins, global VALUE* sums, Table table, Partials partials) {
+    uint item = 0;
+    for (; count - item >= STRETCH; item += STRETCH) {
+#if SAMPLES
+        uint indices[STRETCH];
+        for (size_t i = 0; i < STRETCH / SAMPLE_LANES; ++i) {
+            const Reals samples = TO_REALS(EACH_LANE(vload)(i, keys + item));
+            EACH_LANE(vstore)(bins_in_range(samples, bins.scale), i, (int*)indices);
+        }
+#else
+        global const KEY* indices = keys + item;
+#endif
+#pragma unroll ITEMS
+        for (size_t i = 0; i < STRETCH; ++i) {
+            const ulong bin = (ulong)indices[i];
+            if (bin < bins.count) {
+                add(sums, table, bin, (values + item)[i]);
+            }
+        }
+        if (PARTIALS) {
+            const ulong stretch = (first + item) / STRETCH;
+            const ulong bin = (ulong)indices[chosen_item(stretch)];
+            partials.bins[stretch] = bin;
+            partials.values[stretch] = bin < bins.count ? take(sums, table, bin) : 0;
+        }
+    }
+    return item;
+}
+
+#else
+
+/// A stretch is the items that so many neighbouring work-items load at a time.
+#define LOADS_PER_STRETCH (STRETCH / ITEMS)
+
+/// Adds all whole loads, and returns the work-item's next item. `first` is the index of the run's first item.
+/// The chosen items take their turns among the others, since all groups' additions queue up together.
+CLKIT_INLINE uint add_in_bulk(global const KEY* keys, global const VALUE* values, ulong first, uint count,
+                              Bins bins, global VALUE* sums, Table table, Partials partials) {
     uint item = get_local_id(0);
-    for (; item + (ITEMS - 1) * GROUP_SIZE < count; item += ITEMS * GROUP_SIZE) {
+    for (uint load = item; item + (ITEMS - 1) * GROUP_SIZE < count;
+         item += ITEMS * GROUP_SIZE, load += GROUP_SIZE) {
         KEY held_keys[ITEMS];
         VALUE held_values[ITEMS];
 #pragma unroll
@@ -53,15 +140,28 @@ static void add_run(global const KEY* keys, global const VALUE* values, uint cou
             held_keys[i] = (keys + item)[i * GROUP_SIZE];
             held_values[i] = (values + item)[i * GROUP_SIZE];
         }
+        const ulong stretch = first / STRETCH + load / LOADS_PER_STRETCH;
+        const uint chosen = chosen_item(stretch) - load % LOADS_PER_STRETCH * ITEMS;
 #pragma unroll
         for (int i = 0; i < ITEMS; ++i) {
             const ulong bin = bin_of(held_keys[i], bins);
-            if (bin < bins.count) {
+            if (PARTIALS && chosen == i && stretch < partials.count) {
+                partials.bins[stretch] = bin;
+                partials.values[stretch] = bin < bins.count ? take(sums, table, bin) + held_values[i] : 0;
+            } else if (bin < bins.count) {
                 add(sums, table, bin, held_values[i]);
             }
         }
     }
-    for (; item < count; item += GROUP_SIZE) {
+    return item;
+}
+
+#endif
+
+CLKIT_INLINE void add_run(global const KEY* keys, global const VALUE* values, ulong first, uint count,
+                          Bins bins, global VALUE* sums, Table table, Partials partials) {
+    for (uint item = add_in_bulk(keys, values, first, count, bins, sums, table, partials); item < count;
+         item += GROUP_SIZE) {
         const ulong bin = bin_of(keys[item], bins);
         if (bin < bins.count) {
             add(sums, table, bin, values[item]);
@@ -69,13 +169,13 @@ static void add_run(global const KEY* keys, global const VALUE* values, uint cou
     }
 }
 
-static void clear(Table table, uint bins) {
+CLKIT_INLINE void clear(Table table, uint bins) {
     for (uint cell = get_local_id(0); cell < bins * table.copies; cell += GROUP_SIZE) {
         table.cells[cell] = 0;
     }
 }
 
-static void flush(Table table, uint bins, global VALUE* sums) {
+CLKIT_INLINE void flush(Table table, uint bins, global VALUE* sums) {
     for (uint bin = get_local_id(0); bin < bins; bin += GROUP_SIZE) {
         VALUE sum = 0;
         for (uint copy = 0; copy < table.copies; ++copy) {
@@ -90,21 +190,33 @@ static void flush(Table table, uint bins, global VALUE* sums) {
 
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void sum_by_key(
     global const uchar* keys, ulong key_offset, global const uchar* values, ulong value_offset, ulong count,
-    uint run, global uchar* sums, ulong sum_offset, ulong bin_count, REAL low, REAL high, REAL per_unit,
-    local ulong* cells, uint copies) {
+    uint run, global uchar* sums, ulong sum_offset, ulong bin_count, REAL low, REAL high, REAL least_per_unit,
+    REAL most_per_unit, REAL slack, local ulong* cells, uint copies, global uchar* partial_bins,
+    global uchar* partial_values, ulong partial_count) {
     const ulong first = (ulong)get_group_id(0) * run;
-    const Bins bins = {bin_count, low, high, per_unit};
+#if SAMPLES
+    const Bins bins = {
+        bin_count,
+        {(Reals)(low), (Reals)(high), (Reals)(least_per_unit), (Reals)(most_per_unit), slack, bin_count}};
+#else
+    const Bins bins = {bin_count};
+#endif
     const Table table = {(local VALUE*)cells, copies};
+    const Partials partials = {(global ulong*)partial_bins, (global float*)partial_values, partial_count};
     global VALUE* destination = (global VALUE*)(sums + sum_offset);
 #if TABLE
     clear(table, bin_count);
     barrier(CLK_LOCAL_MEM_FENCE);
 #endif
     add_run((global const KEY*)(keys + key_offset) + first,
-            (global const VALUE*)(values + value_offset) + first, min(count - first, (ulong)run), bins,
-            destination, table);
+            (global const VALUE*)(values + value_offset) + first, first, min(count - first, (ulong)run), bins,
+            destination, table, partials);
 #if TABLE
     barrier(CLK_LOCAL_MEM_FENCE);
     flush(table, bin_count, destination);
 #endif
 }
+
+#if PARTIALS
+#include "last_partials.cl"
+#endif

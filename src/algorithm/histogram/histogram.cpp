@@ -4,7 +4,9 @@
 #include <clkit/core/backends.hpp>
 
 #include "algorithm/elements.hpp"
+#include "algorithm/histogram/bin_scale.hpp"
 #include "core/builtin/tuning.hpp"
+#include "core/driver/quirks.hpp"
 #include "core/driver/type_names.hpp"
 
 #include <fmt/format.h>
@@ -12,6 +14,7 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 namespace clkit::detail {
 namespace {
@@ -28,6 +31,20 @@ constexpr std::size_t min_items_per_local_bin = 2;
 /// Drivers keep up to this part of the local memory for themselves.
 constexpr std::size_t reserved_local_divisor = 16;
 
+/// A float sum of this many equal values is off by up to 6e-5 of itself. Longer chains use partial sums.
+constexpr std::size_t max_chain = 4096;
+
+/// The items for each partial sum, which is the mean length of a chain then.
+constexpr std::size_t stretch = 256;
+
+/// Up to this many partial sums are added by one group.
+constexpr std::size_t max_last_partials = 1024;
+
+/// A work-item's items under quirks::cuts_long_loops. Each may need a search for its bin and a
+/// compare-and-swap loop, which in global memory also repeats for the additions of every other core.
+constexpr std::size_t max_local_items_in_short_loops = 256;
+constexpr std::size_t max_global_items_in_short_loops = 32;
+
 constexpr std::size_t kibibyte = 1024;
 
 /// What the public function calls itself and its arguments.
@@ -38,18 +55,12 @@ struct Names {
     std::string_view sums;
 };
 
-/// A sample's bin is (sample - low) * per_unit, rounded down.
-struct Scale {
-    double low = 0;
-    double high = 0;
-    double per_unit = 0;
-};
-
 /// How the items are shared out.
 struct Plan {
     std::size_t run;        ///< Items for each work-group.
     std::size_t copies;     ///< Of the bins in local memory; 0 to add straight to global memory.
     bool is_alone = false;  ///< One work-item does it all.
+    bool has_partials = false;
 };
 
 void check_operands(const Binning& binning, const Names& names) {
@@ -73,9 +84,9 @@ void check_operands(const Binning& binning, const Names& names) {
     }
 }
 
-/// The kernel computes in the samples' type `Real`, so the range must make sense in that type.
+/// The range's ends are rounded to the samples' type `Real`, and must make sense in it.
 template <class Real>
-Scale scale_of(const HistogramRange& range, std::size_t bins) {
+BinScale scale_of(const Context& context, const HistogramRange& range, std::size_t bins) {
     if (bins > max_range_bins) {
         throw ArgumentError{
             fmt::format("histogram: {} bins exceed the limit of {} for a range. Compute indices instead",
@@ -86,7 +97,7 @@ Scale scale_of(const HistogramRange& range, std::size_t bins) {
         const double low = static_cast<Real>(range.low);
         const double high = static_cast<Real>(range.high);
         if (low < high && fits(high - low) && fits(static_cast<double>(bins) / (high - low))) {
-            return {low, high, static_cast<double>(bins) / (high - low)};
+            return bin_scale(context.device(), static_cast<Real>(low), static_cast<Real>(high), bins);
         }
     }
     throw ArgumentError{
@@ -95,33 +106,51 @@ Scale scale_of(const HistogramRange& range, std::size_t bins) {
                     range.low, range.high, type_name(element_type_of<Real>()), bins)};
 }
 
-Plan plan_for(const Binning& binning, const HistogramShape& shape) {
+/// A run is whole stretches, and whole loads of a group.
+std::size_t step_of(const HistogramShape& shape) {
+    return std::lcm(shape.group_size * shape.items, stretch);
+}
+
+/// Float sums use partial sums if they may take more than `longest_chain` additions.
+Plan plan_for(const Binning& binning, const HistogramShape& shape, std::size_t longest_chain) {
     const Context& context = binning.sums.region.context;
     const HistogramDefaults& table = defaults(context).histogram;
     const DeviceLimits& limits = context.device().limits();
-    const std::size_t step = shape.group_size * shape.items;
-    const std::size_t share =
-        divide_rounding_up(binning.keys.size(), limits.compute_units * shape.groups_per_unit);
-    const std::size_t run =
-        std::min(divide_rounding_up(share, step) * step, shape.group_size * table.max_items);
-    const std::size_t items_per_bin = std::min(run, binning.keys.size()) / binning.sums.size();
+    const std::size_t items = binning.keys.size();
+    const std::size_t step = step_of(shape);
+    const std::size_t share = divide_rounding_up(items, limits.compute_units * shape.groups_per_unit);
+    const auto run_of = [&](std::size_t items_in_short_loops) {
+        const std::size_t max_items =
+            quirks::cuts_long_loops(context.device()) ? items_in_short_loops : table.max_items;
+        return divide_rounding_up(std::min(share, shape.group_size * max_items), step) * step;
+    };
+    const auto is_too_long = [&](std::size_t chain) {
+        return binning.sums.type.scalar == Scalar::f32 && chain > longest_chain;
+    };
+    const std::size_t run = run_of(max_local_items_in_short_loops);
+    const std::size_t items_per_bin = std::min(run, items) / binning.sums.size();
     const std::size_t local_bytes =
         limits.local_memory_bytes - limits.local_memory_bytes / reserved_local_divisor;
     if (binning.sums.region.bytes > local_bytes || items_per_bin < min_items_per_local_bin) {
-        const bool is_alone =
-            limits.compute_units <= table.max_units_to_work_alone && binning.keys.size() <= max_run;
-        return {is_alone ? binning.keys.size() : run, 0, is_alone};
+        const bool is_alone = limits.compute_units <= table.max_units_to_work_alone && items <= max_run;
+        return {.run = is_alone ? items : run_of(max_global_items_in_short_loops),
+                .copies = 0,
+                .is_alone = is_alone,
+                .has_partials = is_too_long(items)};
     }
     const std::size_t copies_bytes = std::min(shape.copies_kib * kibibyte, local_bytes);
     const std::size_t copies =
-        std::min({copies_bytes / binning.sums.region.bytes, table.max_copies, items_per_bin});
-    return {run, std::bit_floor(std::max<std::size_t>(copies, 1))};
+        std::min({table.max_copies, copies_bytes / binning.sums.region.bytes, items_per_bin});
+    // A GPU spreads the items over so many groups and copies that a table's chains are short already.
+    return {.run = run,
+            .copies = std::bit_floor(std::max<std::size_t>(copies, 1)),
+            .has_partials = shape.group_size == 1 && is_too_long(run)};
 }
 
-BuildOptions kernel_options(const Binning& binning, const HistogramShape& shape, const Plan& plan) {
-    const Scalar key = binning.keys.type.scalar;
+BuildOptions kernel_options(const Binning& binning, const BinScale& scale, const HistogramShape& shape,
+                            const Plan& plan) {
     const Scalar value = binning.sums.type.scalar;
-    BuildOptions options;
+    BuildOptions options = bin_options(scale.method, binning.keys.type.scalar == Scalar::f64, {});
     if (value == Scalar::f32 || value == Scalar::f64) {
         const std::string add = value == Scalar::f32 ? "clkit_atomic_add_f32" : "clkit_atomic_add_f64";
         options.define("ADD_GLOBAL", add).define("ADD_LOCAL", add + "_local");
@@ -130,29 +159,50 @@ BuildOptions kernel_options(const Binning& binning, const HistogramShape& shape,
     }
     return options.define("KEY", type_name(binning.keys.type))
         .define("VALUE", type_name(binning.sums.type))
-        .define("SAMPLES", key == Scalar::f32 || key == Scalar::f64)
-        .define("REAL", key == Scalar::f64 ? "double" : "float")
+        .define("SAMPLES", is_float(binning.keys.type))
+        .define("PARTIALS", plan.has_partials)
+        .define("STRETCH", static_cast<int>(stretch))
+        .define("MAX_LAST_PARTIALS", static_cast<int>(max_last_partials))
         .define("TABLE", plan.copies > 0)
         .define("ALONE", plan.is_alone)
         .define("GROUP_SIZE", static_cast<int>(shape.group_size))
         .define("ITEMS", static_cast<int>(shape.items));
 }
 
-void add_by_key(const Binning& binning, const Scale& scale) {
+void add_by_key(const Binning& binning, const BinScale& scale, std::size_t longest_chain = max_chain) {
     if (binning.keys.size() == 0 || binning.sums.size() == 0) {
         return;
     }
     const Context& context = binning.sums.region.context;
     const HistogramShape shape = tuned_to_fit(context, defaults(context).histogram.shape);
-    const Plan plan = plan_for(binning, shape);
-    const Kernel kernel = builtin_kernel(context, "algorithm/histogram/histogram.cl", "sum_by_key",
-                                         kernel_options(binning, shape, plan));
+    const Plan plan = plan_for(binning, shape, longest_chain);
+    const BuildOptions options = kernel_options(binning, scale, shape, plan);
+    const auto kernel = [&](std::string_view name) {
+        return builtin_kernel(context, "algorithm/histogram/histogram.cl", name, options);
+    };
     const Local<cl_ulong> cells{std::max<std::size_t>(
         divide_rounding_up(plan.copies * binning.sums.region.bytes, sizeof(cl_ulong)), 1)};
-    kernel(Range::groups(divide_rounding_up(binning.keys.size(), plan.run)), buffer_of(binning.keys),
-           binning.keys.region.offset, buffer_of(binning.values), binning.values.region.offset,
-           binning.keys.size(), plan.run, buffer_of(binning.sums), binning.sums.region.offset,
-           binning.sums.size(), scale.low, scale.high, scale.per_unit, cells, plan.copies);
+    const auto sum_by_key = [&](const Bytes& partial_bins, const Bytes& partial_values, std::size_t count) {
+        kernel("sum_by_key")(Range::groups(divide_rounding_up(binning.keys.size(), plan.run)),
+                             buffer_of(binning.keys), binning.keys.region.offset, buffer_of(binning.values),
+                             binning.values.region.offset, binning.keys.size(), plan.run,
+                             buffer_of(binning.sums), binning.sums.region.offset, binning.sums.size(),
+                             scale.low, scale.high, scale.least_per_unit, scale.most_per_unit, scale.slack,
+                             cells, plan.copies, partial_bins, partial_values, count);
+    };
+    const std::size_t count = binning.keys.size() / step_of(shape) * (step_of(shape) / stretch);
+    if (!plan.has_partials || count == 0) {
+        return sum_by_key(no_bytes(context), no_bytes(context), 0);
+    }
+
+    const Binning partials{scratch_elements(context, count, element_type_of<cl_ulong>()),
+                           scratch_elements(context, count, element_type_of<float>()), binning.sums};
+    sum_by_key(bytes_of(partials.keys), bytes_of(partials.values), count);
+    if (count > max_last_partials) {
+        return add_by_key(partials, {}, max_last_partials);
+    }
+    kernel("add_last_partials")(Range::groups(1), bytes_of(partials.keys), bytes_of(partials.values), count,
+                                buffer_of(binning.sums), binning.sums.region.offset, binning.sums.size());
 }
 
 }  // namespace
@@ -164,10 +214,12 @@ void scatter_add(const Binning& binning) {
 
 void histogram(const Binning& binning, const std::optional<HistogramRange>& range) {
     check_operands(binning, {"histogram", range ? "samples" : "indices", "weights", "bins"});
-    Scale scale;
+    BinScale scale;
     if (range) {
-        scale = binning.keys.type.scalar == Scalar::f64 ? scale_of<double>(*range, binning.sums.size())
-                                                        : scale_of<float>(*range, binning.sums.size());
+        const Context& context = binning.sums.region.context;
+        scale = binning.keys.type.scalar == Scalar::f64
+                    ? scale_of<double>(context, *range, binning.sums.size())
+                    : scale_of<float>(context, *range, binning.sums.size());
     }
     fill(bytes_of(binning.sums), std::byte{0});
     add_by_key(binning, scale);

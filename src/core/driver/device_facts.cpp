@@ -125,6 +125,7 @@ DeviceFacts query_facts(cl_device_id handle) {
     facts.features = query_features(device, facts);
     facts.address_bits = query<CL_DEVICE_ADDRESS_BITS>(device);
     facts.native_float_lanes = query<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>(device);
+    facts.float_config = query<CL_DEVICE_SINGLE_FP_CONFIG>(device);
     if (has_extension(facts, "cl_nv_device_attribute_query")) {
         facts.nvidia_compute_capability = 10 * query<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>(device) +
                                           query<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>(device);

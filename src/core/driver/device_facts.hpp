@@ -31,6 +31,7 @@ struct DeviceFacts {
     unsigned address_bits = 0;
     /// Floats in one of the device's vector registers.
     unsigned native_float_lanes = 1;
+    cl_device_fp_config float_config = 0;
     /// Such as 90 for 9.0; 0 unless NVIDIA's own driver runs the device.
     unsigned nvidia_compute_capability = 0;
     /// Such as 3 for OpenCL 3.0.

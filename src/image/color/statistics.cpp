@@ -3,6 +3,7 @@
 #include <clkit/algorithm/copy.hpp>
 #include <clkit/image/color.hpp>
 
+#include "algorithm/histogram/bin_scale.hpp"
 #include "core/builtin/tuning.hpp"
 #include "image/common/filter.hpp"
 
@@ -101,9 +102,9 @@ std::array<Statistics, channels> measure(std::string_view function, const ImageB
     return {combine(parts[0]), combine(parts[1]), combine(parts[2]), combine(parts[3])};
 }
 
-/// One channel's bins after another's.
-std::vector<cl_uint> count_bins(std::string_view function, const ImageBuffer& image, const Intervals& ranges,
-                                std::size_t bins) {
+/// One channel's bins after another's. The scales differ only in their ranges.
+std::vector<cl_uint> count_bins(std::string_view function, const ImageBuffer& image,
+                                const std::array<BinScale, channels>& scales, std::size_t bins) {
     const Context& context = image.context();
     const BufferView<const Pixel> pixels = image.pixels();
     OperandChecks{function, context}.readable(image_operand("image", image));
@@ -112,10 +113,15 @@ std::vector<cl_uint> count_bins(std::string_view function, const ImageBuffer& im
             fmt::format("{}: {} pixels exceed the limit of {}", function, pixels.size(), limit)};
     }
     cl_float4 low{};
-    cl_float4 bins_per_unit{};
+    cl_float4 high{};
+    cl_float4 least_per_unit{};
+    cl_float4 most_per_unit{};
     for (std::size_t channel = 0; channel < channels; ++channel) {
-        low.s[channel] = ranges[channel].low;
-        bins_per_unit.s[channel] = ranges[channel].bins_per_unit(bins);
+        const BinScale& scale = scales[channel];
+        low.s[channel] = static_cast<float>(scale.low);
+        high.s[channel] = static_cast<float>(scale.high);
+        least_per_unit.s[channel] = static_cast<float>(scale.least_per_unit);
+        most_per_unit.s[channel] = static_cast<float>(scale.most_per_unit);
     }
     const BufferView<cl_uint> counts = scratch<cl_uint>(context, channels * bins);
     fill(counts, 0);
@@ -123,10 +129,13 @@ std::vector<cl_uint> count_bins(std::string_view function, const ImageBuffer& im
     const bool fits_locally =
         counts.size() * sizeof(cl_uint) < context.device().limits().local_memory_bytes * 7 / 8;
     const PixelRunShape shape = tuned(context, defaults(context).color.histogram);
-    const Kernel kernel = builtin_kernel(context, "image/color/histogram.cl", "count_bins",
-                                         shape.options().define("LOCAL_COUNTS", fits_locally));
-    kernel(shape.covering(pixels.size()), pixels, pixels.size(), low, bins_per_unit, bins, counts,
-           Local<cl_uint>{fits_locally ? counts.size() : 1});
+    const Kernel kernel =
+        builtin_kernel(context, "image/color/histogram.cl", "count_bins",
+                       bin_options(scales[0].method, /*in_doubles=*/false, shape.options())
+                           .define("LOCAL_COUNTS", fits_locally)
+                           .define("REFINES_QUOTIENTS", context.device().type() != DeviceType::cpu));
+    kernel(shape.covering(pixels.size()), pixels, pixels.size(), low, high, least_per_unit, most_per_unit,
+           scales[0].slack, bins, counts, Local<cl_uint>{fits_locally ? counts.size() : 1});
     return counts.read();
 }
 
@@ -153,7 +162,11 @@ void clip_tails(const ImageBuffer& image, double clip, Intervals& ranges) {
         std::ranges::transform(ranges, counted.begin(), [](const Interval& range) {
             return range.has_room_for(levels_bins) ? range : Interval{};
         });
-        const std::vector<cl_uint> counts = count_bins("find_levels", image, counted, levels_bins);
+        std::array<BinScale, channels> scales;
+        std::ranges::transform(counted, scales.begin(), [](const Interval& range) {
+            return approximate_bin_scale(range.low, range.high, levels_bins);
+        });
+        const std::vector<cl_uint> counts = count_bins("find_levels", image, scales, levels_bins);
         looks_closer = false;
         for (std::size_t color = 0; color < colors; ++color) {
             if (Interval& range = ranges[color]; range.has_room_for(levels_bins)) {
@@ -189,8 +202,9 @@ Histogram histogram(const ImageBuffer& image, const HistogramOptions& options) {
             fmt::format("histogram: 'low' must be below 'high' and both finite, but they are {} and {}",
                         options.low, options.high)};
     }
+    const BinScale scale = bin_scale(image.context().device(), range.low, range.high, options.bins);
     const std::vector<cl_uint> counts =
-        count_bins("histogram", image, {range, range, range, range}, options.bins);
+        count_bins("histogram", image, {scale, scale, scale, scale}, options.bins);
     const auto channel = [&](std::size_t index) {
         const auto bins = std::span{counts}.subspan(index * options.bins, options.bins);
         return std::vector<std::uint64_t>{bins.begin(), bins.end()};

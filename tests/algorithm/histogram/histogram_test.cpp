@@ -1,7 +1,11 @@
 #include <clkit/algorithm/histogram.hpp>
 
-#include "kernels/headers.hpp"
+#include <clkit/algorithm/copy.hpp>
 
+#include "kernels/headers.hpp"
+#include "support/exact_bins.hpp"
+
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
@@ -118,6 +122,76 @@ void check_range(const Context& context) {
     CHECK(bins.read() == expected);
 }
 
+template <class Sample>
+void check_edges(const Context& context, const test::EqualBins<Sample>& exact) {
+    INFO(exact.count, " bins from ", exact.low, " to ", exact.high, ", portable ",
+         context.options().portable);
+    const std::vector<Sample> samples = exact.samples_at_edges(test::is_simulated() ? 10 : 300);
+    // Different weights keep two misplaced samples from making up for each other.
+    std::vector<std::uint32_t> weights(samples.size());
+    std::ranges::generate(weights, std::minstd_rand{});
+    std::vector<std::uint32_t> expected(exact.count);
+    for (std::size_t item = 0; item < samples.size(); ++item) {
+        if (samples[item] >= exact.low && samples[item] <= exact.high) {
+            expected[exact.bin_of(samples[item])] += weights[item];
+        }
+    }
+    const Buffer<std::uint32_t> bins{context, expected.size()};
+    clkit::histogram(Buffer{context, samples}, Buffer{context, weights}, bins, {exact.low, exact.high});
+    CHECK(bins.read() == expected);
+}
+
+template <class Sample>
+void check_edges(const Context& context) {
+    for (const test::EqualBins<Sample>& exact : test::awkward_bins<Sample>()) {
+        check_edges(context, exact);
+    }
+    if (!test::is_simulated()) {
+        check_edges<Sample>(context, {0, 1, 1'000'000});
+        check_edges<Sample>(context, {static_cast<Sample>(-0.1), 3, 1 << 24});
+    }
+
+    // Few of these are exact in binary.
+    std::vector<Sample> hundredths(100);
+    for (std::size_t bin = 0; bin < hundredths.size(); ++bin) {
+        hundredths[bin] = static_cast<Sample>(bin) / 100;
+    }
+    const std::vector<std::uint32_t> ones(hundredths.size(), 1);
+    const Buffer<std::uint32_t> bins{context, ones.size()};
+    clkit::histogram(Buffer{context, hundredths}, Buffer{context, ones}, bins, {0, 1});
+    CHECK(bins.read() == ones);
+}
+
+/// The items take `used` of the bins in turn. The sums start at `start`, or with 0 are a histogram's.
+void check_long_sums(const Context& context, const Shape& shape, std::size_t used, float weight,
+                     float start = 0) {
+    INFO(shape.items, " times ", weight, " into ", used, " of ", shape.bins, " bins, portable ",
+         context.options().portable);
+    std::vector<std::uint8_t> indices(shape.items);
+    for (std::size_t item = 0; item < shape.items; ++item) {
+        indices[item] = static_cast<std::uint8_t>(item % used);
+    }
+    const Buffer<float> weights{context, shape.items};
+    clkit::fill(weights, weight);
+    const Buffer bins{context, std::vector(shape.bins, start)};
+    if (start == 0) {
+        clkit::histogram(Buffer{context, indices}, weights, bins);
+    } else {
+        clkit::scatter_add(Buffer{context, indices}, weights, bins);
+    }
+    const std::vector<float> sums = bins.read();
+    const std::size_t items_per_bin = shape.items / used;
+    const double expected = start + static_cast<double>(items_per_bin) * weight;
+    // A GPU adds few bins in tables, whose chains are longer.
+    const bool is_in_tables = shape.bins < 100'000 && clkit::kernel_path(context) != clkit::KernelPath::cpu;
+    const double tolerance = weight == 1 && start == 0 ? 0 : (is_in_tables ? 1e-3 : 1e-4) * expected;
+    for (std::size_t bin = 0; bin < used; ++bin) {
+        CHECK(std::abs(sums[bin] - expected) <= tolerance);
+    }
+    CHECK(std::all_of(sums.begin() + static_cast<std::ptrdiff_t>(used), sums.end(),
+                      [&](float sum) { return sum == start; }));
+}
+
 }  // namespace
 
 TEST_CASE("scatter_add and histogram match a loop for any number of items and bins") {
@@ -149,15 +223,56 @@ TEST_CASE("a histogram over a range includes both ends and skips the rest") {
     }
 }
 
-TEST_CASE("a bin's sum stays accurate past 2^24 items") {
+TEST_CASE("a sample on an edge belongs to the upper bin, exactly") {
+    for (const Context& context : test::contexts()) {
+        const Buffer<float> bins{context, 2};
+        clkit::histogram(Buffer{context, std::vector{0.0F, 41.0F}}, Buffer{context, std::vector{1.0F, 1.0F}},
+                         bins, {0, 82});
+        CHECK(bins.read() == std::vector{1.0F, 1.0F});
+        check_edges<float>(context);
+    }
+    if (!skips_doubles()) {
+        check_edges<double>(test::context());
+    }
+}
+
+TEST_CASE("a float bin counts exactly past 2^24 items") {
     if (test::is_simulated()) {
         return test::skip("too many items for a simulator");
     }
-    constexpr std::size_t count = std::size_t{3} << 23;
-    const Buffer<float> bins{test::context(), 2};
-    clkit::histogram(Buffer{test::context(), std::vector<std::uint8_t>(count, 1)},
-                     Buffer{test::context(), std::vector<float>(count, 1)}, bins);
-    CHECK(bins.read() == std::vector<float>{0, count});
+    check_long_sums(test::context(), {50'000'000, 1'000'000}, 1, 1);
+    check_long_sums(test::context(), {50'000'000, 2}, 1, 1);
+}
+
+TEST_CASE("a float bin's sum does not drift") {
+    const std::size_t items = test::is_simulated() ? 6000 : 3'000'000;
+    for (const Context& context : test::contexts()) {
+        for (const std::size_t bins : {4, 2000, 1'000'000}) {
+            check_long_sums(context, {items, bins}, 1, 0.1F);
+            check_long_sums(context, {items, bins}, 4, 0.7F);
+            check_long_sums(context, {items, bins}, 2, 1, 1 << 24);
+        }
+    }
+}
+
+TEST_CASE("infinities and NaNs reach their bins through partial sums") {
+    constexpr float infinity = std::numeric_limits<float>::infinity();
+    for (const Context& context : test::contexts()) {
+        std::vector<std::uint8_t> indices(many());
+        for (std::size_t item = 0; item < indices.size(); ++item) {
+            indices[item] = static_cast<std::uint8_t>(item % 3);
+        }
+        std::vector<float> weights(indices.size(), 0.1F);
+        weights[300] = infinity;
+        weights[301] = -infinity;
+        weights[302] = NAN;
+        const Buffer<float> bins{context, 1'000'000};
+        clkit::histogram(Buffer{context, indices}, Buffer{context, weights}, bins);
+        const std::vector<float> sums = bins.slice(0, 3).read();
+        CHECK(sums[0] == infinity);
+        CHECK(sums[1] == -infinity);
+        CHECK(std::isnan(sums[2]));
+    }
 }
 
 TEST_CASE("scatter_add and histogram refuse bad arguments and leave the destination") {

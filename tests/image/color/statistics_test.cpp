@@ -1,6 +1,7 @@
 #include <clkit/image/statistics.hpp>
 
 #include "reference/statistics.hpp"
+#include "support/exact_bins.hpp"
 #include "support/images.hpp"
 #include "support/support.hpp"
 
@@ -74,6 +75,44 @@ TEST_CASE("statistics and histograms match the reference, with the same bits on 
                 CHECK(clkit::channel_statistics(buffer) == found);
             }
         }
+    }
+}
+
+TEST_CASE("a value on a histogram's edge belongs to the upper bin, exactly") {
+    for (const EqualBins<float>& exact : awkward_bins<float>()) {
+        std::vector<clkit::Pixel> pixels;
+        std::vector<std::uint64_t> expected(exact.count);
+        for (const float value : exact.samples_at_edges(100)) {
+            // Drivers may flush subnormals when they divide by alpha.
+            if (std::fpclassify(value) != FP_SUBNORMAL) {
+                pixels.push_back({value, value, value, 1});
+                ++expected[exact.bin_of(value)];
+            }
+        }
+        for (const clkit::Context& context : test::contexts()) {
+            INFO(exact.count, " bins from ", exact.low, " to ", exact.high, ", portable ",
+                 context.options().portable);
+            ImageBuffer image{context, pixels.size(), 1};
+            image.pixels().write(pixels);
+            const clkit::Histogram counted =
+                clkit::histogram(image, {expected.size(), exact.low, exact.high});
+            CHECK(counted.r == expected);
+            CHECK(counted.g == expected);
+            CHECK(counted.b == expected);
+        }
+    }
+}
+
+TEST_CASE("translucent colours and 8-bit alphas on a histogram's edges belong to the upper bins") {
+    constexpr std::size_t levels = 255;
+    const Image alphas{levels, 1, [](int x, int) { return Color{0, 0, 0, static_cast<float>(x) / levels}; }};
+    const Image ramps{256, 256, [](int x, int y) {
+                          return Color{x * (y + 1) / 65536.0, 0, 0, (y + 1) / 256.0};
+                      }};
+    for (const clkit::Context& context : test::contexts()) {
+        CHECK(clkit::histogram(alphas.upload(context), {.bins = levels}).a ==
+              std::vector<std::uint64_t>(levels, 1));
+        CHECK(clkit::histogram(ramps.upload(context)).r == std::vector<std::uint64_t>(256, 256));
     }
 }
 
