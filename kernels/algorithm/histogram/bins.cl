@@ -10,7 +10,6 @@
 #define BINS_BY_PRODUCT 0
 #define BINS_BY_FMA 1
 #define BINS_BY_ESTIMATE 2
-#define BINS_BY_SEARCH 3
 
 #if REAL_BITS == 64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -177,10 +176,11 @@ CLKIT_INLINE BinIndices bins_of(Reals samples, BinScale scale) {
 #elif BIN_METHOD == BINS_BY_FMA
     const BinIndices edges = bins_at(most, 1, scale);
     return is_below_edge(samples, edges, scale) ? edges - 1 : edges;
-#elif BIN_METHOD == BINS_BY_ESTIMATE
-    return search_each_lane(samples, bins_at(least, 0, scale), bins_at(most, 0, scale), scale);
 #else
-    return search_each_lane(samples, (BinIndices)(0), (BinIndices)(scale.count - 1), scale);
+    // A NaN comes from 0 times infinity, and bounds nothing.
+    const Reals count = (REAL)scale.count;
+    const BinIndices last = bins_at(most < count ? most : count, 0, scale);
+    return search_each_lane(samples, bins_at(least, 0, scale), last, scale);
 #endif
 }
 

@@ -1,14 +1,16 @@
 // Summing values by key. Each work-group takes one contiguous run of the items.
 //
-// KEY and VALUE are the types, and ADD_GLOBAL and ADD_LOCAL are VALUE's atomics. A key is a bin's index, or
-// with SAMPLES a number within a range of the type REAL. A group has GROUP_SIZE work-items, and each loads
-// ITEMS items at a time. With TABLE, a group first sums its run in local memory. With ALONE, there is only
-// one work-item.
+// KEY and VALUE are the types, and ADD_GLOBAL and ADD_LOCAL are VALUE's atomics. SCATTER is the one for
+// single items in global memory. A key is a bin's index, or with SAMPLES a number within a range of the type
+// REAL. A group has GROUP_SIZE work-items, and each loads ITEMS items at a time. With TABLE, a group first
+// sums its run in local memory. With ALONE, there is only one work-item.
 //
 // A float that takes a long chain of additions drifts, and in the end stops growing. With PARTIALS, one item
 // in each STRETCH therefore empties its bin into a list of partial sums, which the host has summed by key
 // afterwards. The more items a bin gets, the more often it is emptied, so its sum is formed in a tree.
 #include <clkit/atomics.cl>
+
+#include "exchange_add.cl"
 
 #if SAMPLES
 #if GROUP_SIZE == 1
@@ -57,7 +59,7 @@ CLKIT_INLINE void add(global VALUE* sums, Table table, ulong bin, VALUE value) {
 #if ALONE
     sums[bin] += value;
 #elif !TABLE
-    ADD_GLOBAL(sums + bin, value);
+    SCATTER(sums + bin, value);
 #elif GROUP_SIZE == 1
     *own_cell(table, bin) += value;
 #else

@@ -43,7 +43,13 @@ BinScale bin_scale(const Device& device, Real low, Real high, std::size_t bins) 
     const double slack = step_in_bins <= 1 ? step_in_bins : 0;
 
     if (width < count * Limits::min() * headroom || width > Limits::max() / headroom) {
-        return {.method = BinMethod::search, .low = low, .high = high, .slack = slack};
+        // Products would overflow or be subnormal, so every bin is searched.
+        return {.method = BinMethod::estimate,
+                .low = low,
+                .high = high,
+                .least_per_unit = 0,
+                .most_per_unit = Limits::infinity(),
+                .slack = slack};
     }
     if (low == 0 && std::ldexp(count, std::ilogb(width / count)) == width) {
         return approximate_bin_scale(low, high, bins);

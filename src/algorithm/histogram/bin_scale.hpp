@@ -17,10 +17,8 @@ enum class BinMethod {
     /// One fused multiply-add compares the sample with the nearest edge. The range's ends must have so few
     /// digits that each edge times the number of bins is exact.
     fma,
-    /// Two products bound the bin, and integers decide where they differ.
+    /// Two products bound the bin, and a binary search in integers decides where they differ.
     estimate,
-    /// A binary search in integers, for ranges in which products overflow or are subnormal.
-    search,
 };
 
 struct BinScale {

@@ -152,10 +152,14 @@ BuildOptions kernel_options(const Binning& binning, const BinScale& scale, const
     const Scalar value = binning.sums.type.scalar;
     BuildOptions options = bin_options(scale.method, binning.keys.type.scalar == Scalar::f64, {});
     if (value == Scalar::f32 || value == Scalar::f64) {
-        const std::string add = value == Scalar::f32 ? "clkit_atomic_add_f32" : "clkit_atomic_add_f64";
-        options.define("ADD_GLOBAL", add).define("ADD_LOCAL", add + "_local");
+        const std::string type = value == Scalar::f32 ? "f32" : "f64";
+        options.define("SCATTER", "scatter_" + type)
+            .define("ADD_GLOBAL", "clkit_atomic_add_" + type)
+            .define("ADD_LOCAL", "clkit_atomic_add_" + type + "_local");
     } else {
-        options.define("ADD_GLOBAL", "atomic_add").define("ADD_LOCAL", "atomic_add");
+        options.define("SCATTER", "atomic_add")
+            .define("ADD_GLOBAL", "atomic_add")
+            .define("ADD_LOCAL", "atomic_add");
     }
     return options.define("KEY", type_name(binning.keys.type))
         .define("VALUE", type_name(binning.sums.type))

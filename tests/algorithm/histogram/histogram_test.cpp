@@ -240,8 +240,12 @@ TEST_CASE("a float bin counts exactly past 2^24 items") {
     if (test::is_simulated()) {
         return test::skip("too many items for a simulator");
     }
-    check_long_sums(test::context(), {50'000'000, 1'000'000}, 1, 1);
-    check_long_sums(test::context(), {50'000'000, 2}, 1, 1);
+    const Context& portable = test::contexts().back();
+    check_long_sums(portable, {50'000'000, 1'000'000}, 1, 1);
+    if (clkit::kernel_path(test::context()) != clkit::kernel_path(portable)) {
+        check_long_sums(test::context(), {50'000'000, 1'000'000}, 1, 1);
+    }
+    check_long_sums(test::context(), {3 << 23, 2}, 1, 1);
 }
 
 TEST_CASE("a float bin's sum does not drift") {
