@@ -181,6 +181,7 @@ using namespace test::shim;
 
 // clang-format off
 SHIM(call, clBuildProgram, 6)
+SHIM(call, clCompileProgram, 9)
 SHIM_AS(call, clCreateKernelsInProgram, 4, create_kernels)
 SHIM(call, clFlush, 1)
 SHIM(call, clGetCommandQueueInfo, 5)

@@ -3,10 +3,12 @@
 
 #include "algorithm/sort/job.hpp"
 #include "core/builtin/defaults/shapes.hpp"
+#include "core/builtin/pending_kernel.hpp"
 
 #include <algorithm>
 #include <cstddef>
 #include <memory>
+#include <vector>
 
 namespace clkit::detail {
 
@@ -38,7 +40,8 @@ class SortPath {
 public:
     virtual ~SortPath() = default;
 
-    virtual void build_all_kernels() const = 0;
+    /// At least one of each program that a sort may need.
+    [[nodiscard]] virtual std::vector<PendingKernel> all_kernels() const = 0;
 
     /// Up to this many records take sort_at_once(), which needs no workspace and may work in place.
     [[nodiscard]] virtual std::size_t max_keys_at_once() const = 0;

@@ -27,9 +27,12 @@ RadixSort::RadixSort(const Context& context, const ElementType& key, std::size_t
       path_{make_sort_path(context, {key, gathers_values() ? sizeof(cl_uint) : value_size})} {}
 
 void RadixSort::build_all_kernels() const {
-    path_->build_all_kernels();
+    std::vector<PendingKernel> kernels = path_->all_kernels();
     if (gathers_values()) {
-        static_cast<void>(move_kernel(value_size_));
+        kernels.push_back(move_kernel(value_size_));
+    }
+    for (const PendingKernel& kernel : kernels) {
+        static_cast<void>(kernel.get());
     }
 }
 
@@ -103,10 +106,11 @@ void RadixSort::move(const Elements& from, const Elements& to, const Bytes& indi
                      const SortOptions& options) const {
     const std::size_t words = Words{from.type.size}.count;
     const Bytes counter = counter_of(context_, options);
-    move_kernel(from.type.size)(Range::groups(move_tile().tiles_in(from.size() * words)), buffer_of(from),
-                                from.region.offset, buffer_of(to), to.region.offset, words, !indices.empty(),
-                                from_start(indices), indices.offset_bytes(), from.size(), !counter.empty(),
-                                from_start(counter), counter.offset_bytes());
+    move_kernel(from.type.size)
+        .get()(Range::groups(move_tile().tiles_in(from.size() * words)), buffer_of(from), from.region.offset,
+               buffer_of(to), to.region.offset, words, !indices.empty(), from_start(indices),
+               indices.offset_bytes(), from.size(), !counter.empty(), from_start(counter),
+               counter.offset_bytes());
 }
 
 TileShape RadixSort::move_tile() const {
@@ -114,9 +118,9 @@ TileShape RadixSort::move_tile() const {
     return {.group_size = row_group_size(context_.device(), tile.group_size), .items = tile.items};
 }
 
-Kernel RadixSort::move_kernel(std::size_t element_size) const {
-    return builtin_kernel(context_, "algorithm/sort/move.cl", "move_elements",
-                          move_tile().defines().define("WORD", Words{element_size}.type()));
+PendingKernel RadixSort::move_kernel(std::size_t element_size) const {
+    return {context_, "algorithm/sort/move.cl", "move_elements",
+            move_tile().defines().define("WORD", Words{element_size}.type())};
 }
 
 }  // namespace clkit::detail

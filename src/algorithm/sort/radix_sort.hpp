@@ -49,7 +49,7 @@ private:
     void move(const Elements& from, const Elements& to, const Bytes& indices,
               const SortOptions& options) const;
     [[nodiscard]] TileShape move_tile() const;
-    [[nodiscard]] Kernel move_kernel(std::size_t element_size) const;
+    [[nodiscard]] PendingKernel move_kernel(std::size_t element_size) const;
 
     Context context_;
     std::size_t value_size_;

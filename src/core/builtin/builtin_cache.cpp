@@ -3,6 +3,8 @@
 #include <clkit/core/error.hpp>
 
 #include "core/builtin/builtin.hpp"
+#include "core/builtin/pending_kernel.hpp"
+#include "core/driver/quirks.hpp"
 #include "core/program/program_state.hpp"
 #include "core/runtime/context_state.hpp"
 
@@ -21,9 +23,14 @@ SourceFile load_file(std::string_view file) {
     return std::move(*source);
 }
 
+BuiltinProgram& builtin_program(const Context& context, std::string_view source,
+                                const BuildOptions& options) {
+    return state_of(context).builtins->get<BuiltinCache>().program(source, Internals::spec(options));
+}
+
 }  // namespace
 
-BuiltinCache::Entry& BuiltinCache::entry_for(std::string_view source, const BuildSpec& spec) {
+BuiltinProgram& BuiltinCache::program(std::string_view source, const BuildSpec& spec) {
     std::string key;
     key.reserve(usual_key_length);
     key.append(source).append(spec.flags);
@@ -31,34 +38,46 @@ BuiltinCache::Entry& BuiltinCache::entry_for(std::string_view source, const Buil
         key.append("\n").append(define.name).append(" ").append(define.text);
     }
     const std::lock_guard lock{mutex_};
-    return entries_[key];
+    return programs_[key];
 }
 
-Kernel BuiltinCache::kernel(const Context& context, std::string_view source,
-                            SourceFile (*load)(std::string_view), std::string_view name,
-                            const BuildOptions& options) {
-    Entry& entry = entry_for(source, Internals::spec(options));
-    const std::lock_guard lock{entry.mutex};
-    if (!entry.program) {
-        entry.program = std::make_shared<const ProgramState>(context, load(source), options);
+Kernel BuiltinProgram::kernel(const Context& context, std::string_view source,
+                              SourceFile (*load)(std::string_view), std::string_view name,
+                              const BuildOptions& options) {
+    const std::lock_guard lock{mutex_};
+    if (!program_) {
+        program_ = std::make_shared<const ProgramState>(context, load(source), options);
+        is_built_ = true;
     }
-    auto found = entry.kernels.find(name);
-    if (found == entry.kernels.end()) {
-        const Kernel kernel = Internals::make<Program>(context, entry.program).kernel(name);
-        found = entry.kernels.emplace(name, Internals::state(kernel)).first;
+    auto found = kernels_.find(name);
+    if (found == kernels_.end()) {
+        const Kernel kernel = Internals::make<Program>(context, program_).kernel(name);
+        found = kernels_.emplace(name, Internals::state(kernel)).first;
     }
     return Internals::make<Kernel>(context, found->second);
 }
 
 Kernel builtin_kernel(const Context& context, std::string_view file, std::string_view name,
                       const BuildOptions& options) {
-    return state_of(context).builtins->get<BuiltinCache>().kernel(context, file, load_file, name, options);
+    return builtin_program(context, file, options).kernel(context, file, load_file, name, options);
 }
 
 Kernel generated_kernel(const Context& context, std::string_view source, std::string_view name,
                         const BuildOptions& options) {
-    return state_of(context).builtins->get<BuiltinCache>().kernel(context, source, SourceFile::from_generated,
-                                                                  name, options);
+    return builtin_program(context, source, options)
+        .kernel(context, source, SourceFile::from_generated, name, options);
+}
+
+PendingKernel::PendingKernel(const Context& context, std::string_view file, std::string_view name,
+                             const BuildOptions& options) {
+    BuiltinProgram& program = builtin_program(context, file, options);
+    if (program.is_built() || quirks::builds_one_program_at_a_time(context.device())) {
+        built_ = program.kernel(context, file, load_file, name, options);
+    } else {
+        // Where no thread can be started, get() builds.
+        building_ = std::async(std::launch::async | std::launch::deferred, &BuiltinProgram::kernel, &program,
+                               context, file, &load_file, name, options);
+    }
 }
 
 }  // namespace clkit::detail

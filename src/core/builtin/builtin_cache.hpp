@@ -5,6 +5,7 @@
 
 #include "core/source/source_file.hpp"
 
+#include <atomic>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -13,25 +14,31 @@
 
 namespace clkit::detail {
 
-class BuiltinCache {
+/// One source with one set of options. It has its own lock, so that a long build holds up only those who need
+/// it.
+class BuiltinProgram {
 public:
+    [[nodiscard]] bool is_built() const noexcept { return is_built_; }
+
     /// `source` is a file's name or generated text, and `load` makes a SourceFile of it when it is first
     /// needed.
     Kernel kernel(const Context& context, std::string_view source, SourceFile (*load)(std::string_view),
                   std::string_view name, const BuildOptions& options);
 
 private:
-    struct Entry {
-        /// Its own lock, so that one long build holds up only those who need it.
-        std::mutex mutex;
-        std::shared_ptr<const ProgramState> program;
-        std::map<std::string, Shared<KernelState>, std::less<>> kernels;
-    };
-
-    Entry& entry_for(std::string_view source, const BuildSpec& spec);
-
     std::mutex mutex_;
-    std::map<std::string, Entry> entries_;
+    std::atomic<bool> is_built_ = false;
+    std::shared_ptr<const ProgramState> program_;
+    std::map<std::string, Shared<KernelState>, std::less<>> kernels_;
+};
+
+class BuiltinCache {
+public:
+    BuiltinProgram& program(std::string_view source, const BuildSpec& spec);
+
+private:
+    std::mutex mutex_;
+    std::map<std::string, BuiltinProgram> programs_;
 };
 
 }  // namespace clkit::detail

@@ -73,6 +73,19 @@ inline bool compiles_unrolled_code_slowly(const Device& device) {
     return device.name().starts_with("llvmpipe");
 }
 
+/// PoCL's compiler has one lock for the whole process, and Oclgrind's has none. The programs of a call are
+/// built in turn, on the caller's thread.
+inline bool builds_one_program_at_a_time(const Device& device) {
+    return device.platform_name() == "Portable Computing Language" || device.platform_name() == "Oclgrind";
+}
+
+/// When PoCL is asked for a program's binary, it compiles every kernel for groups of any size, and a launch
+/// then compiles its kernel again all the same. The disk cache keeps the program's LLVM bitcode instead,
+/// which PoCL takes as a binary too.
+inline bool compiles_kernels_for_binaries(const Device& device) {
+    return device.platform_name() == "Portable Computing Language";
+}
+
 /// Mesa's rusticl counts a kernel's local arrays twice, and then finds them too large. Built-in kernels
 /// use only half of its local memory.
 inline bool doubles_local_memory(const Device& device) {

@@ -31,6 +31,23 @@ void check_spirv(const Device& device, std::span<const std::byte> module) {
     }
 }
 
+/// PoCL's binary is an archive of files, each behind its name and its 32-bit size.
+std::string_view bitcode_in(std::string_view binary) {
+    constexpr std::string_view file_name = "/program.bc";
+    constexpr std::string_view magic = "BC\xC0\xDE";
+    std::uint32_t size = 0;
+    const std::size_t found = binary.find(file_name);
+    if (found != std::string_view::npos && binary.size() - found >= file_name.size() + sizeof size) {
+        binary.remove_prefix(found + file_name.size());
+        std::memcpy(&size, binary.data(), sizeof size);
+        binary.remove_prefix(sizeof size);
+    }
+    if (size == 0 || size > binary.size() || !binary.starts_with(magic)) {
+        throw Error{"The driver's binary holds no LLVM bitcode"};
+    }
+    return binary.substr(0, size);
+}
+
 }  // namespace
 
 cl::Program create_from_source(const Context& context, const std::string& source) {
@@ -87,6 +104,15 @@ std::string build(const Context& context, const cl::Program& program, const std:
             log, status};
     }
     return log;
+}
+
+Bitcode compile_to_bitcode(const Context& context, const ExpandedSource& source, const std::string& flags) {
+    const cl::Program object = create_from_source(context, source.text());
+    cl_device_id device = context.device().handle();
+    check(clCompileProgram(object(), 1, &device, flags.c_str(), 0, nullptr, nullptr, nullptr, nullptr),
+          "compile a program");
+    return {std::string{bitcode_in(driver_binary(context, object))},
+            source.locate(build_log(context, object), quirks::unmapped_source_name(context.device()))};
 }
 
 std::string build_log(const Context& context, const cl::Program& program) {

@@ -25,6 +25,15 @@ cl::Program create_from_spirv(const Context& context, std::span<const std::byte>
 std::string build(const Context& context, const cl::Program& program, const std::string& flags,
                   std::string_view name, const ExpandedSource& source = {});
 
+/// An unlinked program, in a form that create_from_binary() takes.
+struct Bitcode {
+    std::string bytes;
+    std::string log;
+};
+
+/// For a driver with quirks::compiles_kernels_for_binaries(). @throws Error if it gives no bitcode.
+Bitcode compile_to_bitcode(const Context& context, const ExpandedSource& source, const std::string& flags);
+
 std::string build_log(const Context& context, const cl::Program& program);
 std::string driver_binary(const Context& context, const cl::Program& program);
 

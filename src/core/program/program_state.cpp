@@ -74,8 +74,11 @@ ProgramState::ProgramState(const Context& context, const SourceFile& source, con
     if (!key.empty() && restore_from_cache(context, key)) {
         return;
     }
-    program = create_from_source(context, expanded.text());
-    log = build(context, program, flags, name, expanded);
+    const std::string bitcode = key.empty() ? "" : build_through_bitcode(context, expanded);
+    if (bitcode.empty()) {
+        program = create_from_source(context, expanded.text());
+        log = build(context, program, flags, name, expanded);
+    }
     signatures = query_signatures(program());
     if (needs_twin) {
         learn_from_twin(context, expanded.text());
@@ -88,7 +91,7 @@ ProgramState::ProgramState(const Context& context, const SourceFile& source, con
         refuse_missed_typedefs(context, program, signatures);
     }
     if (!key.empty()) {
-        store_in_cache(context, key);
+        store_in_cache(context, key, bitcode);
     }
 }
 
@@ -215,9 +218,29 @@ bool ProgramState::restore_from_cache(const Context& context, const std::string&
     }
 }
 
-void ProgramState::store_in_cache(const Context& context, const std::string& key) const {
+std::string ProgramState::build_through_bitcode(const Context& context, const ExpandedSource& source) {
+    if (!quirks::compiles_kernels_for_binaries(context.device())) {
+        return {};
+    }
     try {
-        ProgramArchive entry = archive(context);
+        Bitcode bitcode = compile_to_bitcode(context, source, flags);
+        program = create_from_binary(context, bitcode.bytes);
+        build(context, program, flags, name);
+        log = std::move(bitcode.log);
+        return std::move(bitcode.bytes);
+    } catch (const Error&) {
+        // If the source is at fault, the usual build says so.
+        return {};
+    }
+}
+
+void ProgramState::store_in_cache(const Context& context, const std::string& key,
+                                  const std::string& bitcode) const {
+    try {
+        ProgramArchive entry =
+            bitcode.empty()
+                ? archive(context)
+                : ProgramArchive{device_identity(context.device()), {}, flags, log, signatures, bitcode};
         entry.key = key;
         store_cached(context.options(), key, pack(entry));
     } catch (const Error&) {

@@ -38,7 +38,9 @@ private:
     void replace_missed_typedefs(const Context& context, const ExpandedSource& source);
     void restore(const Context& context, const ProgramArchive& archive);
     bool restore_from_cache(const Context& context, const std::string& key);
-    void store_in_cache(const Context& context, const std::string& key) const;
+    /// Returns the bitcode, or nothing if the program has yet to be built in the usual way.
+    std::string build_through_bitcode(const Context& context, const ExpandedSource& source);
+    void store_in_cache(const Context& context, const std::string& key, const std::string& bitcode) const;
 };
 
 }  // namespace clkit::detail

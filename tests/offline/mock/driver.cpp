@@ -14,6 +14,7 @@
 #include <cstdlib>
 #include <deque>
 #include <fstream>
+#include <mutex>
 #include <span>
 #include <stdexcept>
 
@@ -76,6 +77,8 @@ struct Driver {
     /// Every command has ended by the time that it is enqueued, so all share this.
     _cl_event event;
     std::deque<_cl_mem> buffers;
+    /// For the programs and the kernels, which the library makes on several threads.
+    std::mutex mutex;
     std::deque<_cl_program> programs;
     std::deque<_cl_kernel> kernels;
 };
@@ -197,6 +200,7 @@ void add_buffers(cl_icd_dispatch& table) {
 void add_programs(cl_icd_dispatch& table) {
     table.clCreateProgramWithSource = [](auto, cl_uint count, const char** texts, const std::size_t* lengths,
                                          cl_int* status) {
+        const std::lock_guard lock{driver().mutex};
         _cl_program& program = driver().programs.emplace_back(_cl_program{{}, driver().programs.size()});
         for (cl_uint index = 0; index < count; ++index) {
             const bool has_length = lengths != nullptr && lengths[index] != 0;
@@ -219,6 +223,7 @@ void add_programs(cl_icd_dispatch& table) {
 }
 
 _cl_kernel& new_kernel(cl_program program, const KernelInfo& info) {
+    const std::lock_guard lock{driver().mutex};
     return driver().kernels.emplace_back(
         _cl_kernel{{}, program, &info, std::vector<std::string>(info.parameters.size())});
 }

@@ -13,15 +13,14 @@ public:
     CpuSort(const Context& context, const RecordType& type)
         : context_{context}, type_{type}, defaults_{defaults(context).sort.cpu} {}
 
-    void build_all_kernels() const override {
-        static_cast<void>(single_kernel());
-        static_cast<void>(pass_kernel("start_sort"));
+    [[nodiscard]] std::vector<PendingKernel> all_kernels() const override {
+        return {single_kernel(), pass_kernel("start_sort")};
     }
 
     [[nodiscard]] std::size_t max_keys_at_once() const override { return defaults_.single.size(); }
 
     void sort_at_once(const SortJob& job) const override {
-        job.at_once().launch(single_kernel(), Range::groups(1));
+        job.at_once().launch(single_kernel().get(), Range::groups(1));
     }
 
     /// Tasks and its Slots: see kernels/algorithm/sort/cpu/tasks.cl.
@@ -32,12 +31,12 @@ public:
     }
 
     void sort_in_passes(const SortJob& job) const override {
-        const Kernel count_chunks = pass_kernel("count_chunks");
-        const Kernel scatter_chunks = pass_kernel("scatter_chunks");
-        const Kernel finish_buckets = pass_kernel("finish_buckets");
+        const Kernel count_chunks = pass_kernel("count_chunks").get();
+        const Kernel scatter_chunks = pass_kernel("scatter_chunks").get();
+        const Kernel finish_buckets = pass_kernel("finish_buckets").get();
         const Range cores = Range::groups(compute_units());
 
-        job.pass(0).launch(pass_kernel("start_sort"), Range::groups(1));
+        job.pass(0).launch(pass_kernel("start_sort").get(), Range::groups(1));
         std::uint32_t bits_left = job.bit_count();
         for (std::uint32_t level = 0; level < job.passes(); ++level) {
             Pass pass = job.pass(level);
@@ -60,20 +59,18 @@ public:
 private:
     [[nodiscard]] std::size_t compute_units() const { return context_.device().limits().compute_units; }
 
-    [[nodiscard]] Kernel single_kernel() const {
-        return builtin_kernel(context_, "algorithm/sort/cpu/single.cl", "sort_one_tile",
-                              type_.defines(defaults_.single));
+    [[nodiscard]] PendingKernel single_kernel() const {
+        return {context_, "algorithm/sort/cpu/single.cl", "sort_one_tile", type_.defines(defaults_.single)};
     }
 
-    [[nodiscard]] Kernel pass_kernel(std::string_view name) const {
+    [[nodiscard]] PendingKernel pass_kernel(std::string_view name) const {
         const std::size_t record_bytes = type_.key.size + type_.value_size;
-        return builtin_kernel(
-            context_, "algorithm/sort/cpu/buckets.cl", name,
-            type_.defines(defaults_.pass)
-                .define("BURST", static_cast<int>(std::bit_floor(defaults_.burst_bytes / record_bytes)))
-                .define("MAX_CHUNKS", static_cast<int>(defaults_.chunks_per_unit * compute_units()))
-                .define("MIN_LENGTH", static_cast<int>(defaults_.min_chunk_length))
-                .define("MAX_LENGTH", static_cast<int>(defaults_.bucket_bytes / record_bytes)));
+        return {context_, "algorithm/sort/cpu/buckets.cl", name,
+                type_.defines(defaults_.pass)
+                    .define("BURST", static_cast<int>(std::bit_floor(defaults_.burst_bytes / record_bytes)))
+                    .define("MAX_CHUNKS", static_cast<int>(defaults_.chunks_per_unit * compute_units()))
+                    .define("MIN_LENGTH", static_cast<int>(defaults_.min_chunk_length))
+                    .define("MAX_LENGTH", static_cast<int>(defaults_.bucket_bytes / record_bytes))};
     }
 
     Context context_;

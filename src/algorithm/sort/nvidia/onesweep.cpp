@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 #include <string>
 
 namespace clkit::detail {
@@ -30,14 +31,14 @@ Onesweep::Onesweep(const Context& context, const RecordType& type)
       compute_units_{context.device().limits().compute_units},
       small_{context, type} {}
 
-void Onesweep::build_all_kernels() const {
-    static_cast<void>(histogram_kernel("count_all_digits"));
+std::vector<PendingKernel> Onesweep::all_kernels() const {
+    std::vector<PendingKernel> kernels = small_.all_kernels();
     for (const TileShape& tile : pass_tiles()) {
-        static_cast<void>(sweep_kernel(tile));
+        kernels.push_back(sweep_kernel(tile));
     }
-    static_cast<void>(plan_kernel());
-    static_cast<void>(bucket_kernel("sort_buckets"));
-    small_.build_all_kernels();
+    const BucketKernels buckets = bucket_kernels();
+    kernels.insert(kernels.end(), {buckets.plan, buckets.sort, histogram_kernel("count_all_digits")});
+    return kernels;
 }
 
 /// The header, the status of each tile, and the cuts between the groups that sort buckets.
@@ -53,23 +54,24 @@ void Onesweep::sort_in_passes(const SortJob& job) const {
     const Pass opening = job.pass(0);
     const Pass whole = job.whole(opening.from, opening.to);
     const TileShape tile = pass_tile(job.capacity());
-    count_digits(whole, tile);
-
     const std::uint32_t max_top_passes = max_top_passes_of(job);
-    if (max_top_passes != 0) {
-        whole.launch(plan_kernel(), Range::groups(1), min_keys_for_buckets(), max_top_passes);
+    const PendingKernel sweep = sweep_kernel(tile);
+    const auto buckets = max_top_passes != 0 ? std::optional{bucket_kernels()} : std::nullopt;
+
+    count_digits(whole, tile);
+    if (buckets) {
+        whole.launch(buckets->plan.get(), Range::groups(1), min_keys_for_buckets(), max_top_passes);
     }
-    const Kernel sweep = sweep_kernel(tile);
     const std::size_t tiles = tile.tiles_in(job.capacity());
     for (std::uint32_t number = 0; number < job.passes(); ++number) {
         // One group for each tile is a little faster, unless most of them find nothing to do.
-        const bool may_idle =
-            job.is_indirect() || (max_top_passes != 0 && number + top_pass_step < job.passes());
+        const bool may_idle = job.is_indirect() || (buckets && number + top_pass_step < job.passes());
         const std::size_t groups = may_idle ? std::min(tiles, wave()) : tiles;
-        job.pass(number).launch(sweep, tile.groups(groups), buffer_of(opening.from.keys), opening.arguments);
+        job.pass(number).launch(sweep.get(), tile.groups(groups), buffer_of(opening.from.keys),
+                                opening.arguments);
     }
-    if (max_top_passes != 0) {
-        sort_buckets(job.whole(job.result(), job.result()), job.spare());
+    if (buckets) {
+        sort_buckets(*buckets, job.whole(job.result(), job.result()), job.spare());
     }
 }
 
@@ -131,51 +133,50 @@ std::size_t Onesweep::bucket_groups(std::size_t capacity) const {
 }
 
 void Onesweep::count_digits(const Pass& whole, const TileShape& tile) const {
-    histogram_kernel("clear_header")(Range::groups(header_rows()).local(radix), from_start(whole.workspace),
-                                     whole.arguments);
+    histogram_kernel("clear_header")
+        .get()(Range::groups(header_rows()).local(radix), from_start(whole.workspace), whole.arguments);
     const std::size_t groups = std::min(defaults_.histogram_tile.tiles_in(whole.arguments.capacity),
                                         defaults_.histogram_groups_per_unit * compute_units_);
-    whole.launch(histogram_kernel("count_all_digits"), Range::groups(groups), tile.size());
+    whole.launch(histogram_kernel("count_all_digits").get(), Range::groups(groups), tile.size());
 }
 
-void Onesweep::sort_buckets(const Pass& in_place, const Records& spare) const {
+void Onesweep::sort_buckets(const BucketKernels& kernels, const Pass& in_place, const Records& spare) const {
     const std::size_t capacity = in_place.arguments.capacity;
     const std::size_t cuts = in_place.workspace.offset_bytes() + cuts_offset(capacity);
     const std::size_t groups = bucket_groups(capacity);
-    in_place.launch(bucket_kernel("find_cuts"),
+    in_place.launch(kernels.find_cuts.get(),
                     Range::groups(groups + 1).local(capabilities(context_).warp_width), cuts);
-    in_place.launch(bucket_kernel("sort_buckets"), defaults_.bucket_tile.groups(groups), cuts,
-                    buffer_of(spare.keys), spare.keys.region.offset, value_buffer(spare),
-                    value_offset(spare));
+    in_place.launch(kernels.sort.get(), defaults_.bucket_tile.groups(groups), cuts, buffer_of(spare.keys),
+                    spare.keys.region.offset, value_buffer(spare), value_offset(spare));
 }
 
 BuildOptions Onesweep::key_defines(const TileShape& shape) const {
     return RecordType{type_.key, 0}.defines(shape);
 }
 
-Kernel Onesweep::histogram_kernel(std::string_view name) const {
-    return builtin_kernel(context_, "algorithm/sort/nvidia/onesweep_histogram.cl", name,
-                          key_defines(defaults_.histogram_tile));
+PendingKernel Onesweep::histogram_kernel(std::string_view name) const {
+    return {context_, "algorithm/sort/nvidia/onesweep_histogram.cl", name,
+            key_defines(defaults_.histogram_tile)};
 }
 
-Kernel Onesweep::sweep_kernel(const TileShape& tile) const {
-    return builtin_kernel(context_, "algorithm/sort/nvidia/onesweep.cl", "sweep",
-                          type_.defines(tile)
-                              .define("LOOK_BACK", defaults_.look_back)
-                              .define("PREFETCH_TILES", type_.value_size == 0 ? defaults_.prefetch_tiles : 0)
-                              .flag(register_limit(defaults_.max_registers)));
+PendingKernel Onesweep::sweep_kernel(const TileShape& tile) const {
+    return {context_, "algorithm/sort/nvidia/onesweep.cl", "sweep",
+            type_.defines(tile)
+                .define("LOOK_BACK", defaults_.look_back)
+                .define("PREFETCH_TILES", type_.value_size == 0 ? defaults_.prefetch_tiles : 0)
+                .flag(register_limit(defaults_.max_registers))};
 }
 
-Kernel Onesweep::plan_kernel() const {
-    return builtin_kernel(context_, "algorithm/sort/nvidia/bucket_plan.cl", "plan_buckets",
-                          key_defines(defaults_.bucket_sample)
-                              .define("BUCKET_TILE", static_cast<int>(defaults_.bucket_tile.size())));
-}
-
-Kernel Onesweep::bucket_kernel(std::string_view name) const {
-    return builtin_kernel(context_, "algorithm/sort/nvidia/buckets.cl", name,
-                          type_.defines(defaults_.bucket_tile)
-                              .flag(register_limit(defaults_.max_bucket_registers[type_.staged_size()])));
+Onesweep::BucketKernels Onesweep::bucket_kernels() const {
+    constexpr std::string_view file = "algorithm/sort/nvidia/buckets.cl";
+    const BuildOptions options =
+        type_.defines(defaults_.bucket_tile)
+            .flag(register_limit(defaults_.max_bucket_registers[type_.staged_size()]));
+    return {.plan = {context_, "algorithm/sort/nvidia/bucket_plan.cl", "plan_buckets",
+                     key_defines(defaults_.bucket_sample)
+                         .define("BUCKET_TILE", static_cast<int>(defaults_.bucket_tile.size()))},
+            .find_cuts = {context_, file, "find_cuts", options},
+            .sort = {context_, file, "sort_buckets", options}};
 }
 
 std::unique_ptr<SortPath> make_nvidia_sort(const Context& context, const RecordType& type) {

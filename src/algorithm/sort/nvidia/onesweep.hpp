@@ -15,7 +15,7 @@ class Onesweep final : public SortPath {
 public:
     Onesweep(const Context& context, const RecordType& type);
 
-    void build_all_kernels() const override;
+    [[nodiscard]] std::vector<PendingKernel> all_kernels() const override;
     [[nodiscard]] std::size_t max_keys_at_once() const override { return small_.tile().size(); }
     void sort_at_once(const SortJob& job) const override { small_.sort_one_tile(job); }
     [[nodiscard]] std::size_t workspace_bytes(std::size_t capacity) const override;
@@ -29,6 +29,13 @@ public:
     [[nodiscard]] std::size_t min_keys_for_buckets() const;
 
 private:
+    /// What the MSD bucket path adds to the passes.
+    struct BucketKernels {
+        PendingKernel plan;
+        PendingKernel find_cuts;
+        PendingKernel sort;
+    };
+
     [[nodiscard]] std::uint32_t max_top_passes_of(const SortJob& job) const;
     [[nodiscard]] std::size_t header_rows() const;
     [[nodiscard]] std::size_t max_tiles(std::size_t capacity) const;
@@ -38,13 +45,12 @@ private:
     [[nodiscard]] std::size_t bucket_groups(std::size_t capacity) const;
 
     void count_digits(const Pass& whole, const TileShape& tile) const;
-    void sort_buckets(const Pass& in_place, const Records& spare) const;
+    void sort_buckets(const BucketKernels& kernels, const Pass& in_place, const Records& spare) const;
 
     [[nodiscard]] BuildOptions key_defines(const TileShape& shape) const;
-    [[nodiscard]] Kernel histogram_kernel(std::string_view name) const;
-    [[nodiscard]] Kernel sweep_kernel(const TileShape& tile) const;
-    [[nodiscard]] Kernel plan_kernel() const;
-    [[nodiscard]] Kernel bucket_kernel(std::string_view name) const;
+    [[nodiscard]] PendingKernel histogram_kernel(std::string_view name) const;
+    [[nodiscard]] PendingKernel sweep_kernel(const TileShape& tile) const;
+    [[nodiscard]] BucketKernels bucket_kernels() const;
 
     Context context_;
     RecordType type_;

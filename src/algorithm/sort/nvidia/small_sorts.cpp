@@ -13,10 +13,8 @@ SmallSorts::SmallSorts(const Context& context, const RecordType& type)
       compute_units_{context.device().limits().compute_units},
       row_{capabilities(context).warp_width} {}
 
-void SmallSorts::build_all_kernels() const {
-    static_cast<void>(tile_kernel());
-    static_cast<void>(counting_kernel());
-    static_cast<void>(merge_kernel());
+std::vector<PendingKernel> SmallSorts::all_kernels() const {
+    return {tile_kernel(), counting_kernel(), merge_kernel()};
 }
 
 std::size_t SmallSorts::max_counted_keys() const {
@@ -29,14 +27,14 @@ std::size_t SmallSorts::max_keys_with_leftovers() const {
 
 void SmallSorts::sort_one_tile(const SortJob& job) const {
     if (job.capacity() > max_counted_keys()) {
-        return job.at_once().launch(tile_kernel(), Range::groups(1));
+        return job.at_once().launch(tile_kernel().get(), Range::groups(1));
     }
     const std::size_t rows = divide_rounding_up(job.capacity(), row_);
     const std::size_t groups =
         job.capacity() <= max_keys_with_leftovers() ? std::min(rows, compute_units_) : rows;
     job.with_workspace(barrier_workspace(context_))
         .at_once()
-        .launch(counting_kernel(), Range::groups(groups));
+        .launch(counting_kernel().get(), Range::groups(groups));
 }
 
 bool SmallSorts::should_merge(const SortJob& job) const {
@@ -44,6 +42,8 @@ bool SmallSorts::should_merge(const SortJob& job) const {
 }
 
 void SmallSorts::sort_tiles_and_merge(const SortJob& job) const {
+    const PendingKernel sort_tiles = tile_kernel();
+    const PendingKernel merge = merge_kernel();
     const std::size_t capacity = job.capacity();
     // The tiles go to the side from which the merges end in the result.
     const Records* from = &job.result();
@@ -51,29 +51,28 @@ void SmallSorts::sort_tiles_and_merge(const SortJob& job) const {
     for (std::size_t run = tile_.size(); run < capacity; run *= defaults_.merge_ways) {
         std::swap(from, to);
     }
-    job.whole(job.source(), *from).launch(tile_kernel(), Range::groups(tile_.tiles_in(capacity)));
+    job.whole(job.source(), *from).launch(sort_tiles.get(), Range::groups(tile_.tiles_in(capacity)));
 
-    const Kernel merge = merge_kernel();
     const Range groups = Range::groups(divide_rounding_up(capacity, defaults_.merge_group_size));
     for (std::size_t run = tile_.size(); run < capacity; run *= defaults_.merge_ways) {
-        job.whole(*from, *to).launch(merge, groups, run);
+        job.whole(*from, *to).launch(merge.get(), groups, run);
         std::swap(from, to);
     }
 }
 
-Kernel SmallSorts::tile_kernel() const {
-    return builtin_kernel(context_, "algorithm/sort/nvidia/single.cl", "sort_one_tile", type_.defines(tile_));
+PendingKernel SmallSorts::tile_kernel() const {
+    return {context_, "algorithm/sort/nvidia/single.cl", "sort_one_tile", type_.defines(tile_)};
 }
 
-Kernel SmallSorts::counting_kernel() const {
-    return builtin_kernel(context_, "algorithm/sort/nvidia/counting.cl", "sort_by_counting",
-                          type_.defines(defaults_.counting_tile));
+PendingKernel SmallSorts::counting_kernel() const {
+    return {context_, "algorithm/sort/nvidia/counting.cl", "sort_by_counting",
+            type_.defines(defaults_.counting_tile)};
 }
 
-Kernel SmallSorts::merge_kernel() const {
-    return builtin_kernel(context_, "algorithm/sort/nvidia/merge.cl", "merge_runs",
-                          type_.defines({.group_size = defaults_.merge_group_size})
-                              .define("WAYS", static_cast<int>(defaults_.merge_ways)));
+PendingKernel SmallSorts::merge_kernel() const {
+    return {context_, "algorithm/sort/nvidia/merge.cl", "merge_runs",
+            type_.defines({.group_size = defaults_.merge_group_size})
+                .define("WAYS", static_cast<int>(defaults_.merge_ways))};
 }
 
 }  // namespace clkit::detail

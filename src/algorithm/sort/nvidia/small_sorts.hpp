@@ -12,7 +12,7 @@ class SmallSorts {
 public:
     SmallSorts(const Context& context, const RecordType& type);
 
-    void build_all_kernels() const;
+    [[nodiscard]] std::vector<PendingKernel> all_kernels() const;
 
     /// The tile that one group sorts in local memory.
     [[nodiscard]] const TileShape& tile() const noexcept { return tile_; }
@@ -27,9 +27,9 @@ public:
     void sort_tiles_and_merge(const SortJob& job) const;
 
 private:
-    [[nodiscard]] Kernel tile_kernel() const;
-    [[nodiscard]] Kernel counting_kernel() const;
-    [[nodiscard]] Kernel merge_kernel() const;
+    [[nodiscard]] PendingKernel tile_kernel() const;
+    [[nodiscard]] PendingKernel counting_kernel() const;
+    [[nodiscard]] PendingKernel merge_kernel() const;
 
     Context context_;
     RecordType type_;

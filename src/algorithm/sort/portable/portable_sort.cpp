@@ -17,13 +17,12 @@ PortableSort::PortableSort(const Context& context, const RecordType& type) : con
     wanted_chunks_ = tuned(context, table.chunks).chunks_per_unit * context.device().limits().compute_units;
 }
 
-void PortableSort::build_all_kernels() const {
-    static_cast<void>(single_kernel());
-    static_cast<void>(pass_kernel("scatter"));
+std::vector<PendingKernel> PortableSort::all_kernels() const {
+    return {single_kernel(), pass_kernel("scatter")};
 }
 
 void PortableSort::sort_at_once(const SortJob& job) const {
-    job.at_once().launch(single_kernel(), Range::groups(1));
+    job.at_once().launch(single_kernel().get(), Range::groups(1));
 }
 
 /// The totals, and the counts of each chunk: see kernels/algorithm/sort/portable/chunks.cl.
@@ -32,9 +31,9 @@ std::size_t PortableSort::workspace_bytes(std::size_t capacity) const {
 }
 
 void PortableSort::sort_in_passes(const SortJob& job) const {
-    const Kernel count_digits = pass_kernel("count_digits");
-    const Kernel scan_counts = pass_kernel("scan_counts");
-    const Kernel scatter = pass_kernel("scatter");
+    const Kernel count_digits = pass_kernel("count_digits").get();
+    const Kernel scan_counts = pass_kernel("scan_counts").get();
+    const Kernel scatter = pass_kernel("scatter").get();
     const std::size_t chunks = chunks_in(job.capacity());
     for (std::uint32_t number = 0; number < job.passes(); ++number) {
         const Pass pass = job.pass(number);
@@ -51,13 +50,12 @@ std::size_t PortableSort::chunks_in(std::size_t capacity) const {
     return std::max(std::min(wanted_chunks_, most), divide_rounding_up(capacity, max_length));
 }
 
-Kernel PortableSort::single_kernel() const {
-    return builtin_kernel(context_, "algorithm/sort/portable/single.cl", "sort_one_tile",
-                          type_.defines(single_));
+PendingKernel PortableSort::single_kernel() const {
+    return {context_, "algorithm/sort/portable/single.cl", "sort_one_tile", type_.defines(single_)};
 }
 
-Kernel PortableSort::pass_kernel(std::string_view name) const {
-    return builtin_kernel(context_, "algorithm/sort/portable/chunked.cl", name, type_.defines(tile_));
+PendingKernel PortableSort::pass_kernel(std::string_view name) const {
+    return {context_, "algorithm/sort/portable/chunked.cl", name, type_.defines(tile_)};
 }
 
 std::unique_ptr<SortPath> make_portable_sort(const Context& context, const RecordType& type) {

@@ -13,7 +13,7 @@ class PortableSort final : public SortPath {
 public:
     PortableSort(const Context& context, const RecordType& type);
 
-    void build_all_kernels() const override;
+    [[nodiscard]] std::vector<PendingKernel> all_kernels() const override;
     [[nodiscard]] std::size_t max_keys_at_once() const override { return single_.size(); }
     void sort_at_once(const SortJob& job) const override;
     [[nodiscard]] std::size_t workspace_bytes(std::size_t capacity) const override;
@@ -24,8 +24,8 @@ public:
 
 private:
     [[nodiscard]] std::size_t chunks_in(std::size_t capacity) const;
-    [[nodiscard]] Kernel single_kernel() const;
-    [[nodiscard]] Kernel pass_kernel(std::string_view name) const;
+    [[nodiscard]] PendingKernel single_kernel() const;
+    [[nodiscard]] PendingKernel pass_kernel(std::string_view name) const;
 
     Context context_;
     RecordType type_;
