@@ -12,6 +12,9 @@
 #define CLKIT_INLINE inline __attribute__((__always_inline__))
 #endif
 
+/// For a long function that would otherwise be compiled several times over.
+#define CLKIT_DETAIL_OUT_OF_LINE static __attribute__((__noinline__, __unused__))
+
 /// Expands both arguments and makes one token of them.
 #define CLKIT_DETAIL_JOIN(A, B) CLKIT_DETAIL_PASTE(A, B)
 #define CLKIT_DETAIL_PASTE(A, B) A##B

@@ -10,8 +10,8 @@ typedef float16 __attribute__((aligned(16))) Quad;
 
 #define QUAD_AT(space, pixels) (*(space Quad*)(pixels))
 
-static __attribute__((noinline)) void gather_quad(global const float4* image, int x, int y, int2 size,
-                                                  float4* pixels) {
+CLKIT_DETAIL_OUT_OF_LINE void gather_quad(global const float4* image, int x, int y, int2 size,
+                                          float4* pixels) {
     for (int n = 0; n < QUAD; ++n) {
         pixels[n] = pixel_at(image, x + n, y, size);
     }

@@ -71,13 +71,12 @@ CLKIT_INLINE void filter_quad_across(const float4* lines, global const float* we
     }
 }
 
-/// `weights` holds those along x, then those along y.
-kernel void filter_tiles(global const float4* restrict source, global float4* restrict destination, int2 size,
-                         int tile_height, global const float* restrict weights, int2 radius,
-                         float2 finish_parameters) {
-    const int left = get_global_id(0) * COLUMNS;
+/// Apart from the kernel, whose own code PoCL 3 compiles three times.
+CLKIT_DETAIL_OUT_OF_LINE void filter_tile(global const float4* restrict source,
+                                          global float4* restrict destination, int2 size, int left,
+                                          int tile_top, int tile_height, global const float* restrict weights,
+                                          int2 radius, float2 finish_parameters) {
     const int right = min(left + COLUMNS, size.x);
-    const int tile_top = get_global_id(1) * tile_height;
     const int bottom = min(tile_top + tile_height, size.y);
     const int2 taps = 2 * radius + 1;
     float4 lines[ROWS * LINE_PITCH] __attribute__((aligned(64)));
@@ -111,4 +110,12 @@ kernel void filter_tiles(global const float4* restrict source, global float4* re
             }
         }
     }
+}
+
+/// `weights` holds those along x, then those along y.
+kernel void filter_tiles(global const float4* restrict source, global float4* restrict destination, int2 size,
+                         int tile_height, global const float* restrict weights, int2 radius,
+                         float2 finish_parameters) {
+    filter_tile(source, destination, size, get_global_id(0) * COLUMNS, get_global_id(1) * tile_height,
+                tile_height, weights, radius, finish_parameters);
 }

@@ -51,7 +51,12 @@ CLKIT_INLINE void counts_to_starts(uint* counts, uint size) {
 
 /// Returns the side that has the result.
 CLKIT_INLINE Side sort_by_digits(Side from, Side to, uint count, Pass pass, uint width, uint* counts) {
-    count_all_digits(from.keys, count, pass, width, counts);
+    // Only counting gains from a constant width.
+    if (width == WIDE_BITS) {
+        count_all_digits(from.keys, count, pass, WIDE_BITS, counts);
+    } else {
+        count_all_digits(from.keys, count, pass, RADIX_BITS, counts);
+    }
     // Brings the other side into the cache, faster than the scattered writes of a move would.
     copy_records(from, to, count);
     for (uint row = 0; row < digits_in(pass, width); ++row, counts += 1 << width) {
@@ -75,11 +80,9 @@ CLKIT_INLINE void finish(Side from, Side to, uint count, Pass pass) {
     const Side result = digits_in(pass, RADIX_BITS) % 2 == 1 ? to : from;
     if (!is_in_order(from.keys, count, pass)) {
         uint counts[MAX_DIGITS(WIDE_BITS) << WIDE_BITS];
-        if (count >= MIN_WIDE_LENGTH && digits_in(pass, WIDE_BITS) < digits_in(pass, RADIX_BITS)) {
-            from = sort_by_digits(from, to, count, pass, WIDE_BITS, counts);
-        } else {
-            from = sort_by_digits(from, to, count, pass, RADIX_BITS, counts);
-        }
+        const bool is_wide =
+            count >= MIN_WIDE_LENGTH && digits_in(pass, WIDE_BITS) < digits_in(pass, RADIX_BITS);
+        from = sort_by_digits(from, to, count, pass, is_wide ? WIDE_BITS : RADIX_BITS, counts);
     }
     if (from.keys != result.keys) {
         copy_records(from, result, count);

@@ -83,6 +83,12 @@ CLKIT_INLINE void write_burst(const Bursts* bursts, uint digit, size_t end, uint
     }
 }
 
+/// For a digit's first and last burst.
+CLKIT_DETAIL_OUT_OF_LINE void write_part_of_burst(const Bursts* bursts, uint digit, size_t end, uint length,
+                                                  Side side) {
+    write_burst(bursts, digit, end, length, side, false);
+}
+
 /// Like move_by_digit(), through bursts.
 CLKIT_INLINE void move_in_bursts(Side from, Side to, Span chunk, Pass pass, const uint* starts,
                                  bool may_stream) {
@@ -106,13 +112,13 @@ CLKIT_INLINE void move_in_bursts(Side from, Side to, Span chunk, Pass pass, cons
             if (collected >= BURST) {
                 write_burst(&bursts, digit, next[digit], BURST, to, may_stream);
             } else {
-                write_burst(&bursts, digit, next[digit], collected, to, false);
+                write_part_of_burst(&bursts, digit, next[digit], collected, to);
             }
         }
     }
     for (uint digit = 0; digit < RADIX; ++digit) {
         const uint left = min(next[digit] % BURST, next[digit] - starts[digit]);
-        write_burst(&bursts, digit, next[digit], left, to, false);
+        write_part_of_burst(&bursts, digit, next[digit], left, to);
     }
 }
 

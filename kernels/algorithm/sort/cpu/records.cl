@@ -26,7 +26,7 @@ CLKIT_INLINE Side from_record(Side side, size_t first) {
     return (Side){side.keys + first, side.values + first * VALUE_WORDS};
 }
 
-CLKIT_INLINE void copy_records(Side from, Side to, size_t count) {
+CLKIT_DETAIL_OUT_OF_LINE void copy_records(Side from, Side to, size_t count) {
     for (size_t i = 0; i < count; ++i) {
         to.keys[i] = from.keys[i];
     }
