@@ -67,6 +67,10 @@ void Comparison::time(const std::string& contender, const Action& run, const Act
     record(contender, time_repeatedly(run, reset, measuring_time, min_runs));
 }
 
+void Comparison::time_elsewhere(const std::string& contender, const std::function<double()>& run) {
+    record(contender, {run(), run(), run()});
+}
+
 void Comparison::time_queued(const std::string& contender, const Action& enqueue, const Action& reset) {
     const auto waiting = [](const Action& action) {
         return [&action] {

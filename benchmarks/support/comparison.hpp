@@ -51,6 +51,9 @@ public:
     /// Like time() for runs of microseconds, which take turns so that drift affects all of them alike.
     void time_in_turns(const std::vector<std::pair<std::string, Action>>& contenders);
 
+    /// Records the median of a few runs that take seconds, and that return their own time in milliseconds.
+    void time_elsewhere(const std::string& contender, const std::function<double()>& run);
+
 private:
     void record(const std::string& contender, std::vector<double> milliseconds);
 

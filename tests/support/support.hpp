@@ -17,8 +17,7 @@
 
 namespace test {
 
-/// On the device that CLKIT_DEVICE chooses. It has no disk cache, for which PoCL would compile every kernel
-/// twice.
+/// On the device that CLKIT_DEVICE chooses. It has no disk cache, so its programs keep their source.
 const clkit::Context& context();
 
 /// context(), and one on the same device that takes the portable paths.

@@ -1,4 +1,5 @@
 // Program binaries, SPIR-V and the disk cache.
+#include "core/driver/quirks.hpp"
 #include "core/format/program_archive.hpp"
 #include "core/support/read_file.hpp"
 
@@ -87,6 +88,32 @@ TEST_CASE("the second build comes from the cache") {
     CHECK(answer_of({caching_in(folder.path()), answer_source,
                      BuildOptions{}.define("ANSWER", 1).flag("-w")}) == 1);
     CHECK(files_in(folder.path()).size() == 3);
+}
+
+TEST_CASE("storing a program does not make PoCL compile its kernels") {
+    if (!clkit::detail::quirks::compiles_kernels_for_binaries(test::context().device())) {
+        return test::lacks_hardware("PoCL");
+    }
+    const TemporaryFolder folder;
+    const Program program = answering(caching_in(folder.path()), 3);
+    CHECK(clkit::detail::unpack(contents_of(files_in(folder.path()).at(0))).binary.starts_with("BC\xC0\xDE"));
+    CHECK(answer_of(Program::from_binary(test::context(), program.binary())) == 3);
+}
+
+TEST_CASE("a program that goes into the cache keeps its warnings, its errors and the driver's functions") {
+    const TemporaryFolder folder;
+    const Context context = caching_in(folder.path());
+    const std::string start = "kernel void answer(global int* x, int more) { *x = more + ";
+    const std::string warned = "#warning mind the gap\n" + start + "(int)sqrt(8.5f * more); }";
+    for (const char* round : {"compiled", "from the cache"}) {
+        INFO(std::string_view{round});
+        const Program program{context, warned};
+        CHECK(answer_of(program) == 4);
+        CHECK(program.build_log().find("mind the gap") ==
+              Program{test::context(), warned}.build_log().find("mind the gap"));
+    }
+    check_refused<BuildError>([&] { return Program{context, start + "unheard_of; }"}; }, {"unheard_of"});
+    CHECK(files_in(folder.path()).size() == 1);
 }
 
 TEST_CASE("two sources never share an entry, however late they differ") {
