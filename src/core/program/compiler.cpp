@@ -31,7 +31,22 @@ void check_spirv(const Device& device, std::span<const std::byte> module) {
     }
 }
 
-/// PoCL's binary is an archive of files, each behind its name and its 32-bit size.
+/// The log of a build that ended with `status`. @throws BuildError unless that is a success.
+std::string checked_log(const Context& context, const cl::Program& program, cl_int status,
+                        const std::string& flags, std::string_view name, const ExpandedSource& source) {
+    std::string log =
+        source.locate(build_log(context, program), quirks::unmapped_source_name(context.device()));
+    if (status != CL_SUCCESS) {
+        throw BuildError{
+            fmt::format("Cannot build {} for {}{}{}", name, context.device().name(),
+                        flags.empty() || flags == argument_info_flag ? "" : " with the flags " + flags,
+                        status == CL_BUILD_PROGRAM_FAILURE ? "" : ", " + status_name(status)),
+            log, status};
+    }
+    return log;
+}
+
+/// PoCL's binary is an archive of files, each behind its name and its 32-bit size. Empty if none is bitcode.
 std::string_view bitcode_in(std::string_view binary) {
     constexpr std::string_view file_name = "/program.bc";
     constexpr std::string_view magic = "BC\xC0\xDE";
@@ -42,10 +57,7 @@ std::string_view bitcode_in(std::string_view binary) {
         std::memcpy(&size, binary.data(), sizeof size);
         binary.remove_prefix(sizeof size);
     }
-    if (size == 0 || size > binary.size() || !binary.starts_with(magic)) {
-        throw Error{"The driver's binary holds no LLVM bitcode"};
-    }
-    return binary.substr(0, size);
+    return binary.substr(0, size <= binary.size() && binary.starts_with(magic) ? size : 0);
 }
 
 }  // namespace
@@ -94,25 +106,33 @@ std::string build(const Context& context, const cl::Program& program, const std:
                   std::string_view name, const ExpandedSource& source) {
     cl_device_id device = context.device().handle();
     const cl_int status = clBuildProgram(program(), 1, &device, flags.c_str(), nullptr, nullptr);
-    std::string log =
-        source.locate(build_log(context, program), quirks::unmapped_source_name(context.device()));
-    if (status != CL_SUCCESS) {
-        throw BuildError{
-            fmt::format("Cannot build {} for {}{}{}", name, context.device().name(),
-                        flags.empty() || flags == argument_info_flag ? "" : " with the flags " + flags,
-                        status == CL_BUILD_PROGRAM_FAILURE ? "" : ", " + status_name(status)),
-            log, status};
-    }
-    return log;
+    return checked_log(context, program, status, flags, name, source);
 }
 
-Bitcode compile_to_bitcode(const Context& context, const ExpandedSource& source, const std::string& flags) {
+std::optional<BitcodeBuild> build_through_bitcode(const Context& context, const ExpandedSource& source,
+                                                  const std::string& flags, std::string_view name) {
+    if (!quirks::compiles_kernels_for_binaries(context.device())) {
+        return std::nullopt;
+    }
     const cl::Program object = create_from_source(context, source.text());
     cl_device_id device = context.device().handle();
-    check(clCompileProgram(object(), 1, &device, flags.c_str(), 0, nullptr, nullptr, nullptr, nullptr),
-          "compile a program");
-    return {std::string{bitcode_in(driver_binary(context, object))},
-            source.locate(build_log(context, object), quirks::unmapped_source_name(context.device()))};
+    const cl_int status =
+        clCompileProgram(object(), 1, &device, flags.c_str(), 0, nullptr, nullptr, nullptr, nullptr);
+    const bool is_faulty = status == CL_COMPILE_PROGRAM_FAILURE || status == CL_BUILD_PROGRAM_FAILURE;
+    if (status != CL_SUCCESS && !is_faulty) {
+        return std::nullopt;
+    }
+    BitcodeBuild result{.log = checked_log(context, object, is_faulty ? CL_BUILD_PROGRAM_FAILURE : CL_SUCCESS,
+                                           flags, name, source)};
+    try {
+        result.bitcode = bitcode_in(driver_binary(context, object));
+        result.program = create_from_binary(context, result.bitcode);
+        build(context, result.program, flags, name);
+        return result;
+    } catch (const Error&) {
+        // If the program is at fault, such as by calling a function that it lacks, the usual build says so.
+        return std::nullopt;
+    }
 }
 
 std::string build_log(const Context& context, const cl::Program& program) {

@@ -7,6 +7,7 @@
 #include "core/source/expanded_source.hpp"
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -25,14 +26,16 @@ cl::Program create_from_spirv(const Context& context, std::span<const std::byte>
 std::string build(const Context& context, const cl::Program& program, const std::string& flags,
                   std::string_view name, const ExpandedSource& source = {});
 
-/// An unlinked program, in a form that create_from_binary() takes.
-struct Bitcode {
-    std::string bytes;
+struct BitcodeBuild {
     std::string log;
+    std::string bitcode;  ///< Stands in for the program's binary.
+    cl::Program program;
 };
 
-/// For a driver with quirks::compiles_kernels_for_binaries(). @throws Error if it gives no bitcode.
-Bitcode compile_to_bitcode(const Context& context, const ExpandedSource& source, const std::string& flags);
+/// A whole build, for a driver with quirks::compiles_kernels_for_binaries(). Without a result, the program
+/// has yet to be built in the usual way. @throws BuildError as build() does.
+std::optional<BitcodeBuild> build_through_bitcode(const Context& context, const ExpandedSource& source,
+                                                  const std::string& flags, std::string_view name);
 
 std::string build_log(const Context& context, const cl::Program& program);
 std::string driver_binary(const Context& context, const cl::Program& program);

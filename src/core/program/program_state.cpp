@@ -74,8 +74,11 @@ ProgramState::ProgramState(const Context& context, const SourceFile& source, con
     if (!key.empty() && restore_from_cache(context, key)) {
         return;
     }
-    const std::string bitcode = key.empty() ? "" : build_through_bitcode(context, expanded);
-    if (bitcode.empty()) {
+    const auto built = key.empty() ? std::nullopt : build_through_bitcode(context, expanded, flags, name);
+    if (built) {
+        program = built->program;
+        log = built->log;
+    } else {
         program = create_from_source(context, expanded.text());
         log = build(context, program, flags, name, expanded);
     }
@@ -91,7 +94,7 @@ ProgramState::ProgramState(const Context& context, const SourceFile& source, con
         refuse_missed_typedefs(context, program, signatures);
     }
     if (!key.empty()) {
-        store_in_cache(context, key, bitcode);
+        store_in_cache(context, key, built ? built->bitcode : "");
     }
 }
 
@@ -215,22 +218,6 @@ bool ProgramState::restore_from_cache(const Context& context, const std::string&
     } catch (const Error&) {
         // The entry is damaged, or the driver refuses it. The build that follows replaces it.
         return false;
-    }
-}
-
-std::string ProgramState::build_through_bitcode(const Context& context, const ExpandedSource& source) {
-    if (!quirks::compiles_kernels_for_binaries(context.device())) {
-        return {};
-    }
-    try {
-        Bitcode bitcode = compile_to_bitcode(context, source, flags);
-        program = create_from_binary(context, bitcode.bytes);
-        build(context, program, flags, name);
-        log = std::move(bitcode.log);
-        return std::move(bitcode.bytes);
-    } catch (const Error&) {
-        // If the source is at fault, the usual build says so.
-        return {};
     }
 }
 

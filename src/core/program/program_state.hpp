@@ -6,7 +6,6 @@
 #include "core/driver/cl_api.hpp"
 #include "core/driver/signature.hpp"
 #include "core/format/program_archive.hpp"
-#include "core/source/expanded_source.hpp"
 #include "core/source/source_file.hpp"
 
 #include <span>
@@ -38,8 +37,7 @@ private:
     void replace_missed_typedefs(const Context& context, const ExpandedSource& source);
     void restore(const Context& context, const ProgramArchive& archive);
     bool restore_from_cache(const Context& context, const std::string& key);
-    /// Returns the bitcode, or nothing if the program has yet to be built in the usual way.
-    std::string build_through_bitcode(const Context& context, const ExpandedSource& source);
+    /// Stores the driver's binary if `bitcode` is empty.
     void store_in_cache(const Context& context, const std::string& key, const std::string& bitcode) const;
 };
 
