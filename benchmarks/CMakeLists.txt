@@ -9,6 +9,7 @@ add_executable(clkit_bench
     core/build.cpp
     core/first_call.cpp
     core/launch.cpp
+    core/own_kernels.cpp
     core/transfer.cpp
     core/warp.cpp
     algorithm/boost_compute.cpp

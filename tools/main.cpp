@@ -85,6 +85,7 @@ void declare(CLI::App& app, RunCommand& command) {
     app.add_option("--size", command.size, "Of the result; the default is the input's")->type_name("WxH");
     app.add_option("--local", command.local_size, "The size of a work-group")->type_name("WxH");
     app.add_flag("--round-up", command.round_up, "Run whole work-groups; the kernel must check its bounds");
+    app.add_flag("--no-check", command.is_unchecked, "Do not watch for writes outside images and buffers");
     add_compiler(app, command.compiler);
     add_files(app, command.files);
     add_device(app, command.device);

@@ -25,10 +25,13 @@ clkit_add_library(clkit_core core
     source/code_outline.cpp
     source/compiler_flags.cpp
     source/control_flow.cpp
+    source/definitions.cpp
     source/expanded_source.cpp
     source/includes.cpp
+    source/kernel_survey.cpp
     source/macro_expansion.cpp
     source/macro_history.cpp
+    source/private_arrays.cpp
     source/source_file.cpp
     source/source_lines.cpp
     source/texel_use.cpp
@@ -61,15 +64,23 @@ clkit_add_library(clkit_core core
     runtime/texture.cpp
     runtime/tuning_state.cpp
     launch/argument_check.cpp
+    launch/binding.cpp
     launch/dispatch.cpp
+    launch/driver_kernel.cpp
+    launch/entry_source.cpp
     launch/grid.cpp
+    launch/group_choice.cpp
+    launch/guard_zones.cpp
+    launch/image_arguments.cpp
     launch/kernel.cpp
     launch/launch.cpp
+    launch/launch_plan.cpp
     launch/number_conversion.cpp
     launch/overlap_guard.cpp
     launch/parameters.cpp
-    launch/stand_ins.cpp
+    launch/pointers.cpp
     launch/stored_arguments.cpp
+    launch/user_program.cpp
     program/compiler.cpp
     program/device_defines.cpp
     program/disk_cache.cpp

@@ -19,6 +19,13 @@ if(CLKIT_IMAGES)
     target_link_libraries(test_core PRIVATE clkit::clkit)
 endif()
 
+clkit_add_test(launch
+    launch/any_range_test.cpp
+    launch/checked_test.cpp
+    launch/slice_test.cpp
+    source/kernel_survey_test.cpp
+)
+
 clkit_add_test(quirks launch/overlap_test.cpp program/type_probe_test.cpp)
 # PoCL runs no more launches at once than it has threads, and the test needs three.
 set_tests_properties(quirks PROPERTIES ENVIRONMENT POCL_MAX_PTHREAD_COUNT=4)

@@ -102,7 +102,7 @@ public:
                 seen_once_.insert(file);
             } else if (!line.directive.empty()) {
                 obey(line);
-            } else if (line.has_code) {
+            } else if (!line.code.empty()) {
                 code.push_back({file + ':' + std::to_string(line.number + shift), line.text});
                 physical_lines.push_back(line.number);
             }

@@ -26,6 +26,8 @@ kernel void sizes(global float4* out, global float4* in, int in_width, int heigh
     }
 }
 
+kernel void one_too_far(global float4* image) { image[AT + 1] = 0; }
+
 kernel void no_output(global const float4* in) {}
 )";
 
@@ -62,6 +64,12 @@ TEST_CASE_FIXTURE(Kernels, "run offers sizes, and takes the input for a named pa
     succeeds(run_raw +
              Words{"-k", "sizes", "-p", "in=@input", "--size", "1x3", "--local", "1x2", "--round-up"});
     CHECK(read_codes("out.png") == Codes{200, 2, 3, 255, 200, 2, 3, 255, 200, 2, 3, 255});
+}
+
+TEST_CASE_FIXTURE(Kernels, "run reports a write outside the image, and saves nothing") {
+    fails(1, {"run", "k.cl", "in.png", "-k", "one_too_far", "--in-place"},
+          {"one_too_far", "image", "element 2,"});
+    CHECK(read_codes("in.png") == Codes{200, 100, 40, 255, 20, 40, 60, 255});
 }
 
 TEST_CASE_FIXTURE(Kernels, "run binds image2d_t") {

@@ -9,8 +9,8 @@
 namespace clkit::tool {
 
 /// An empty selector leaves the choice to CLKIT_DEVICE.
-inline Context open_device(const std::string& selector) {
-    return selector.empty() ? Context{} : Context{find_device(selector)};
+inline Context open_device(const std::string& selector, const ContextOptions& options = {}) {
+    return selector.empty() ? Context{options} : Context{find_device(selector), options};
 }
 
 struct FileOptions {

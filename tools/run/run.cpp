@@ -62,7 +62,7 @@ Status RunCommand::execute() const {
     const Settings settings = parse_settings(parameters);
     const BuildOptions options = compiler.build_options();
 
-    const Context context = open_device(device);
+    const Context context = open_device(device, {.check = !is_unchecked});
     const std::optional<Program> program = compile(context, source, options);
     if (!program) {
         return Status::failure;

@@ -19,6 +19,7 @@ struct RunCommand {
     std::string size;
     std::string local_size;
     bool round_up = false;
+    bool is_unchecked = false;
     std::vector<std::string> parameters;
     CompilerOptions compiler;
     FileOptions files;

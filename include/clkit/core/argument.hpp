@@ -22,6 +22,14 @@ struct Local {
     std::size_t count;
 };
 
+/// Passes memory to a pointer that is not declared `const`, with your promise that the kernel only reads it.
+/// That lets old kernels take read-only memory: `kernel(range, clkit::AssumeConst{input}, output)`.
+template <class T>
+struct AssumeConst {
+    explicit AssumeConst(const BufferView<T>& memory) : view{memory} {}
+    BufferView<T> view;
+};
+
 /// The bytes of a by-value parameter, copied at once. Only their number is checked.
 struct RawBytes {
     const void* data = nullptr;
@@ -44,7 +52,7 @@ namespace detail {
 
 /// One argument with its host type erased. It refers to the caller's object and lasts for one call.
 struct Argument {
-    enum class Kind { number, value, raw_bytes, local, buffer, image, texture, sampler };
+    enum class Kind { number, value, raw_bytes, local, null, buffer, image, texture, sampler };
 
     Kind kind = Kind::number;
     ElementType type;
@@ -54,6 +62,7 @@ struct Argument {
     const Region* region = nullptr;  ///< A buffer or an image.
     const Object* object = nullptr;  ///< A texture or a sampler.
     bool read_only = false;
+    bool is_assumed_const = false;
 };
 
 template <class T>
@@ -101,6 +110,18 @@ void describe(Argument& argument, const BufferView<T>& view) {
     argument.type = element_type_of<T>();
     argument.region = &region_of(view);
     argument.read_only = std::is_const_v<T>;
+}
+
+template <class T>
+void describe(Argument& argument, const AssumeConst<T>& memory) {
+    describe(argument, memory.view);
+    argument.is_assumed_const = true;
+}
+
+// A template, so that 0 and pointers do not convert to it.
+template <std::same_as<std::nullptr_t> T>
+void describe(Argument& argument, const T& /*null*/) {
+    argument.kind = Argument::Kind::null;
 }
 
 template <class T>

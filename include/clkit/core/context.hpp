@@ -33,6 +33,9 @@ struct ContextOptions {
     bool tuning = true;
     /// Where those are kept. Empty means `CLKIT_TUNING_DIR`, or else the user's folder for settings.
     std::filesystem::path tuning_folder{};
+    /// Make each launch of your own kernels wait, and throw if it wrote outside a buffer. New buffers are
+    /// then filled with NaN or -1. `CLKIT_CHECK=1` turns this on too.
+    bool check = false;
 };
 
 /// An OpenCL context with one in-order queue. Copies share both, and threads may share a Context.

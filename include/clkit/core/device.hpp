@@ -32,7 +32,7 @@ struct DeviceLimits {
     std::uint64_t max_allocation_bytes = 0;   ///< The largest single buffer.
     std::uint64_t local_memory_bytes = 0;     ///< For each work-group.
     std::uint64_t constant_memory_bytes = 0;  ///< The largest buffer for a `constant` parameter.
-    std::size_t slice_alignment_bytes = 0;  ///< Slices that start at a multiple of this bind without a copy.
+    std::size_t slice_alignment_bytes = 0;    ///< The driver can start a sub-buffer at a multiple of this.
 };
 
 /// The optional parts of OpenCL that a device has. Later releases may add members.

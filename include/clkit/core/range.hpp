@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 
 namespace clkit {
 
@@ -38,6 +39,9 @@ class [[nodiscard]] Range {
     using Count = detail::Count;
 
 public:
+    /// The most work-items in one launch. A larger range is nearly always a subtraction that wrapped around.
+    static constexpr std::uint64_t max_items = std::uint64_t{1} << 40;
+
     explicit Range(Count x) : Range{detail::Extent{{x, 1, 1}, 1}} {}
     Range(Count x, Count y) : Range{detail::Extent{{x, y, 1}, 2}} {}
     Range(Count x, Count y, Count z) : Range{detail::Extent{{x, y, z}, 3}} {}
@@ -47,7 +51,7 @@ public:
     static Range groups(Count x, Count y) { return Range{x, y}.in_groups(); }
     static Range groups(Count x, Count y, Count z) { return Range{x, y, z}.in_groups(); }
 
-    /// The size of a work-group. Without it, the kernel's `reqd_work_group_size` or else the driver decides.
+    /// The size of a work-group. Without it, the kernel's `reqd_work_group_size` or else clkit decides.
     Range local(Count x) const { return with(&Spec::local, {{x, 1, 1}, 1}); }
     Range local(Count x, Count y) const { return with(&Spec::local, {{x, y, 1}, 2}); }
     Range local(Count x, Count y, Count z) const { return with(&Spec::local, {{x, y, z}, 3}); }

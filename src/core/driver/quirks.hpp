@@ -146,8 +146,14 @@ inline bool miscounts_loaded_kernels(const Device& device) {
            Internals::facts(device).driver_major < first_correct_version;
 }
 
-/// PoCL 7 can abort when a buffer is used after one of its sub-buffers was released. Every slice is bound
-/// through a copy instead.
+/// PoCL keeps the private memory of a whole work-group on one thread's stack, reports none of it, and chooses
+/// groups of up to 4096 regardless. A range without a local size gets groups that fit.
+inline bool keeps_groups_on_the_stack(const Device& device) {
+    return device.platform_name() == "Portable Computing Language" && device.type() == DeviceType::cpu;
+}
+
+/// PoCL 7 can abort when a buffer is used after one of its sub-buffers was released. A slice is bound
+/// like one that is not aligned.
 inline bool loses_track_of_sub_buffers(const Device& device) {
     return device.platform_name() == "Portable Computing Language" &&
            device.driver_version().starts_with("7.");

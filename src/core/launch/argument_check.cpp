@@ -21,6 +21,7 @@ std::string description(const Argument& argument) {
         case Given::number: return fmt::format("the number {}", to_text(argument.number));
         case Given::value: return type_name(argument.type);
         case Given::raw_bytes: return fmt::format("{} raw bytes", argument.type.size);
+        case Given::null: return "nullptr";
         case Given::local: return fmt::format("local memory of {}", type_name(argument.type));
         case Given::buffer: return fmt::format("a buffer of {}", type_name(argument.type));
         case Given::texture: return fmt::format("a {}D Texture", argument.object->dimensions);
@@ -123,13 +124,14 @@ void check_access(const Context& context, const Slot& slot, const Argument& argu
     if (const char* fault = ownership_fault(owner, context)) {
         slot.refuse("was given memory that {}", fault);
     }
-    if (parameter.kind != Wanted::unknown && !parameter.read_only &&
+    if (parameter.kind != Wanted::unknown && may_write(parameter, argument) &&
         (argument.read_only || access == Access::read_only)) {
-        slot.refuse("may be written, but was given a read-only {}. Declare the parameter {}",
-                    argument.read_only ? "view" : "buffer",
-                    parameter.kind == Wanted::image ? "read_only" : "const");
+        slot.refuse(
+            "may be written, but was given a read-only {}. Declare the parameter {}",
+            argument.read_only ? "view" : "buffer",
+            parameter.kind == Wanted::image ? "read_only" : "const, or pass it as clkit::AssumeConst");
     }
-    if (parameter.read_only && access == Access::write_only) {
+    if (!may_write(parameter, argument) && access == Access::write_only) {
         slot.refuse("is only read, but was given a write-only buffer");
     }
 }
@@ -235,8 +237,10 @@ ScalarBytes check_argument(const Context& context, const Slot& slot, const Argum
             break;
         case Wanted::global:
         case Wanted::constant:
-            require(given == Given::buffer || given == Given::image, slot, argument, "a buffer");
-            check_memory(context, slot, argument);
+            if (given != Given::null) {
+                require(given == Given::buffer || given == Given::image, slot, argument, "a buffer");
+                check_memory(context, slot, argument);
+            }
             break;
         case Wanted::local:
             require(given == Given::local, slot, argument, "clkit::Local<T>{count}");

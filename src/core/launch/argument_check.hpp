@@ -27,6 +27,10 @@ private:
     [[noreturn]] void throw_refusal(const std::string& reason) const;
 };
 
+[[nodiscard]] inline bool may_write(const Parameter& parameter, const Argument& argument) noexcept {
+    return !parameter.read_only && !argument.is_assumed_const;
+}
+
 /// Throws unless the parameter accepts the argument. For a number, returns it in the parameter's type.
 ScalarBytes check_argument(const Context& context, const Slot& slot, const Argument& argument);
 

@@ -8,7 +8,7 @@ namespace {
 
 void check_range(const Kernel& kernel, const Range& range) {
     const detail::KernelState& state = *detail::Internals::state(kernel);
-    detail::resolve_grid(range, kernel.name(), state.required_local, kernel.context().device());
+    detail::resolve_grid(range, kernel.name(), state.driver.required_local, kernel.context().device());
 }
 
 /// Takes a kernel that nobody else has.

@@ -93,12 +93,24 @@ Grid resolve_grid(const Range& range, const std::string& kernel, const Sizes& re
                    spell(spec.global.sizes, grid.dimensions), spell(grid.local, grid.dimensions));
         }
         const std::size_t steps = spec.counts_groups ? count : count / step + (is_ragged ? 1 : 0);
+        if (steps > Range::max_items / step / items_so_far) {
+            refuse(kernel,
+                   "the range of {}{} exceeds the limit of {} work-items. Did a subtraction wrap around?",
+                   spell(spec.global.sizes, grid.dimensions), spec.counts_groups ? " groups" : "",
+                   Range::max_items);
+        }
         if (grid.offset[axis] > max_id || steps > (max_id - grid.offset[axis]) / step ||
             steps * step > max_id / items_so_far) {
             refuse(kernel, "the range and its offset exceed the device's limit of {} work-items", max_id);
         }
         grid.global[axis] = steps * step;
         items_so_far *= grid.global[axis];
+    }
+    // Drivers count groups in 32 bits.
+    constexpr std::size_t max_groups = std::numeric_limits<std::uint32_t>::max();
+    if (grid.group_size() != 0 && items_so_far / grid.group_size() > max_groups) {
+        refuse(kernel, "the range has {} work-groups, but the limit is {}", items_so_far / grid.group_size(),
+               max_groups);
     }
     return grid;
 }

@@ -1,7 +1,6 @@
 #include <clkit/core/kernel.hpp>
 
 #include "core/driver/quirks.hpp"
-#include "core/driver/status.hpp"
 #include "core/launch/argument_check.hpp"
 #include "core/launch/kernel_state.hpp"
 #include "core/runtime/ownership.hpp"
@@ -13,20 +12,12 @@
 
 namespace clkit {
 
-detail::KernelState::KernelState(cl_program built, const Device& device, Signature declared)
-    : signature{std::move(declared)}, program{built, true}, stored(signature.parameters.size()) {
-    require_not_forked();
-    cl_int status = CL_SUCCESS;
-    kernel = cl::Kernel{program, signature.name.c_str(), &status};
-    check(status, "create kernel '{}'", signature.name);
-    const auto query_limit = [&](cl_kernel_work_group_info property, auto& value) {
-        check(clGetKernelWorkGroupInfo(kernel(), device.handle(), property, sizeof value, &value, nullptr),
-              "query the limits of kernel '{}'", signature.name);
-    };
-    query_limit(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, required_local);
-    query_limit(CL_KERNEL_WORK_GROUP_SIZE, max_work_group_size);
-    query_limit(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, preferred_work_group_multiple);
-    query_limit(CL_KERNEL_LOCAL_MEM_SIZE, own_local_bytes);
+detail::KernelState::KernelState(const cl::Program& built, const Device& device, Signature declared,
+                                 std::shared_ptr<UserProgram> source)
+    : signature{std::move(declared)},
+      driver{built, signature.name, device},
+      stored(signature.parameters.size()),
+      planner{signature, driver, std::move(source)} {
     if (quirks::miscounts_loaded_kernels(device)) {
         overlap_guard = OverlapGuard::of(signature.name);
     }
@@ -52,8 +43,8 @@ Event Kernel::launch(const Range& range) const {
 }
 
 Kernel Kernel::clone() const {
-    const auto copy =
-        std::make_shared<detail::KernelState>(state_->program(), context_.device(), state_->signature);
+    const auto copy = std::make_shared<detail::KernelState>(state_->driver.program, context_.device(),
+                                                            state_->signature, state_->planner.program());
     const std::lock_guard lock{state_->mutex};
     copy->stored = state_->stored;
     return {context_, copy};
@@ -102,18 +93,18 @@ std::vector<std::string> Kernel::parameter_names() const {
 }
 
 std::size_t Kernel::max_work_group_size() const noexcept {
-    return state_->max_work_group_size;
+    return state_->driver.max_work_group_size;
 }
 
 std::size_t Kernel::preferred_work_group_multiple() const noexcept {
-    return state_->preferred_work_group_multiple;
+    return state_->driver.preferred_work_group_multiple;
 }
 
 cl_kernel Kernel::handle() const noexcept {
     // The caller may set other arguments through it.
     const std::lock_guard lock{state_->mutex};
     state_->stored_binding = {};
-    return state_->kernel();
+    return state_->driver.kernel();
 }
 
 }  // namespace clkit

@@ -3,9 +3,8 @@
 
 #include <clkit/core/kernel.hpp>
 
-#include "core/driver/cl_api.hpp"
 #include "core/driver/signature.hpp"
-#include "core/launch/grid.hpp"
+#include "core/launch/launch_plan.hpp"
 #include "core/launch/overlap_guard.hpp"
 #include "core/launch/stored_arguments.hpp"
 
@@ -16,21 +15,17 @@ namespace clkit::detail {
 /// What a launch must still know once its arguments are checked and given to the driver.
 struct Binding {
     const ContextState* context = nullptr;
-    bool needs_stand_ins = false;
+    /// Each launch must still find some arguments their memory.
+    bool is_partial = false;
 };
 
 struct KernelState {
-    KernelState(cl_program built, const Device& device, Signature declared);
+    /// `source` is null for a built-in kernel.
+    KernelState(const cl::Program& built, const Device& device, Signature declared,
+                std::shared_ptr<UserProgram> source);
 
     Signature signature;
-    /// For clone(). Intel's runtime refuses a program that only its kernels still hold.
-    cl::Program program;
-    cl::Kernel kernel;
-    Sizes required_local{};
-    std::size_t max_work_group_size = 0;
-    std::size_t preferred_work_group_multiple = 0;
-    /// The local memory that the kernel's own variables take.
-    std::uint64_t own_local_bytes = 0;
+    DriverKernel driver;
     /// Null unless the driver needs it.
     std::shared_ptr<OverlapGuard> overlap_guard;
 
@@ -39,9 +34,7 @@ struct KernelState {
     StoredArguments stored;
     /// Has a context while the driver holds the stored arguments, so that launch() need not bind them again.
     Binding stored_binding;
-    /// Most kernels are launched with the same range again and again.
-    RangeSpec last_range;
-    Grid last_grid;
+    LaunchPlanner planner;
 };
 
 /// Locks the queue, which keeps wrapped memory from going back to its owner.

@@ -73,7 +73,8 @@ Kernel Program::kernel(std::string_view name) const {
                             : "Its kernels are: " + fmt::to_string(fmt::join(kernel_names(), ", ")))};
     }
     return detail::Internals::make<Kernel>(
-        context_, std::make_shared<detail::KernelState>(handle(), context_.device(), *found));
+        context_, std::make_shared<detail::KernelState>(state_->program, context_.device(), *found,
+                                                        state_->user_program));
 }
 
 std::vector<std::string> Program::kernel_names() const {

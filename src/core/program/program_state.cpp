@@ -11,6 +11,7 @@
 #include "core/program/type_probe.hpp"
 #include "core/runtime/ownership.hpp"
 #include "core/source/includes.hpp"
+#include "core/source/source_lines.hpp"
 #include "core/support/internals.hpp"
 #include "core/support/text.hpp"
 
@@ -40,12 +41,14 @@ ExpandedSource assemble(const Context& context, const SourceFile& source, const 
     return expanded;
 }
 
+bool forces_includes(const std::string& flags) {
+    return flags.find("-include") != std::string::npos || flags.find("-imacros") != std::string::npos;
+}
+
 /// Empty if the program must not be cached, which includes one whose driver reads files that the key would
 /// miss.
 std::string cache_key(const Context& context, const ExpandedSource& source, const std::string& flags) {
-    const bool reads_files = source.leaves_includes() || flags.find("-include") != std::string::npos ||
-                             flags.find("-imacros") != std::string::npos;
-    if (context.options().cache_bytes == 0 || reads_files) {
+    if (context.options().cache_bytes == 0 || source.leaves_includes() || forces_includes(flags)) {
         return {};
     }
     const std::string device = device_identity(context.device());
@@ -70,31 +73,22 @@ ProgramState::ProgramState(const Context& context, const SourceFile& source, con
     flags = fmt::format("{}{}{}{}", needs_twin ? "" : argument_info_flag, is_builtin ? " -w" : "",
                         header_flags(context, expanded, spec.flags), expanded.flags());
 
-    const std::string key = cache_key(context, expanded, flags);
-    if (!key.empty() && restore_from_cache(context, key)) {
-        return;
-    }
-    const auto built = key.empty() ? std::nullopt : build_through_bitcode(context, expanded, flags, name);
-    if (built) {
-        program = built->program;
-        log = built->log;
-    } else {
-        program = create_from_source(context, expanded.text());
-        log = build(context, program, flags, name, expanded);
-    }
-    signatures = query_signatures(program());
-    if (needs_twin) {
-        learn_from_twin(context, expanded.text());
-    }
-    // Built-in kernels are spared the probe's build.
-    if (!is_builtin) {
-        resolve_named_types(context, expanded.text(), flags, signatures);
-        resolve_texel_kinds(context, expanded.text(), flags, signatures);
-        replace_missed_typedefs(context, expanded);
-        refuse_missed_typedefs(context, program, signatures);
-    }
-    if (!key.empty()) {
-        store_in_cache(context, key, built ? built->bitcode : "");
+    build_cached(context, expanded, [&] {
+        if (needs_twin) {
+            learn_from_twin(context, expanded.text());
+        }
+        // Built-in kernels are spared the probe's build.
+        if (!is_builtin) {
+            resolve_named_types(context, expanded.text(), flags, signatures);
+            resolve_texel_kinds(context, expanded.text(), flags, signatures);
+            replace_missed_typedefs(context, expanded);
+            refuse_missed_typedefs(context, program, signatures);
+        }
+    });
+    if (is_builtin) {
+        user_program = nullptr;
+    } else if (!expanded.leaves_includes()) {
+        keep_source(expanded.text());
     }
 }
 
@@ -146,6 +140,50 @@ ProgramState::ProgramState(const Context& context, cl_program shared)
         resolve_named_types(context, source, flags, signatures);
         resolve_texel_kinds(context, source, flags, signatures);
         refuse_missed_typedefs(context, program, signatures);
+        const std::vector<SourceLine> lines = split_lines(normalized(source));
+        if (std::ranges::none_of(
+                lines, [](const SourceLine& line) { return line.directive.starts_with("include"); })) {
+            keep_source(normalized(source));
+        }
+    }
+}
+
+void ProgramState::build_cached(const Context& context, const ExpandedSource& source,
+                                const std::function<void()>& learn) {
+    const std::string key = cache_key(context, source, flags);
+    if (!key.empty() && restore_from_cache(context, key)) {
+        return;
+    }
+    const auto built = key.empty() ? std::nullopt : build_through_bitcode(context, source, flags, name);
+    if (built) {
+        program = built->program;
+        log = built->log;
+    } else {
+        program = create_from_source(context, source.text());
+        log = build(context, program, flags, name, source);
+    }
+    signatures = query_signatures(program());
+    learn();
+    if (!key.empty()) {
+        // Learning may have put another build in the first one's place.
+        store_in_cache(context, key, built && built->program == program ? built->bitcode : "");
+    }
+}
+
+void ProgramState::keep_source(const std::string& source) {
+    const auto build_entries = [](const Context& context, const std::string& text,
+                                  const std::string& own_flags) {
+        ExpandedSource whole;
+        whole.append(text);
+        ProgramState entries;
+        entries.name = "the entry kernels";
+        entries.flags = own_flags + " -w";
+        entries.build_cached(context, whole, [] {});
+        return entries.program;
+    };
+    if (!forces_includes(flags)) {
+        user_program = std::make_shared<UserProgram>(
+            UserProgram::Source{source, flags, program, signatures, build_entries});
     }
 }
 

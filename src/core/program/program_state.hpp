@@ -6,8 +6,12 @@
 #include "core/driver/cl_api.hpp"
 #include "core/driver/signature.hpp"
 #include "core/format/program_archive.hpp"
+#include "core/launch/user_program.hpp"
+#include "core/source/expanded_source.hpp"
 #include "core/source/source_file.hpp"
 
+#include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -29,8 +33,17 @@ struct ProgramState {
     std::string flags;
     std::string log;
     std::vector<Signature> signatures;
+    /// Null for a built-in program.
+    std::shared_ptr<UserProgram> user_program = std::make_shared<UserProgram>();
 
 private:
+    ProgramState() = default;
+
+    /// Goes through the disk cache. `learn` completes the signatures of a program that was not there.
+    void build_cached(const Context& context, const ExpandedSource& source,
+                      const std::function<void()>& learn);
+    /// Lets launches build entry kernels from `source`, which must have no includes left.
+    void keep_source(const std::string& source);
     /// Fills in the signatures of a program that was built without argument info, by building it again with
     /// that.
     void learn_from_twin(const Context& context, const std::string& source);

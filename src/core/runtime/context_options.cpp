@@ -5,8 +5,12 @@
 namespace clkit::detail {
 
 ContextOptions with_environment(ContextOptions options) {
-    const std::string_view portable = environment_variable("CLKIT_PORTABLE");
-    options.portable = options.portable || (!portable.empty() && portable != "0");
+    const auto is_on = [](const char* variable) {
+        const std::string_view value = environment_variable(variable);
+        return !value.empty() && value != "0";
+    };
+    options.portable = options.portable || is_on("CLKIT_PORTABLE");
+    options.check = options.check || is_on("CLKIT_CHECK");
     options.timing = options.timing || options.profile || !environment_variable("CLKIT_TRACE").empty();
     if (options.cache_folder.empty()) {
         const std::string_view folder = environment_variable("CLKIT_CACHE_DIR");

@@ -46,6 +46,22 @@ Memory::Memory(const Context& context, std::size_t bytes, const BufferOptions& o
       bytes_{bytes},
       options_{options} {}
 
+Memory::Memory(const Context& context, std::size_t bytes, Access access, std::size_t margin)
+    : origin_{Origin::driver},
+      first_queue_{state_of(context).weak_from_this()},
+      with_margins_{create_buffer(state_of(context), CL_MEM_READ_WRITE, bytes + 2 * margin, nullptr)},
+      bytes_{bytes},
+      options_{.access = access},
+      parent_{with_margins_()},
+      offset_in_parent_{margin} {
+    const cl_buffer_region middle{margin, bytes};
+    cl_int status = CL_SUCCESS;
+    block_.memory = cl::Memory{
+        clCreateSubBuffer(parent_, access_flag(access), CL_BUFFER_CREATE_TYPE_REGION, &middle, &status),
+        false};
+    check(status, "allocate {} bytes between guard zones", bytes);
+}
+
 Memory::Memory(const Context& context, std::span<const std::byte> contents, Access access)
     : Memory{context,
              contents.size(),

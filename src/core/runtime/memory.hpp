@@ -27,6 +27,8 @@ public:
     /// Allocated with `flags` and `host_pointer` as `clCreateBuffer` takes them.
     Memory(const Context& context, std::size_t bytes, const BufferOptions& options, cl_mem_flags flags,
            void* host_pointer);
+    /// In the middle of a larger buffer, for the checked mode.
+    Memory(const Context& context, std::size_t bytes, Access access, std::size_t margin);
     /// With a copy of `contents`.
     Memory(const Context& context, std::span<const std::byte> contents, Access access);
     /// Shares the application's buffer.
@@ -56,10 +58,12 @@ public:
     [[nodiscard]] std::size_t bytes() const noexcept { return bytes_; }
     [[nodiscard]] const BufferOptions& options() const noexcept { return options_; }
 
-    /// The buffer that this is part of, and where in it. Only an application's sub-buffer is not its own
-    /// root.
+    /// The buffer that this is part of, and where in it. Only an application's sub-buffer and memory with
+    /// margins are not their own roots.
     [[nodiscard]] cl_mem root() noexcept { return parent_ != nullptr ? parent_ : handle(); }
     [[nodiscard]] std::size_t offset_in_root() const noexcept { return offset_in_parent_; }
+
+    [[nodiscard]] bool has_margins() const noexcept { return with_margins_() != nullptr; }
 
     /// Whether only the library uses the memory, and on one queue.
     [[nodiscard]] bool is_private() const noexcept { return !has_left_first_queue_ && !loan_; }
@@ -106,6 +110,7 @@ private:
 
     Origin origin_;
     std::weak_ptr<ContextState> first_queue_;
+    cl::Memory with_margins_;
     Block block_;
     std::size_t bytes_ = 0;
     BufferOptions options_;

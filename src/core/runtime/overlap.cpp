@@ -11,19 +11,23 @@ cl_mem root_of(const Region& region) {
     return region.memory ? region.memory->root() : nullptr;
 }
 
-std::size_t start_of(const Region& region) {
+}  // namespace
+
+bool share_buffer(const Region& a, const Region& b) noexcept {
+    return root_of(a) == root_of(b);
+}
+
+std::size_t start_in_buffer(const Region& region) noexcept {
     return region.offset + (region.memory ? region.memory->offset_in_root() : 0);
 }
 
-}  // namespace
-
 bool overlap(const Region& a, const Region& b) noexcept {
-    return root_of(a) == root_of(b) &&
-           std::max(start_of(a), start_of(b)) < std::min(start_of(a) + a.bytes, start_of(b) + b.bytes);
+    return share_buffer(a, b) && std::max(start_in_buffer(a), start_in_buffer(b)) <
+                                     std::min(start_in_buffer(a) + a.bytes, start_in_buffer(b) + b.bytes);
 }
 
 bool same_bytes(const Region& a, const Region& b) noexcept {
-    return root_of(a) == root_of(b) && start_of(a) == start_of(b) && a.bytes == b.bytes;
+    return share_buffer(a, b) && start_in_buffer(a) == start_in_buffer(b) && a.bytes == b.bytes;
 }
 
 }  // namespace clkit::detail

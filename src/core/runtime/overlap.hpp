@@ -5,6 +5,10 @@
 
 namespace clkit::detail {
 
+/// An application's sub-buffer counts as a part of its whole buffer.
+bool share_buffer(const Region& a, const Region& b) noexcept;
+std::size_t start_in_buffer(const Region& region) noexcept;
+
 bool overlap(const Region& a, const Region& b) noexcept;
 bool same_bytes(const Region& a, const Region& b) noexcept;
 

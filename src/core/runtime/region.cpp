@@ -4,6 +4,7 @@
 #include "core/runtime/allocation.hpp"
 #include "core/runtime/command.hpp"
 #include "core/runtime/context_state.hpp"
+#include "core/runtime/guard_margin.hpp"
 #include "core/runtime/memory.hpp"
 #include "core/runtime/ownership.hpp"
 
@@ -69,6 +70,12 @@ void unmap(const Region& region, void* mapped, Use use) noexcept {
 
 std::shared_ptr<Memory> unspecified_memory(const Context& context, std::size_t bytes,
                                            const BufferOptions& options) {
+    if (context.options().check && options.placement != Placement::host) {
+        const std::size_t margin = guard_margin(context.device(), bytes);
+        if (bytes + 2 * margin <= context.device().limits().max_allocation_bytes) {
+            return std::make_shared<Memory>(context, bytes, options.access, margin);
+        }
+    }
     // Page-locked memory is too dear to the system to be kept idle.
     return options.placement == Placement::host
                ? std::make_shared<Memory>(context, bytes, options, CL_MEM_ALLOC_HOST_PTR, nullptr)
@@ -84,7 +91,17 @@ Region Region::allocate(const Context& context, std::size_t count, std::size_t e
     }
     const std::size_t bytes = allocation_bytes(context, count, element_size);
     // Every buffer with unspecified contents, new or reused, starts here.
-    return {context, unspecified_memory(context, bytes, options), 0, bytes};
+    Region region{context, unspecified_memory(context, bytes, options), 0, bytes};
+    if (context.options().check) {
+        // NaN in every floating-point type, and -1 in every integer.
+        static constexpr cl_uchar all_ones = 0xFF;
+        enqueue_copy(context, "fill", bytes, [&](cl_command_queue queue, cl_event* event) {
+            return clEnqueueFillBuffer(queue, region.handle(Use::write), &all_ones, 1, 0, bytes, 0, nullptr,
+                                       event);
+        });
+        region.memory->set_fence(state_of(context));
+    }
+    return region;
 }
 
 Region Region::wrap(const Context& context, const void* host_memory, std::size_t count,

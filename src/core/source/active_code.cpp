@@ -46,7 +46,7 @@ public:
             if (line.directive == "define") {
                 macros_[name] = line.operand.substr(name.size());
             }
-        } else if (!line.code.empty()) {
+        } else if (!line.code.starts_with('#')) {
             pending_.append(line.code) += ' ';
         }
     }

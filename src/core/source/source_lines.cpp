@@ -124,14 +124,12 @@ std::vector<SourceLine> split_lines(std::string_view source) {
         SourceLine& line = lines.emplace_back();
         line.text = start.substr(0, start.size() - source.size());
         line.number = number;
-        line.has_code = !code.empty();
+        line.code = code;
         line.ends_in_comment = taken.ends_in_comment;
         if (code.starts_with('#')) {
             const std::string_view words = trimmed(code.substr(1));
             line.directive = leading_identifier(words);
             line.operand = trimmed(words.substr(line.directive.size()));
-        } else {
-            line.code = code;
         }
         number += static_cast<std::size_t>(std::ranges::count(line.text, '\n'));
     }
@@ -143,7 +141,7 @@ std::string guard_macro(std::span<const SourceLine> lines) {
     bool is_defined = false;
     int depth = 0;
     for (const SourceLine& line : lines) {
-        if (!line.has_code || line.is_pragma_once()) {
+        if (line.code.empty() || line.is_pragma_once()) {
             continue;
         }
         if (depth == 0) {

@@ -13,11 +13,10 @@ namespace clkit::detail {
 struct SourceLine {
     std::string_view text;  ///< With its line ends.
     std::size_t number = 0;
-    bool has_code = false;
+    std::string code;              ///< Without comments, splices and the blanks around it.
     bool ends_in_comment = false;  ///< The text ends before a block comment does.
     std::string directive;         ///< Such as "include", or empty.
     std::string operand;           ///< What follows the directive, without comments.
-    std::string code;              ///< Of a line that is no directive, without comments.
 
     [[nodiscard]] bool opens_conditional() const { return directive.starts_with("if"); }
     [[nodiscard]] bool continues_conditional() const { return directive.starts_with("el"); }

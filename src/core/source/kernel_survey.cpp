@@ -1,0 +1,136 @@
+#include "core/source/kernel_survey.hpp"
+
+#include "core/driver/type_names.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace clkit::detail {
+namespace {
+
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+    return std::ranges::find(words, word) != words.end();
+}
+
+bool is_assembly(std::string_view word) {
+    return is_one_of(word, {"asm", "__asm", "__asm__"});
+}
+
+/// Barriers are not among these: in a group of one work-item, they have nothing to wait for.
+bool shows_cooperation(std::string_view word) {
+    constexpr std::array<std::string_view, 9> beginnings{
+        "work_group_", "async_work_group", "clkit_warp",      "CLKIT_WARP",    "__builtin_amdgcn",
+        "__nvvm",      "__builtin_IB",     "__builtin_nvptx", "enqueue_kernel"};
+    const auto begins_word = [&](std::string_view beginning) { return word.starts_with(beginning); };
+    return is_one_of(word, {"local", "__local"}) || is_assembly(word) ||
+           word.find("sub_group") != std::string_view::npos ||
+           (std::ranges::any_of(beginnings, begins_word) &&
+            !is_one_of(word, {"work_group_barrier", "work_group_size_hint"}));
+}
+
+bool is_type_qualifier(std::string_view word) {
+    return is_one_of(word, {"const", "volatile", "restrict", "__restrict", "__restrict__", "global",
+                            "__global", "unsigned", "signed"});
+}
+
+/// Of the type that ends at `words[end - 1]`, or 1 if a pointer to it cannot lead into a buffer.
+std::size_t pointee_alignment(const Words& words, std::size_t end) {
+    std::size_t alignment = sizeof(int);  // For a bare `unsigned`.
+    for (std::size_t at = end; at > 0 && is_name(words[at - 1]); --at) {
+        const std::string& word = words[at - 1];
+        if (is_one_of(word, {"local", "__local", "private", "__private", "constant", "__constant"})) {
+            return 1;
+        }
+        if (!is_type_qualifier(word) && word != "typedef") {
+            const std::size_t size =
+                parse_type(word.starts_with("atomic_") ? word.substr(word.find('_') + 1) : word).size;
+            alignment = size != 0 ? size : max_type_alignment;
+        }
+    }
+    return end > 0 && is_name(words[end - 1]) ? alignment : max_type_alignment;
+}
+
+/// A cast may also hide behind a typedef or a macro of a pointer type, or behind `void*`, which needs none.
+std::size_t cast_alignment_in(const Definition& definition) {
+    const Words& words = definition.words;
+    const bool names_pointer = definition.kind == Definition::Kind::type && !definition.has("{");
+    std::size_t alignment = 1;
+    for (std::size_t at = 0; at < words.size(); ++at) {
+        if (is_assembly(words[at]) || words[at].starts_with("vloada_") || words[at].starts_with("vstorea_")) {
+            return max_type_alignment;
+        }
+        if (words[at] != "*") {
+            continue;
+        }
+        const auto next = std::find_if_not(words.begin() + static_cast<std::ptrdiff_t>(at) + 1, words.end(),
+                                           is_type_qualifier);
+        if (next == words.end() || *next == ")" || names_pointer || (at > 0 && words[at - 1] == "void")) {
+            alignment = std::max(alignment, pointee_alignment(words, at));
+        }
+    }
+    return alignment;
+}
+
+bool is_constant(const Definitions& definitions, std::span<const std::string> declaration) {
+    const Definition head{Definition::Kind::variable,
+                          {declaration.begin(), std::ranges::find(declaration, "=")}};
+    DefinitionList parts = definitions.macros_in(head.words);
+    parts.push_back(&head);
+    return std::ranges::any_of(parts, [&](const Definition* part) {
+        return part->has("constant") || part->has("__constant") || part->has("sampler_t") ||
+               (part->has("const") && !head.has("*"));
+    });
+}
+
+bool has_static_variable(const Definitions& definitions, const Words& words) {
+    const auto body = std::ranges::find(words, "{");
+    for (auto at = std::find(body, words.end(), "static"); at != words.end();
+         at = std::find(at + 1, words.end(), "static")) {
+        const Words rest{at, words.end()};
+        const std::vector<Definition> declared = split_definitions(rest);
+        // The word before may be the address space.
+        if (!declared.empty() && declared.front().kind == Definition::Kind::variable &&
+            !is_constant(definitions, {at - 1, std::find(at, words.end(), ";")})) {
+            return true;
+        }
+    }
+    return false;
+}
+
+}  // namespace
+
+KernelSurvey survey_kernel(const Definitions& definitions, std::string_view kernel) {
+    KernelSurvey survey{.cooperates = false, .has_hidden_declaration = false, .cast_alignment = 1};
+    for (const Definition* definition : definitions.reach(kernel)) {
+        survey.cooperates = survey.cooperates || std::ranges::any_of(definition->words, shows_cooperation);
+        survey.cast_alignment = std::max(survey.cast_alignment, cast_alignment_in(*definition));
+        survey.is_warp_kernel = survey.is_warp_kernel || definition->has("CLKIT_WARP_KERNEL");
+        survey.has_hidden_declaration = survey.has_hidden_declaration ||
+                                        std::ranges::any_of(definition->words, [](std::string_view word) {
+                                            return word.ends_with("reqd_sub_group_size") ||
+                                                   is_one_of(word, {"read_write", "__read_write"});
+                                        });
+    }
+    return survey;
+}
+
+bool may_keep_state(const Definitions& definitions) {
+    const auto is_state = [&](const Definition& definition) {
+        return definition.kind == Definition::Kind::variable
+                   ? !is_constant(definitions, definition.words)
+                   : has_static_variable(definitions, definition.words);
+    };
+    const auto declares_state = [&](const Definition* macro) {
+        Words words = macro->words;
+        const bool has_address_space = macro->has("global") || macro->has("__global");
+        words.emplace_back(";");
+        const std::vector<Definition> declared = split_definitions(words);
+        // A macro for a qualifier or a type declares nothing by itself.
+        return has_address_space && (macro->has(";") || macro->words.front() == "(") &&
+               std::ranges::any_of(declared, is_state);
+    };
+    return std::ranges::any_of(definitions.all(), [&](const Definition* each) { return is_state(*each); }) ||
+           std::ranges::any_of(definitions.file_scope_macros(), declares_state);
+}
+
+}  // namespace clkit::detail
