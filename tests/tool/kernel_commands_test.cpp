@@ -99,7 +99,7 @@ TEST_CASE_FIXTURE(Kernels, "run names what is wrong") {
     fails(2, {"run", "k.cl", "in.png"}, {"--output"});
     fails(2, run_raw + Words{"--size", "big"}, {"--size", "'big'"});
     fails(2, run_raw + Words{"-p", "gain"}, {"NAME=VALUE"});
-    fails(2, run_raw, {"--kernel", "blend, in_place, no_output, sizes"});
+    fails(2, run_raw, {"--kernel", "blend, in_place, no_output, one_too_far, sizes"});
     fails(2, run_raw + Words{"-k", "no_output"}, {"for the output"});
     fails(2, run_raw + Words{"-k", "in_place", "--size", "9x9"}, {"--size"});
     fails(2, run_raw + Words{"-k", "in_place", "--local", "3x1"}, {"not a multiple", "Use --round-up"});

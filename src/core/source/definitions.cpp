@@ -11,7 +11,7 @@
 namespace clkit::detail {
 namespace {
 
-void append_words(std::string_view code, Words& words) {
+void append_words(std::string_view code, TokenList& words) {
     for (MacroToken& token : macro_tokens(code)) {
         words.push_back(std::move(token.text));
     }
@@ -22,8 +22,8 @@ int brace_change(std::string_view word) {
 }
 
 /// The words outside all brackets, with the brackets themselves, and without attributes.
-Words outline_of(std::span<const std::string> words) {
-    Words outline;
+TokenList outline_of(std::span<const std::string> words) {
+    TokenList outline;
     int depth = 0;
     for (const std::string& word : words) {
         depth -= word == ")" || word == "]" || word == "}" ? 1 : 0;
@@ -41,8 +41,8 @@ Words outline_of(std::span<const std::string> words) {
 }
 
 /// The names in an outline that come just before one of `signs`.
-Words names_before(const Words& outline, std::initializer_list<std::string_view> signs) {
-    Words names;
+TokenList names_before(const TokenList& outline, std::initializer_list<std::string_view> signs) {
+    TokenList names;
     for (std::size_t at = 1; at < outline.size(); ++at) {
         if (is_name(outline[at - 1]) && std::ranges::find(signs, outline[at]) != signs.end()) {
             names.push_back(outline[at - 1]);
@@ -51,7 +51,7 @@ Words names_before(const Words& outline, std::initializer_list<std::string_view>
     return names;
 }
 
-Definition::Kind kind_of_outline(const Words& outline) {
+Definition::Kind kind_of_outline(const TokenList& outline) {
     const auto has = [&](std::string_view word) { return std::ranges::find(outline, word) != outline.end(); };
     const bool is_tagged = has("struct") || has("union") || has("enum");
     constexpr std::size_t forward_declaration_length = 3;
@@ -77,8 +77,8 @@ Definition::Kind kind_of_outline(const Words& outline) {
                : Definition::Kind::variable;
 }
 
-Words names_of(const Definition& definition) {
-    const Words outline = outline_of(definition.words);
+TokenList names_of(const Definition& definition) {
+    const TokenList outline = outline_of(definition.words);
     switch (definition.kind) {
         case Definition::Kind::function: return names_before(outline, {"("});
         case Definition::Kind::prototype: return {};
@@ -101,7 +101,7 @@ bool is_name(std::string_view word) {
            (word.front() < '0' || word.front() > '9');
 }
 
-std::vector<Definition> split_definitions(const Words& words) {
+std::vector<Definition> split_definitions(const TokenList& words) {
     std::vector<Definition> definitions;
     auto start = words.begin();
     int depth = 0;
@@ -110,7 +110,7 @@ std::vector<Definition> split_definitions(const Words& words) {
         if (depth != 0 || (*word != ";" && *word != "}")) {
             continue;
         }
-        const Words outline = outline_of({start, word + 1});
+        const TokenList outline = outline_of({start, word + 1});
         const Definition::Kind kind = outline.empty() ? Definition::Kind::function : kind_of_outline(outline);
         if (*word == ";" || kind == Definition::Kind::function) {
             definitions.push_back({kind, {start, word + 1}});
@@ -126,7 +126,7 @@ Definitions::Definitions(std::string_view text, std::string_view flags) {
             add_macro(flag.name + flag.parameters + ' ' + flag.value);
         }
     }
-    Words code;
+    TokenList code;
     bool is_in_library = false;
     for (const SourceLine& line : split_lines(text)) {
         is_in_library = line.directive == "line" ? is_library_line_mark(line) : is_in_library;
@@ -148,9 +148,9 @@ void Definitions::add_macro(std::string_view text) {
     append_words(text.substr(name.size()), definitions_.emplace_back().words);
 }
 
-void Definitions::add_code(const Words& code) {
+void Definitions::add_code(const TokenList& code) {
     // What follows the last definition, such as a macro that defines kernels, becomes one more.
-    Words ended = code;
+    TokenList ended = code;
     ended.insert(ended.end(), {"(", ")", ";"});
     std::size_t words_taken = 0;
     const std::size_t first = definitions_.size();
@@ -208,7 +208,7 @@ DefinitionList Definitions::closure(DefinitionList roots, bool only_macros) cons
     return roots;
 }
 
-DefinitionList Definitions::macros_in(const Words& words) const {
+DefinitionList Definitions::macros_in(const TokenList& words) const {
     const Definition user{Definition::Kind::macro, words};
     DefinitionList macros = closure({&user}, true);
     macros.erase(macros.begin());

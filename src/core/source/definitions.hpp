@@ -11,13 +11,13 @@
 
 namespace clkit::detail {
 
-using Words = std::vector<std::string>;
+using TokenList = std::vector<std::string>;
 
 struct Definition {
     enum class Kind { macro, function, type, variable, prototype };
 
     Kind kind = Kind::macro;
-    Words words;  ///< All its tokens. A macro's start after its name.
+    TokenList words;  ///< All its tokens. A macro's start after its name.
 
     [[nodiscard]] bool has(std::string_view word) const;
 };
@@ -27,7 +27,7 @@ using DefinitionList = std::vector<const Definition*>;
 [[nodiscard]] bool is_name(std::string_view word);
 
 /// Splits tokens at file scope into definitions. Tokens that end none are dropped.
-[[nodiscard]] std::vector<Definition> split_definitions(const Words& words);
+[[nodiscard]] std::vector<Definition> split_definitions(const TokenList& words);
 
 class Definitions {
 public:
@@ -43,14 +43,14 @@ public:
     [[nodiscard]] DefinitionList reach(std::string_view function) const;
 
     /// The macros that `words` may expand, directly or through others.
-    [[nodiscard]] DefinitionList macros_in(const Words& words) const;
+    [[nodiscard]] DefinitionList macros_in(const TokenList& words) const;
 
     /// The macros that are used at file scope, where they may define anything.
     [[nodiscard]] const DefinitionList& file_scope_macros() const noexcept { return file_scope_macros_; }
 
 private:
     void add_macro(std::string_view text);
-    void add_code(const Words& code);
+    void add_code(const TokenList& code);
     [[nodiscard]] DefinitionList closure(DefinitionList roots, bool only_macros) const;
 
     std::vector<Definition> definitions_;

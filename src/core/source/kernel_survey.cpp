@@ -34,7 +34,7 @@ bool is_type_qualifier(std::string_view word) {
 }
 
 /// Of the type that ends at `words[end - 1]`, or 1 if a pointer to it cannot lead into a buffer.
-std::size_t pointee_alignment(const Words& words, std::size_t end) {
+std::size_t pointee_alignment(const TokenList& words, std::size_t end) {
     std::size_t alignment = sizeof(int);  // For a bare `unsigned`.
     for (std::size_t at = end; at > 0 && is_name(words[at - 1]); --at) {
         const std::string& word = words[at - 1];
@@ -52,7 +52,7 @@ std::size_t pointee_alignment(const Words& words, std::size_t end) {
 
 /// A cast may also hide behind a typedef or a macro of a pointer type, or behind `void*`, which needs none.
 std::size_t cast_alignment_in(const Definition& definition) {
-    const Words& words = definition.words;
+    const TokenList& words = definition.words;
     const bool names_pointer = definition.kind == Definition::Kind::type && !definition.has("{");
     std::size_t alignment = 1;
     for (std::size_t at = 0; at < words.size(); ++at) {
@@ -82,11 +82,11 @@ bool is_constant(const Definitions& definitions, std::span<const std::string> de
     });
 }
 
-bool has_static_variable(const Definitions& definitions, const Words& words) {
+bool has_static_variable(const Definitions& definitions, const TokenList& words) {
     const auto body = std::ranges::find(words, "{");
     for (auto at = std::find(body, words.end(), "static"); at != words.end();
          at = std::find(at + 1, words.end(), "static")) {
-        const Words rest{at, words.end()};
+        const TokenList rest{at, words.end()};
         const std::vector<Definition> declared = split_definitions(rest);
         // The word before may be the address space.
         if (!declared.empty() && declared.front().kind == Definition::Kind::variable &&
@@ -121,7 +121,7 @@ bool may_keep_state(const Definitions& definitions) {
                    : has_static_variable(definitions, definition.words);
     };
     const auto declares_state = [&](const Definition* macro) {
-        Words words = macro->words;
+        TokenList words = macro->words;
         const bool has_address_space = macro->has("global") || macro->has("__global");
         words.emplace_back(";");
         const std::vector<Definition> declared = split_definitions(words);

@@ -20,7 +20,7 @@ class ArrayCounter {
 public:
     explicit ArrayCounter(const Definitions& definitions) : definitions_{definitions} {}
 
-    double bytes_in(const Words& words) {
+    double bytes_in(const TokenList& words) {
         double bytes = 0;
         for (auto start = words.begin(); start != words.end();) {
             const auto end = end_of_statement(start, words.end());
@@ -31,7 +31,7 @@ public:
     }
 
 private:
-    using Iterator = Words::const_iterator;
+    using Iterator = TokenList::const_iterator;
 
     /// The braces of an initializer do not end one.
     static Iterator end_of_statement(Iterator start, Iterator end) {
@@ -124,7 +124,7 @@ private:
         return remembered(values_, word, [&] {
             double largest = 0;
             for (const Definition* definition : definitions_.named(word)) {
-                const Words& words = definition->words;
+                const TokenList& words = definition->words;
                 const bool is_macro = definition->kind == Definition::Kind::macro;
                 const auto value = is_macro ? words.begin() : std::ranges::find(words, "=");
                 largest =
@@ -158,7 +158,7 @@ double private_array_bytes(const Definitions& definitions, std::string_view kern
     ArrayCounter counter{definitions};
     double bytes = 0;
     for (const Definition* definition : definitions.reach(kernel)) {
-        Words words = definition->words;
+        TokenList words = definition->words;
         if (definition->kind == Definition::Kind::macro && !words.empty() && words.front() == "(") {
             // The parameters end like a statement.
             if (const auto end = std::ranges::find(words, ")"); end != words.end()) {

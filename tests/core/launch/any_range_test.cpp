@@ -1,4 +1,5 @@
 // Ranges without local(), whose groups the library chooses.
+#include "core/launch/kernel_state.hpp"
 #include "support/support.hpp"
 
 #include <algorithm>
@@ -86,6 +87,20 @@ TEST_CASE("a range of any size runs each work-item once, with consistent work-it
     check_visits(Range{251}, {251, 1, 1}, 1);
     if (test::runs_sweep()) {
         check_visits(Range{2, 2, 200'003}.offset(0, 0, 4), {2, 2, 200'003}, 3, {0, 0, 4});
+    }
+}
+
+TEST_CASE("a prime range is padded to large groups, whatever the kernel's parameters") {
+    const Program with_image{context(), R"(
+        kernel void sample(read_only image2d_t image, sampler_t sampler, global float4* out) {
+            out[get_global_id(0)] = read_imagef(image, sampler, (float2)(get_global_id(0), 0));
+        })"};
+    for (const clkit::Kernel& kernel : {range_program().kernel("visit"), range_program().kernel("every_kind"),
+                                        with_image.kernel("sample")}) {
+        const clkit::detail::LaunchPlan& plan =
+            clkit::detail::Internals::state(kernel)->planner.plan(context(), Range{large_prime});
+        CHECK(plan.padded_entry != nullptr);
+        CHECK(plan.padded_grid.group_size() >= 32);
     }
 }
 

@@ -69,14 +69,13 @@ TEST_CASE("a dispatch is checked when it is made, and a refused change leaves it
     CHECK(x.read() == std::vector{100'000});
 }
 
-TEST_CASE("arguments may conflict between two changes, but not in a run") {
+TEST_CASE("a dispatch follows its slices when they move, and they may overlap") {
     const Buffer x{context(), std::vector{1, 0, 0, 0}};
     Dispatch step{dispatched_kernel("twice"), Range{1}, x.slice(0, 2), x.slice(2, 2)};
     step();
-    step.set("from", x.slice(1, 2));
-    check_refused(step, {"int* to", "overlaps", "'from'"});
-    step.set("from", x.slice(2, 2)).set("to", x.slice(0, 2))();
-    CHECK(x.read() == std::vector{4, 0, 2, 0});
+    step.set("from", x.slice(2, 2)).set("to", x.slice(1, 2))();
+    step.set("from", x.slice(1, 2)).set("to", x.slice(0, 2))();
+    CHECK(x.read() == std::vector{8, 4, 2, 0});
 }
 
 TEST_CASE("a dispatch holds a constant buffer, 16 inputs and 8 outputs") {

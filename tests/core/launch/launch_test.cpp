@@ -105,13 +105,6 @@ TEST_CASE("slices bind at any offset") {
     }
 }
 
-TEST_CASE("slices that overlap in part are refused when one is written") {
-    const Buffer x{context(), counting(8)};
-    check_refused([&] { launch_kernel("add")(Range{4}, x.slice(1, 4), x.slice(3, 4), 1); },
-                  {"'add'", "int* to", "overlaps", "'from'"});
-    CHECK(x.read() == counting(8));
-}
-
 TEST_CASE("a temporary buffer lives until its kernel has run") {
     constexpr std::size_t length = 1009;
     const Kernel add = launch_kernel("add");

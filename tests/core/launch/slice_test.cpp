@@ -19,6 +19,7 @@ const Program& slice_program() {
         kernel void increment(global int* x) { x[get_global_id(0)] += 1; }
         kernel void address(global int* x, global ulong* out) { *out = (ulong)x; }
         kernel void through_alias(global int* a, global int* b) { a[1] = 50; b[1] = b[0] + 1; }
+        kernel void add_after_write(global int* a, global int* b) { a[1] = 50; b[2] = b[0] + b[1]; }
         kernel void as_vectors(global int* x) { ((global int4*)x)[get_global_id(0)] += (int4)(1, 2, 3, 4); }
         kernel void add_optional(global int* x, global int* extra) { x[0] += extra ? extra[0] : 100; }
 
@@ -76,10 +77,10 @@ TEST_CASE("without source, slices that start together are shared, and other over
     const clkit::Kernel kernel = slice_binary().kernel("through_alias");
     check_refused([&] { kernel(Range{1}, x.slice(1, 3), x.slice(2, 3)); },
                   {"overlaps parameter 'a'", "source"});
-    kernel(Range{1}, x.slice(2, 2), x.slice(2, 3));
-    CHECK(x.read() == std::vector{0, 1, 2, 3, 4});
+    slice_binary().kernel("add_after_write")(Range{1}, x.slice(2, 2), x.slice(2, 3));
+    CHECK(x.read() == std::vector{0, 1, 2, 50, 52});
     kernel(Range{1}, x.slice(0, 2), x.slice(3, 2));
-    CHECK(x.read() == std::vector{0, 50, 2, 3, 4});
+    CHECK(x.read() == std::vector{0, 50, 2, 50, 51});
 }
 
 TEST_CASE("a kernel with local memory and a required group size takes a slice") {
