@@ -1,6 +1,7 @@
 // An image in host memory, as a file holds it.
 #pragma once
 
+#include "image/codec/metadata.hpp"
 #include "image/common/sample_format.hpp"
 
 #include <cstddef>
@@ -27,6 +28,7 @@ struct HostImage {
     ImageSize size;
     SampleFormat format;
     std::unique_ptr<void, Free> memory;
+    Metadata metadata;
 
     /// All samples are zero. The size must have passed the limits.
     static HostImage allocate(ImageSize size, const SampleFormat& format) {

@@ -1,0 +1,39 @@
+// The ways in which a file declares what its samples mean.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace clkit::detail {
+
+/// Code points of ITU-T H.273, for samples that are RGB and of full range.
+struct Cicp {
+    std::uint8_t primaries = 0;
+    std::uint8_t transfer = 0;
+};
+
+struct Chromaticity {
+    double x = 0;
+    double y = 0;
+};
+
+struct Primaries {
+    Chromaticity red, green, blue, white;
+};
+
+/// The first of these that is present and usable holds. With none, integers are sRGB and floats are linear.
+struct ColorDeclaration {
+    std::optional<Cicp> cicp;
+    std::string icc_profile;
+    std::optional<Primaries> primaries;
+    std::optional<double> gamma;  ///< Light is the sample to this power. It goes with `primaries`.
+};
+
+/// In pixels per inch, along the stored rows and columns.
+struct PixelDensity {
+    double x = 0;
+    double y = 0;
+};
+
+}  // namespace clkit::detail
