@@ -3,6 +3,7 @@
 #pragma once
 
 #include <clkit/image/image_buffer.hpp>
+#include <clkit/image/image_format.hpp>
 
 #include <cstddef>
 #include <cstdint>
