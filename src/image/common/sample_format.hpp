@@ -8,7 +8,7 @@
 
 namespace clkit::detail {
 
-enum class SampleType { uint8, uint16, float32 };
+enum class SampleType { uint8, uint16, float16, float32 };
 
 /// Where the first stored row and column belong in the upright image, numbered as in EXIF.
 enum class Orientation {
@@ -33,8 +33,13 @@ struct SampleFormat {
     TransferCurve curve = TransferCurve::automatic;
     Orientation orientation = Orientation::top_left;
     std::uint16_t white = 0;  ///< The code for 1.0, which no sample may exceed; 0 for the type's largest.
+    /// Four integer inks, with 0 for none, stand in place of red, green and blue. `order` is rgb or rgba.
+    bool cmyk = false;
 
     [[nodiscard]] constexpr std::size_t channels() const {
+        if (cmyk) {
+            return has_alpha() ? 5 : 4;
+        }
         switch (order) {
             case ChannelOrder::gray: return 1;
             case ChannelOrder::gray_alpha: return 2;
@@ -44,10 +49,21 @@ struct SampleFormat {
         }
     }
 
-    [[nodiscard]] constexpr bool has_alpha() const { return channels() % 2 == 0; }
+    [[nodiscard]] constexpr bool has_alpha() const {
+        return order == ChannelOrder::rgba || order == ChannelOrder::bgra ||
+               order == ChannelOrder::gray_alpha;
+    }
+
+    [[nodiscard]] constexpr bool is_gray() const {
+        return order == ChannelOrder::gray || order == ChannelOrder::gray_alpha;
+    }
+
+    [[nodiscard]] constexpr bool is_float() const {
+        return type == SampleType::float16 || type == SampleType::float32;
+    }
 
     [[nodiscard]] constexpr std::size_t sample_bytes() const {
-        return type == SampleType::uint8 ? 1 : type == SampleType::uint16 ? 2 : 4;
+        return type == SampleType::uint8 ? 1 : type == SampleType::float32 ? 4 : 2;
     }
 
     [[nodiscard]] constexpr std::size_t pixel_bytes() const { return channels() * sample_bytes(); }
@@ -57,17 +73,15 @@ struct SampleFormat {
     }
 
     [[nodiscard]] constexpr bool is_srgb() const {
-        return curve == TransferCurve::automatic ? type != SampleType::float32 : curve == TransferCurve::srgb;
+        return curve == TransferCurve::automatic ? !is_float() : curve == TransferCurve::srgb;
     }
 
     /// The same samples, taken to hold what an image's pixels do, so that nothing converts them.
     [[nodiscard]] constexpr SampleFormat raw() const {
-        return {type,
-                order,
-                alpha == AlphaMode::opaque ? alpha : AlphaMode::premultiplied,
-                TransferCurve::linear,
-                orientation,
-                white};
+        SampleFormat format = *this;
+        format.alpha = alpha == AlphaMode::opaque ? alpha : AlphaMode::premultiplied;
+        format.curve = TransferCurve::linear;
+        return format;
     }
 };
 
