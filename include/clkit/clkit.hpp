@@ -34,6 +34,7 @@
 #include <clkit/image/image_buffer.hpp>
 #include <clkit/image/image_file.hpp>
 #include <clkit/image/image_format.hpp>
+#include <clkit/image/image_info.hpp>
 #include <clkit/image/morphology.hpp>
 #include <clkit/image/pending_save.hpp>
 #include <clkit/image/pixel_chain.hpp>

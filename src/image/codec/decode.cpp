@@ -1,6 +1,7 @@
 #include "image/codec/decode.hpp"
 
 #include <clkit/image/image_buffer.hpp>
+#include <clkit/image/image_info.hpp>
 
 #include "core/support/read_file.hpp"
 #include "core/support/text.hpp"
@@ -20,9 +21,11 @@ using namespace std::string_view_literals;
 constexpr std::size_t preview_bytes = std::size_t{1} << 20;
 
 struct Decoder {
+    ImageFormat format;
     ImageSize (*size)(std::string_view file);
     HostImage (*decode)(std::string_view file);
     std::uint64_t max_file_bytes = UINT64_MAX;
+    Orientation (*orientation)(std::string_view file) = nullptr;
 };
 
 struct Signature {
@@ -62,28 +65,28 @@ constexpr Signature unsupported_formats[]{
 
 Decoder decoder_for(std::string_view file) {
     if (file.starts_with("\x89PNG")) {
-        return {png_size, decode_png, stb_max_bytes};
+        return {ImageFormat::png, png_size, decode_png, stb_max_bytes, png_orientation};
     }
     if (file.starts_with("\xFF\xD8")) {
-        return {jpeg_size, decode_jpeg};
+        return {ImageFormat::jpeg, jpeg_size, decode_jpeg, UINT64_MAX, jpeg_orientation};
     }
     if (file.starts_with("GIF8")) {
-        return {gif_size, decode_gif, stb_max_bytes};
+        return {ImageFormat::gif, gif_size, decode_gif, stb_max_bytes};
     }
     if (file.starts_with("BM")) {
-        return {bmp_size, decode_bmp, stb_max_bytes};
+        return {ImageFormat::bmp, bmp_size, decode_bmp, stb_max_bytes};
     }
     if (file.starts_with("#?")) {
-        return {hdr_size, decode_hdr};
+        return {ImageFormat::hdr, hdr_size, decode_hdr, UINT64_MAX, hdr_orientation};
     }
     if (file.starts_with("v/1\x01")) {
-        return {exr_size, decode_exr};
+        return {ImageFormat::exr, exr_size, decode_exr};
     }
     if (file.size() >= 2 && file[0] == 'P' && file[1] >= '1' && file[1] <= '6') {
-        return {pnm_size, decode_pnm};
+        return {ImageFormat::pnm, pnm_size, decode_pnm};
     }
     if (looks_like_tga(file)) {
-        return {tga_size, decode_tga, stb_max_bytes};
+        return {ImageFormat::tga, tga_size, decode_tga, stb_max_bytes};
     }
     throw_unsupported(file);
 }
@@ -138,6 +141,13 @@ HostImage decode(std::string_view contents, const DecodeLimits& limits) {
     return decoder.decode(contents);
 }
 
+ImageInfo info_of(std::string_view contents) {
+    const Decoder decoder = decoder_for(contents);
+    const auto [width, height] = decoder.size(contents);
+    const bool turned = decoder.orientation != nullptr && swaps_axes(decoder.orientation(contents));
+    return {decoder.format, turned ? height : width, turned ? width : height};
+}
+
 }  // namespace
 
 HostImage decode_file(const std::filesystem::path& file, const DecodeLimits& limits) {
@@ -152,3 +162,15 @@ HostImage decode_memory(std::string_view contents, const DecodeLimits& limits) {
 }
 
 }  // namespace clkit::detail
+
+clkit::ImageInfo clkit::read_image_info(const std::filesystem::path& file) {
+    return detail::or_image_error(fmt::format("Cannot read '{}'", detail::to_text(file)), [&] {
+        return detail::info_of(detail::read_file(file, std::string{}.max_size()));
+    });
+}
+
+clkit::ImageInfo clkit::read_image_info_from_memory(std::span<const std::byte> contents) {
+    return detail::or_image_error("Cannot read an image from memory", [&] {
+        return detail::info_of({reinterpret_cast<const char*>(contents.data()), contents.size()});
+    });
+}

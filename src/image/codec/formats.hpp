@@ -20,6 +20,12 @@ ImageSize png_size(std::string_view file);
 ImageSize pnm_size(std::string_view file);
 ImageSize tga_size(std::string_view file);
 
+// For read_image_info(), of the formats whose orientation can swap the axes. PNG's gets the whole file. The
+// others may get only its start, and throw if that is too short to tell.
+Orientation hdr_orientation(std::string_view file);
+Orientation jpeg_orientation(std::string_view file);
+Orientation png_orientation(std::string_view file);
+
 HostImage decode_bmp(std::string_view file);
 HostImage decode_exr(std::string_view file);
 HostImage decode_gif(std::string_view file);

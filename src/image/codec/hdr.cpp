@@ -123,6 +123,10 @@ ImageSize hdr_size(std::string_view file) {
     return read_hdr_header(file).size;
 }
 
+Orientation hdr_orientation(std::string_view file) {
+    return read_hdr_header(file).orientation;
+}
+
 HostImage decode_hdr(std::string_view file) {
     const HdrHeader header = read_hdr_header(file);
     HostImage image = HostImage::allocate(

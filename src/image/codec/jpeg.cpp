@@ -77,6 +77,17 @@ ImageSize jpeg_size(std::string_view file) {
     return {width, height};
 }
 
+Orientation jpeg_orientation(std::string_view file) {
+    Reader reader{file};
+    for (Segment segment = next_segment(reader); segment.marker != start_of_scan;
+         segment = next_segment(reader)) {
+        if (segment.marker == application_1 && segment.data.starts_with(exif_signature)) {
+            return exif_orientation(segment.data.substr(exif_signature.size()));
+        }
+    }
+    return Orientation::top_left;
+}
+
 HostImage decode_jpeg(std::string_view file) {
     std::optional<Orientation> orientation;
     bool has_tables = false;

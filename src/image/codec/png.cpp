@@ -117,7 +117,7 @@ ImageSize png_size(std::string_view file) {
     return {header.big_endian(4), header.big_endian(4)};
 }
 
-HostImage decode_png(std::string_view file) {
+Orientation png_orientation(std::string_view file) {
     Orientation orientation = Orientation::top_left;
     Reader reader{file, signature_bytes};
     for (Chunk chunk = next_chunk(reader); chunk.type != "IEND"; chunk = next_chunk(reader)) {
@@ -125,6 +125,11 @@ HostImage decode_png(std::string_view file) {
             orientation = exif_orientation(chunk.data);
         }
     }
+    return orientation;
+}
+
+HostImage decode_png(std::string_view file) {
+    const Orientation orientation = png_orientation(file);
     HostImage image = decode_with_stb(file);
     image.format.orientation = orientation;
     return image;
