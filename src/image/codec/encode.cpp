@@ -6,6 +6,10 @@
 #include "image/codec/formats.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
 
 namespace clkit::detail {
 namespace {
@@ -18,47 +22,100 @@ constexpr std::size_t stb_max_side = std::size_t{1} << 24;
 constexpr std::size_t tinyexr_max_side = std::size_t{1} << 21;
 
 struct Encoder {
-    std::string_view format;
+    ImageFormat format;
+    std::string_view name;
+    std::array<std::string_view, 3> extensions;
+    /// For a new file, before `bits` chooses their type. In place, the samples are like the decoder's.
     SampleFormat samples;
-    std::string (*encode)(const HostImage& image, const SaveOptions& options);
+    std::string (*encode)(const HostImage& image, const Storage& storage);
     std::size_t max_side;
     std::uint64_t max_pixels = UINT64_MAX;
+    int SaveOptions::*bits = nullptr;
+    /// 100 means lossless, except in JPEG.
+    int SaveOptions::*quality = nullptr;
 };
 
 template <std::string (*Encode)(const HostImage&)>
-std::string without_options(const HostImage& image, const SaveOptions& /*options*/) {
+std::string without_options(const HostImage& image, const Storage& /*storage*/) {
     return Encode(image);
 }
 
-std::string with_jpeg_quality(const HostImage& image, const SaveOptions& options) {
-    return encode_jpeg(image, options.jpeg_quality);
-}
+constexpr Encoder encoders[]{
+    {.format = ImageFormat::png,
+     .name = "PNG",
+     .extensions = {".png"},
+     .encode = without_options<encode_png>,
+     .max_side = stb_max_side,
+     .bits = &SaveOptions::png_bits},
+    {.format = ImageFormat::jpeg,
+     .name = "JPEG",
+     .extensions = {".jpg", ".jpeg"},
+     .samples = {.order = ChannelOrder::rgb},
+     .encode = encode_jpeg,
+     .max_side = libjpeg_max_side,
+     .quality = &SaveOptions::jpeg_quality},
+    {.format = ImageFormat::bmp,
+     .name = "BMP",
+     .extensions = {".bmp"},
+     .encode = without_options<encode_bmp>,
+     .max_side = stb_max_side,
+     .max_pixels = stb_max_pixels},
+    {.format = ImageFormat::tga,
+     .name = "TGA",
+     .extensions = {".tga"},
+     .encode = without_options<encode_tga>,
+     .max_side = UINT16_MAX,
+     .max_pixels = stb_max_pixels},
+    {.format = ImageFormat::hdr,
+     .name = "HDR",
+     .extensions = {".hdr"},
+     .samples = {SampleType::float32, ChannelOrder::rgb},
+     .encode = without_options<encode_hdr>,
+     .max_side = stb_max_side,
+     .max_pixels = stb_max_pixels},
+    {.format = ImageFormat::exr,
+     .name = "OpenEXR",
+     .extensions = {".exr"},
+     .samples = SampleFormat{SampleType::float32}.raw(),
+     .encode = without_options<encode_exr>,
+     .max_side = tinyexr_max_side},
+};
 
-Encoder encoder_for(const std::filesystem::path& file, const SaveOptions& options) {
-    using enum SampleType;
+const Encoder& encoder_for(const std::filesystem::path& file) {
     const std::string extension = lower_case(to_text(file.extension()));
-    if (extension == ".png") {
-        return {"PNG", {options.png_bits == 16 ? uint16 : uint8}, without_options<encode_png>, stb_max_side};
-    }
-    if (extension == ".jpg" || extension == ".jpeg") {
-        return {"JPEG", {uint8, ChannelOrder::rgb}, with_jpeg_quality, libjpeg_max_side};
-    }
-    if (extension == ".bmp") {
-        return {"BMP", {uint8}, without_options<encode_bmp>, stb_max_side, stb_max_pixels};
-    }
-    if (extension == ".tga") {
-        return {"TGA", {uint8}, without_options<encode_tga>, UINT16_MAX, stb_max_pixels};
-    }
-    if (extension == ".hdr") {
-        return {
-            "HDR", {float32, ChannelOrder::rgb}, without_options<encode_hdr>, stb_max_side, stb_max_pixels};
-    }
-    if (extension == ".exr") {
-        return {"OpenEXR", SampleFormat{float32}.raw(), without_options<encode_exr>, tinyexr_max_side};
+    std::vector<std::string_view> known;
+    for (const Encoder& encoder : encoders) {
+        std::ranges::remove_copy(encoder.extensions, std::back_inserter(known), "");
+        if (std::ranges::find(known, extension) != known.end()) {
+            return encoder;
+        }
     }
     throw Error{fmt::format(
-        "{}. Use .png, .jpg, .jpeg, .bmp, .tga, .hdr or .exr",
-        extension.empty() ? "it has no extension" : "the extension " + extension + " is not supported")};
+        "{}. Use {} or {}",
+        extension.empty() ? "it has no extension" : "the extension " + extension + " is not supported",
+        fmt::join(known.begin(), known.end() - 1, ", "), known.back())};
+}
+
+Storage storage_for(const Encoder& encoder, const SaveOptions& options) {
+    Storage storage{.format = encoder.format};
+    if (encoder.bits != nullptr) {
+        storage.bits = options.*encoder.bits;
+    }
+    if (encoder.quality != nullptr &&
+        (options.*encoder.quality < 100 || encoder.format == ImageFormat::jpeg)) {
+        storage.quality = options.*encoder.quality;
+    }
+    return storage;
+}
+
+/// 10 and 12 bits are given as 16, of full range.
+SampleFormat with_bits(SampleFormat samples, int bits) {
+    if (bits == 32) {
+        samples.type = SampleType::float32;
+    } else if (bits > 8) {
+        samples.type = samples.is_float() ? SampleType::float16 : SampleType::uint16;
+    }
+    return samples;
 }
 
 void require_valid(const SaveOptions& options) {
@@ -79,7 +136,7 @@ void require_fit(const Encoder& encoder, ImageSize size) {
     const bool too_long = std::max(size.width, size.height) > encoder.max_side;
     if (too_long || size.width > encoder.max_pixels / size.height) {
         throw Error{fmt::format("the size of {}x{} exceeds the limit for {} of {}{}", size.width, size.height,
-                                encoder.format, too_long ? encoder.max_side : encoder.max_pixels,
+                                encoder.name, too_long ? encoder.max_side : encoder.max_pixels,
                                 too_long ? " pixels on a side" : " pixels")};
     }
 }
@@ -110,9 +167,10 @@ std::string summary_for(const std::filesystem::path& file) {
 SampleFormat format_for_file(const std::filesystem::path& file, ImageSize size, const SaveOptions& options) {
     require_valid(options);
     return or_image_error(summary_for(file), [&] {
-        const Encoder encoder = encoder_for(file, options);
+        const Encoder& encoder = encoder_for(file);
         require_fit(encoder, size);
-        return options.raw ? encoder.samples.raw() : encoder.samples;
+        const SampleFormat samples = with_bits(encoder.samples, storage_for(encoder, options).bits);
+        return options.raw ? samples.raw() : samples;
     });
 }
 
@@ -125,8 +183,10 @@ void drop_opaque_alpha(HostImage& image) {
 }
 
 void encode_file(const HostImage& image, const std::filesystem::path& file, const SaveOptions& options) {
-    or_image_error(summary_for(file),
-                   [&] { replace_file(file, encoder_for(file, options).encode(image, options)); });
+    or_image_error(summary_for(file), [&] {
+        const Encoder& encoder = encoder_for(file);
+        replace_file(file, encoder.encode(image, storage_for(encoder, options)));
+    });
 }
 
 }  // namespace clkit::detail

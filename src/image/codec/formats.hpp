@@ -38,7 +38,7 @@ HostImage decode_tga(std::string_view file);
 std::string encode_bmp(const HostImage& image);
 std::string encode_exr(const HostImage& image);
 std::string encode_hdr(const HostImage& image);
-std::string encode_jpeg(const HostImage& image, int quality);
+std::string encode_jpeg(const HostImage& image, const Storage& storage);
 std::string encode_png(const HostImage& image);
 std::string encode_tga(const HostImage& image);
 

@@ -166,7 +166,8 @@ HostImage decode_with_libjpeg(std::string_view file, ImageSize checked_size) {
     return image;
 }
 
-std::string encode_jpeg(const HostImage& image, int quality) {
+std::string encode_jpeg(const HostImage& image, const Storage& storage) {
+    const int quality = storage.quality.value();
     JpegErrors errors;
     JpegDestination destination;
     JpegCodec<jpeg_compress_struct> jpeg{errors};
