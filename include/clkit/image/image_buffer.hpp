@@ -7,13 +7,21 @@
 #include <clkit/image/pixel.hpp>
 
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <vector>
 
 namespace clkit {
 
+namespace detail {
+struct ProvenanceSlot;
+}
+
 /// Rows of Pixel, top row first, with no padding. It binds to a `global float4*` parameter directly, and to
 /// an `image2d_t` through an OpenCL image that is kept in step. It is move-only, and 0 by 0 after a move.
+///
+/// An image remembers the colour space, resolution and other metadata of the file that it was loaded from.
+/// Built-in operations hand them on to their result, and save_image() uses them.
 class ImageBuffer {
 public:
     /// The longest side, which lets kernels use `int` for coordinates.
@@ -31,6 +39,9 @@ public:
     [[nodiscard]] ImageBuffer clone() const;
     /// The same pixels, for work on another queue. See Context::with_new_queue().
     [[nodiscard]] ImageBuffer on(const Context& queue) const;
+
+    /// Remembers what `source` does, in place of its own metadata. Call it on the result of your own kernel.
+    void inherit_metadata(const ImageBuffer& source);
 
     [[nodiscard]] std::size_t width() const noexcept { return width_; }
     [[nodiscard]] std::size_t height() const noexcept { return height_; }
@@ -53,6 +64,8 @@ public:
     Mapping<const Pixel> map() const { return pixels().map(); }
 
 private:
+    friend struct detail::ProvenanceSlot;
+
     friend void describe(detail::Argument& argument, const ImageBuffer& image) {
         detail::describe(argument, image.pixels_);
         argument.kind = detail::Argument::Kind::image;
@@ -62,6 +75,7 @@ private:
     std::size_t width_;
     std::size_t height_;
     Buffer<Pixel> pixels_;
+    std::shared_ptr<detail::ProvenanceSlot> provenance_;
 };
 
 }  // namespace clkit

@@ -5,6 +5,7 @@
 #include "image/codec/decode.hpp"
 #include "image/common/allocate.hpp"
 #include "image/common/conversion.hpp"
+#include "image/common/provenance.hpp"
 
 #include <climits>
 
@@ -12,13 +13,17 @@ namespace clkit {
 namespace detail {
 
 struct DecodedState {
-    DecodedState(HostImage decoded, const LoadOptions& options) : image{std::move(decoded)} {
+    DecodedState(HostImage decoded, const LoadOptions& options)
+        : image{std::move(decoded)},
+          provenance{std::make_shared<const Metadata>(image.metadata), swaps_axes(image.format.orientation),
+                     options.raw} {
         if (options.raw) {
             image.format = image.format.raw();
         }
     }
 
     HostImage image;
+    Provenance provenance;
 };
 
 namespace {
@@ -44,6 +49,7 @@ ImageBuffer upload_decoded(const Context& context, const DecodedState& decoded) 
     ImageBuffer image = allocate_image(context, width, height);
     unpack_samples(upload<std::byte>(context, decoded.image.samples<std::byte>()), decoded.image.format,
                    image);
+    set_provenance(image, decoded.provenance);
     return image;
 }
 

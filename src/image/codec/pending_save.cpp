@@ -4,6 +4,7 @@
 #include "core/builtin/builtin.hpp"
 #include "image/codec/encode.hpp"
 #include "image/common/conversion.hpp"
+#include "image/common/provenance.hpp"
 
 #include <mutex>
 
@@ -17,6 +18,19 @@ struct PendingSaveState {
     std::once_flag alpha_examined;
 };
 
+namespace {
+
+/// All that the source's file said, with the density along the image's own rows and columns.
+Metadata remembered_metadata(const ImageBuffer& image) {
+    const Provenance provenance = provenance_of(image);
+    Metadata metadata = provenance.metadata ? *provenance.metadata : Metadata{};
+    if (metadata.density && provenance.transposed) {
+        std::swap(metadata.density->x, metadata.density->y);
+    }
+    return metadata;
+}
+
+}  // namespace
 }  // namespace detail
 
 PendingSave::PendingSave(const ImageBuffer& image, const std::filesystem::path& file,
@@ -28,6 +42,7 @@ PendingSave::PendingSave(const ImageBuffer& image, const std::filesystem::path& 
     state_->file = file;
     state_->options = options;
     state_->image = detail::HostImage::allocate(size, format);
+    state_->image.metadata.density = detail::remembered_metadata(image).density;
     detail::pack_samples(image, format).read(state_->image.samples<std::byte>());
 }
 

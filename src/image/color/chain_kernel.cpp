@@ -143,6 +143,7 @@ void apply_steps(std::span<const PixelStep> steps, const ImageBuffer& source, Im
     } else {
         launch(upload<float>(images.context(), values));
     }
+    destination.inherit_metadata(source);
 }
 
 }  // namespace clkit::detail

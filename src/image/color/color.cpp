@@ -3,6 +3,7 @@
 
 #include "core/builtin/tuning.hpp"
 #include "image/common/filter.hpp"
+#include "image/common/provenance.hpp"
 
 namespace clkit {
 
@@ -103,6 +104,8 @@ void composite_over(const ImageBuffer& foreground, const ImageBuffer& background
         builtin_kernel(back.context(), "image/color/composite.cl", "composite_over", tiling.options());
     kernel(tiling.covering(back.width(), back.height()), front.source, front.size,
            cl_int2{{options.x, options.y}}, options.opacity, back.source, back.destination, back.size);
+    // A photo on a blank canvas is still that photo.
+    destination.inherit_metadata(provenance_of(background).metadata ? background : foreground);
 }
 
 }  // namespace clkit

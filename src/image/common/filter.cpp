@@ -37,6 +37,7 @@ void run_resampler(std::string_view function, const ImageBuffer& source, ImageBu
                        source.height(), destination.width(), destination.height());
     }
     filter(apart(images));
+    destination.inherit_metadata(source);
 }
 
 void run_filter(std::string_view function, const ImageBuffer& source, ImageBuffer& destination,

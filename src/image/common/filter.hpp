@@ -23,7 +23,7 @@ struct FilterImages {
 };
 
 /// Checks that both images can be used and have the same size, then calls `filter` unless they are empty.
-/// When they are the same image, the filter reads a copy.
+/// When they are the same image, the filter reads a copy. The destination inherits the source's metadata.
 void run_filter(std::string_view function, const ImageBuffer& source, ImageBuffer& destination,
                 const std::function<void(const FilterImages&)>& filter);
 

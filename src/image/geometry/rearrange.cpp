@@ -4,6 +4,7 @@
 #include "core/builtin/tuning.hpp"
 #include "image/common/allocate.hpp"
 #include "image/common/filter.hpp"
+#include "image/common/provenance.hpp"
 
 #include <fmt/format.h>
 
@@ -23,6 +24,7 @@ struct Arrangement {
     std::int64_t origin;
     std::int64_t column_step;
     std::int64_t row_step;
+    bool transposes = false;
 };
 
 std::int64_t pitch_of(const ImageBuffer& image) {
@@ -57,9 +59,9 @@ Arrangement turned(const ImageBuffer& source, int turns) {
     const std::int64_t pitch = pitch_of(source);
     switch (static_cast<unsigned>(turns) % 4) {
         case 0: return {function, source.width(), source.height(), 0, 1, pitch};
-        case 1: return {function, source.height(), source.width(), end_of(source) - pitch, -pitch, 1};
+        case 1: return {function, source.height(), source.width(), end_of(source) - pitch, -pitch, 1, true};
         case 2: return {function, source.width(), source.height(), end_of(source) - 1, -1, -pitch};
-        default: return {function, source.height(), source.width(), pitch - 1, pitch, -1};
+        default: return {function, source.height(), source.width(), pitch - 1, pitch, -1, true};
     }
 }
 
@@ -86,6 +88,9 @@ void rearrange(const ImageBuffer& source, ImageBuffer& destination, const Arrang
     if (destination.width() == arrangement.width && destination.height() == arrangement.height) {
         run_resampler(arrangement.function, source, destination,
                       [&](const FilterImages& images) { move_pixels(images, arrangement); });
+        if (arrangement.transposes) {
+            transpose_provenance(destination);
+        }
     } else if (&destination == &source) {
         destination = rearranged(source, arrangement);
     } else {

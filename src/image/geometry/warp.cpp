@@ -2,6 +2,7 @@
 #include "image/geometry/warp.hpp"
 
 #include "core/builtin/tuning.hpp"
+#include "image/common/provenance.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -118,6 +119,9 @@ void warp_affine(const ImageBuffer& source, ImageBuffer& destination, const Affi
         interpolate(images, grid, method, border,
                     tuned(images.context(), defaults(images.context()).geometry.warp));
     });
+    if (std::abs(transform.xy * transform.yx) > std::abs(transform.xx * transform.yy)) {
+        transpose_provenance(destination);
+    }
 }
 
 }  // namespace clkit
