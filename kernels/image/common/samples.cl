@@ -156,7 +156,10 @@ kernel void pack(global const float4* pixels, global SAMPLE* samples, Packing pa
     const bool straight_first = packing.alpha_mode == PREMULTIPLIED && packing.srgb;
     float3 colour = gray_if_needed(pixel.xyz, &packing);
     if (packing.alpha_mode == STRAIGHT || straight_first) {
-        colour = divided_by_alpha(colour, alpha);
+        // Interpolation can push alpha past 1, and the colours with it.
+        colour = divided_by_alpha(colour, pixel.w);
+    } else if (packing.alpha_mode == PREMULTIPLIED && pixel.w > 1.0f) {
+        colour /= pixel.w;
     }
     uint3 code;
     if (packing.srgb) {

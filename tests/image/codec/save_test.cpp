@@ -98,7 +98,7 @@ TEST_CASE("raw values survive, even under alpha 0") {
 TEST_CASE("values that a format cannot hold are clamped") {
     const TemporaryFolder folder;
     const ImageBuffer image = test::image_of(
-        5, 1, {{NAN, INFINITY, -INFINITY, 1}, {-1, 2, 1, 3}, {1, 1, 1, 0}, {1, 1, 1, NAN}, {1, 1, 1, -1}});
+        5, 1, {{NAN, INFINITY, -INFINITY, 1}, {-1, 6, 3, 3}, {1, 1, 1, 0}, {1, 1, 1, NAN}, {1, 1, 1, -1}});
     clkit::save_image(image, folder.path() / "a.png");
     CHECK(max_difference(reference_png(folder.path() / "a.png"),
                          picture(5, 1, {0, 1, 0, 1, 0, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, 1)) ==
@@ -106,7 +106,7 @@ TEST_CASE("values that a format cannot hold are clamped") {
     clkit::save_image(image, folder.path() / "a.hdr");
     const std::vector<Pixel> radiance = clkit::load_image(context(), folder.path() / "a.hdr").read();
     CHECK(radiance[0] == Pixel{0, 0x1.fep126F, 0, 1});
-    CHECK(radiance[1] == Pixel{0, 2, 1, 1});
+    CHECK(radiance[1] == Pixel{0, 6, 3, 1});
 
     for (const char* name : {"blank.png", "blank.bmp", "blank.tga", "blank.exr"}) {
         clkit::save_image(ImageBuffer{context(), 2, 1}, folder.path() / name);

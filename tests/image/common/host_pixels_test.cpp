@@ -146,6 +146,17 @@ TEST_CASE_TEMPLATE("light rounds to the nearest sRGB code on both sides of every
     CHECK(found == expected);
 }
 
+TEST_CASE("an alpha above 1 does not brighten its colour") {
+    const ImageBuffer overshot = image_of(1, 1, {{0.25F, 0.5F, 0.75F, 1.25F}});
+    for (const AlphaMode alpha : {AlphaMode::straight, AlphaMode::premultiplied}) {
+        std::vector<std::uint8_t> codes(4);
+        clkit::read_pixels(overshot, codes, {.alpha = alpha, .curve = TransferCurve::linear});
+        CHECK(codes == std::vector<std::uint8_t>{51, 102, 153, 255});
+        clkit::read_pixels(overshot, codes, {.alpha = alpha, .curve = TransferCurve::srgb});
+        CHECK(codes == std::vector<std::uint8_t>{124, 170, 203, 255});
+    }
+}
+
 TEST_CASE("a window surface's bytes survive the way in and out") {
     std::vector<std::uint32_t> surface;
     for (std::uint32_t alpha = 0; alpha < 256; ++alpha) {
