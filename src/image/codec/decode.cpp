@@ -65,13 +65,13 @@ constexpr Signature unsupported_formats[]{
 
 Decoder decoder_for(std::string_view file) {
     if (file.starts_with("\x89PNG")) {
-        return {ImageFormat::png, png_size, decode_png, stb_max_bytes, png_orientation};
+        return {ImageFormat::png, png_size, decode_png, UINT64_MAX, png_orientation};
     }
     if (file.starts_with("\xFF\xD8")) {
         return {ImageFormat::jpeg, jpeg_size, decode_jpeg, UINT64_MAX, jpeg_orientation};
     }
     if (file.starts_with("GIF8")) {
-        return {ImageFormat::gif, gif_size, decode_gif, stb_max_bytes};
+        return {ImageFormat::gif, gif_size, decode_gif};
     }
     if (file.starts_with("BM")) {
         return {ImageFormat::bmp, bmp_size, decode_bmp, stb_max_bytes};

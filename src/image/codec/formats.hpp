@@ -4,6 +4,7 @@
 // that size has passed the limits. An encode_* function takes the samples that encode.cpp lists for it.
 #pragma once
 
+#include "image/codec/exif.hpp"
 #include "image/codec/host_image.hpp"
 
 #include <string>
@@ -35,32 +36,26 @@ HostImage decode_png(std::string_view file);
 HostImage decode_pnm(std::string_view file);
 HostImage decode_tga(std::string_view file);
 
-std::string encode_bmp(const HostImage& image);
+std::string encode_bmp(const HostImage& image, const Storage& storage);
 std::string encode_exr(const HostImage& image);
-std::string encode_hdr(const HostImage& image);
+std::string encode_hdr(const HostImage& image, const Storage& storage);
 std::string encode_jpeg(const HostImage& image, const Storage& storage);
-std::string encode_png(const HostImage& image);
-std::string encode_tga(const HostImage& image);
+std::string encode_png(const HostImage& image, const Storage& storage);
+std::string encode_tga(const HostImage& image, const Storage& storage);
 
 /// TGA has no signature, so this asks whether the header makes sense.
 bool looks_like_tga(std::string_view file);
 
-/// stb_image trusts a file to be whole, so the caller must have checked that. With `channels` 0, the result
-/// has those of the file.
-HostImage decode_with_stb(std::string_view file, int channels = 0);
+/// BMP or TGA. stb_image trusts a file to be whole and sound, so the caller must have checked that.
+HostImage decode_with_stb(std::string_view file);
+/// The rows of a run-length TGA file, bottom row first, and those of an HDR file, top row first.
+std::string tga_runs_with_stb(const HostImage& image);
+std::string hdr_rows_with_stb(const HostImage& image);
 
-/// Of a file, and of its samples. stb_image counts in `int`, and its PNG decoder adds a byte to each row.
+/// Of a file, and of its samples. stb_image counts in `int`.
 inline constexpr std::uint64_t stb_max_bytes = INT32_MAX - (1 << 25);
 
 /// JPEG itself allows 65535.
 inline constexpr std::size_t libjpeg_max_side = 65500;
-/// Refuses a file in which libjpeg finds another size than `checked_size`.
-HostImage decode_with_libjpeg(std::string_view file, ImageSize checked_size);
-
-/// What starts EXIF data in a JPEG file.
-inline constexpr std::string_view exif_signature{"Exif\0\0", 6};
-
-/// From the TIFF structure that follows that signature. Without a valid tag, the image is upright.
-Orientation exif_orientation(std::string_view tiff);
 
 }  // namespace clkit::detail

@@ -2,6 +2,8 @@
 #include "image/codec/formats.hpp"
 #include "image/codec/reader.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -18,6 +20,7 @@ constexpr int exponent_bias = 128 + 8;
 struct HdrHeader {
     ImageSize size;
     Orientation orientation;
+    std::string_view lines;  ///< Up to the empty one.
     std::string_view raster;
 };
 
@@ -48,7 +51,9 @@ std::size_t take_axis(std::string_view& line, std::string& axes) {
 
 HdrHeader read_hdr_header(std::string_view file) {
     Reader reader{file};
+    std::string_view lines;
     for (std::string_view line = next_line(reader); !line.empty(); line = next_line(reader)) {
+        lines = file.substr(0, file.size() - reader.rest().size());
         if (line.starts_with("FORMAT=") && !line.ends_with("32-bit_rle_rgbe")) {
             throw Error{"HDR in another form than RGBE, such as XYZE, is not supported"};
         }
@@ -63,7 +68,7 @@ HdrHeader read_hdr_header(std::string_view file) {
     if (found == by_orientation.end()) {
         throw_damaged();
     }
-    return {{columns, rows}, static_cast<Orientation>(found - by_orientation.begin() + 1), reader.rest()};
+    return {{columns, rows}, static_cast<Orientation>(found - by_orientation.begin() + 1), lines, reader.rest()};
 }
 
 /// Each of the four bytes has its own runs.
@@ -144,7 +149,15 @@ HostImage decode_hdr(std::string_view file) {
             }
         }
     }
+    image.metadata.storage = {.format = ImageFormat::hdr, .blocks = {{"header", std::string{header.lines}}}};
+    note_appended_data(image.metadata, reader.rest());
     return image;
+}
+
+std::string encode_hdr(const HostImage& image, const Storage& storage) {
+    const std::string lines =
+        storage.blocks.empty() ? "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n" : storage.blocks.front().data;
+    return fmt::format("{}\n-Y {} +X {}\n", lines, image.size.height, image.size.width) + hdr_rows_with_stb(image);
 }
 
 }  // namespace clkit::detail

@@ -18,6 +18,12 @@ struct ImageSize {
     std::size_t height = 0;
 };
 
+/// Gray or RGB, with alpha where the number is even.
+constexpr ChannelOrder order_of_channels(std::size_t channels) {
+    using enum ChannelOrder;
+    return channels == 1 ? gray : channels == 2 ? gray_alpha : channels == 3 ? rgb : rgba;
+}
+
 /// For memory that comes from, or is like that of, the C libraries.
 struct Free {
     void operator()(void* memory) const noexcept { std::free(memory); }

@@ -5,9 +5,13 @@
 
 #include "image/common/color_space.hpp"
 
+#include <algorithm>
 #include <any>
+#include <cmath>
+#include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace clkit::detail {
@@ -53,5 +57,18 @@ struct Metadata {
     /// What the file holds that writing it back would lose, such as "an animation" or "3 more pages".
     std::vector<std::string> unwritable;
 };
+
+inline constexpr double centimetres_per_inch = 2.54;
+inline constexpr double metres_per_inch = centimetres_per_inch / 100;
+
+/// From pixels per unit. There is none if any of the three is 0.
+std::optional<PixelDensity> density_from(double x, double y, double units_per_inch);
+
+inline std::uint32_t per_metre(double per_inch) {
+    return static_cast<std::uint32_t>(std::lround(std::min<double>(per_inch / metres_per_inch, INT32_MAX)));
+}
+
+/// Adds to `unwritable` what follows the end of an image, unless that is only padding.
+void note_appended_data(Metadata& metadata, std::string_view data);
 
 }  // namespace clkit::detail

@@ -11,15 +11,21 @@ namespace clkit::detail {
 struct Cicp {
     std::uint8_t primaries = 0;
     std::uint8_t transfer = 0;
+
+    bool operator==(const Cicp&) const = default;
 };
 
 struct Chromaticity {
     double x = 0;
     double y = 0;
+
+    bool operator==(const Chromaticity&) const = default;
 };
 
 struct Primaries {
     Chromaticity red, green, blue, white;
+
+    bool operator==(const Primaries&) const = default;
 };
 
 /// The first of these that is present and usable holds. With none, integers are sRGB and floats are linear.
@@ -28,6 +34,8 @@ struct ColorDeclaration {
     std::string icc_profile;
     std::optional<Primaries> primaries;
     std::optional<double> gamma;  ///< Light is the sample to this power. It goes with `primaries`.
+
+    bool operator==(const ColorDeclaration&) const = default;
 };
 
 /// In pixels per inch, along the stored rows and columns.
