@@ -1,8 +1,10 @@
-# libpng and stb_image decode the references.
-find_package(PNG REQUIRED)
+# stb_image decodes the references, and libjpeg and zlib write files.
+find_package(JPEG REQUIRED)
+find_package(ZLIB REQUIRED)
 
 clkit_add_test(image_files
     common/host_pixels_test.cpp
+    codec/file_parts.cpp
     codec/halves_test.cpp
     codec/jpeg_test.cpp
     codec/load_test.cpp
@@ -16,7 +18,7 @@ clkit_add_test(image_files
 set_source_files_properties(codec/own_stb_test.cpp codec/reference_decoders.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(test_image_files SYSTEM PRIVATE ${CLKIT_STB_INCLUDE_DIR})
-target_link_libraries(test_image_files PRIVATE clkit::clkit PNG::PNG)
+target_link_libraries(test_image_files PRIVATE clkit::clkit JPEG::JPEG ZLIB::ZLIB)
 
 clkit_add_test(color color/pixel_chain_test.cpp color/statistics_test.cpp)
 target_link_libraries(test_color PRIVATE clkit_test_shim)

@@ -1,29 +1,14 @@
 // JPEG files of many blocks, and the faults that libjpeg by itself would pass over.
-#include "image/codec/picture.hpp"
-
-#include <cmath>
+#include "image/codec/file_parts.hpp"
 
 namespace {
 
 using namespace test;
 
 constexpr std::string_view frame_marker = "\xFF\xC0";
+constexpr std::string_view tables_marker = "\xFF\xC4";
 constexpr std::string_view scan_marker = "\xFF\xDA";
 constexpr std::string_view end_marker = "\xFF\xD9";
-
-/// Smooth, so that little is lost, and different in each channel.
-Picture waves(std::size_t width, std::size_t height) {
-    Picture result{width, height, {}};
-    for (std::size_t y = 0; y < height; ++y) {
-        for (std::size_t x = 0; x < width; ++x) {
-            const auto across = static_cast<double>(x);
-            const auto down = static_cast<double>(y);
-            result.colours.push_back({0.5 + 0.4 * std::sin(across / 31), 0.5 + 0.4 * std::cos(down / 23),
-                                      0.5 + 0.4 * std::sin((across + down) / 41), 1});
-        }
-    }
-    return result;
-}
 
 std::string jpeg_of(const Picture& source, int quality) {
     std::vector<clkit::Pixel> pixels;
@@ -79,10 +64,48 @@ TEST_CASE("a JPEG file beyond the decoder's limits names them") {
         std::string{file}.replace(file.find(frame_marker) + width_offset, 2, big_endian(2, {65501})),
         "65500");
 
-    const std::size_t scan = file.find(scan_marker);
-    std::string repeated = file.substr(0, scan);
+    const std::string progressive = jpeg_by_libjpeg(waves(8, 8), {.progressive = true});
+    const std::size_t scan = progressive.find(scan_marker);
+    const std::string first_scan = progressive.substr(scan, progressive.find(tables_marker, scan) - scan);
+    std::string repeated = progressive.substr(0, scan);
     for (int count = 0; count < 501; ++count) {
-        repeated += file.substr(scan, file.size() - end_marker.size() - scan);
+        repeated += first_scan;
     }
-    check_load_refused(repeated.append(end_marker), "501 scans");
+    check_load_refused(repeated.append(end_marker), "scans exceed the limit for its size of 500");
+    check_load_refused(std::string{file}.replace(file.find(frame_marker), 2, "\xFF\xC7"), "lossless");
+}
+
+TEST_CASE("JPEG loads the same with any entropy coding, and without its tables or its end") {
+    const Picture source = waves(40, 24);
+    const std::string baseline = jpeg_by_libjpeg(source);
+    const Picture expected = load_raw(baseline);
+    CHECK(mean_difference(expected, source) < 1);
+    for (const bool progressive : {false, true}) {
+        const std::string huffman = jpeg_by_libjpeg(source, {.progressive = progressive});
+        const std::string arithmetic = jpeg_by_libjpeg(source, {.progressive = progressive, .arithmetic = true});
+        CHECK(max_difference(load_raw(arithmetic), expected) == 0);
+        CHECK(max_difference(load_raw(huffman.substr(0, huffman.size() - end_marker.size())), expected) == 0);
+        check_cuts_refused(huffman);
+        check_cuts_refused(arithmetic);
+    }
+    const std::size_t tables = baseline.find(tables_marker);
+    const std::string webcam = std::string{baseline}.erase(tables, baseline.find(scan_marker) - tables);
+    CHECK(max_difference(load_raw(webcam), expected) == 0);
+}
+
+TEST_CASE("JPEG's inks load from CMYK and YCCK") {
+    // The samples are the inverse of the inks.
+    const Picture inks{8, 8, std::vector(64, Colour{1, 0.5, 0.25, 0.8})};
+    const Picture expected{8, 8, std::vector(64, Colour{0.8, 0.4, 0.2, 1})};
+    for (const auto space : {JpegCoding::cmyk, JpegCoding::ycck}) {
+        CHECK(max_difference(load_raw(jpeg_by_libjpeg(inks, {.quality = 100, .space = space})), expected) < 2);
+    }
+}
+
+TEST_CASE("a JPEG file with a million segments loads") {
+    std::string comments;
+    for (int count = 0; count < 1'000'000; ++count) {
+        comments += {'\xFF', '\xFE', 0, 2};
+    }
+    CHECK(load_raw(with_segments(jpeg_by_libjpeg(waves(8, 8)), comments)).width == 8);
 }

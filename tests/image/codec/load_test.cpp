@@ -1,7 +1,5 @@
 // Loading files that are built here, byte by byte.
-#include "image/codec/picture.hpp"
-
-#include <zlib.h>
+#include "image/codec/file_parts.hpp"
 
 #include <bit>
 
@@ -22,40 +20,6 @@ void check_file(const std::string& contents, const Picture& expected) {
     check_loads_as(contents, expected);
     check_loads_as(contents + "\ntrailing \xFF\xD8\xFF bytes", expected);
     check_cuts_refused(contents);
-}
-
-std::string bmp(const std::string& header, const std::string& between, const std::string& pixels) {
-    const auto offset = static_cast<std::int64_t>(14 + header.size() + between.size());
-    return "BM" + little_endian(4, {0, 0, offset}) + header + between + pixels;
-}
-
-std::string bmp_header(int version, int width, int height, int bits, int compression = 0) {
-    return little_endian(4, {version, width, height, bits << 16 | 1, compression, 0, 0, 0, 0, 0});
-}
-
-std::string tga_header(int kind, int width, int height, int bits, int descriptor) {
-    return bytes({0, 0, kind, 0, 0, 0, 0, 0}) + little_endian(2, {0, 0, width, height}) +
-           bytes({bits, descriptor});
-}
-
-std::string png_chunk(const std::string& type_and_data) {
-    const auto size = static_cast<unsigned>(type_and_data.size());
-    const auto sum =
-        static_cast<std::int64_t>(crc32(0, reinterpret_cast<const Bytef*>(type_and_data.data()), size));
-    return big_endian(4, {size - 4}) + type_and_data + big_endian(4, {sum});
-}
-
-std::string png_start(int width, int height, int bits) {
-    return "\x89PNG\r\n\x1A\n" +
-           png_chunk("IHDR" + big_endian(4, {width, height}) + bytes({bits, 0, 0, 0, 0}));
-}
-
-std::string png_end(const std::string& rows) {
-    std::string packed(rows.size() + 64, '\0');
-    uLongf size = packed.size();
-    compress(reinterpret_cast<Bytef*>(packed.data()), &size, reinterpret_cast<const Bytef*>(rows.data()),
-             rows.size());
-    return png_chunk("IDAT" + packed.substr(0, size)) + png_chunk("IEND");
 }
 
 std::string exif(int orientation, bool big) {
@@ -163,6 +127,34 @@ TEST_CASE("BMP loads under each kind of header") {
                picture(1, 1, {3, 2, 1, 9}));
 }
 
+TEST_CASE("BMP loads with runs of bytes and of nibbles") {
+    const std::string palette = little_endian(4, {0, 0x0A0A0A, 0x141414, 0x1E1E1E});
+    // From the bottom: a run and three literals, a row that ends early, and a move to the last pixel.
+    const Picture expected = picture(5, 3, {0, 0, 0, 0, 20, 30, 0, 0, 0, 0, 10, 10, 30, 20, 10});
+    const std::string rest = bytes({0, 0, 0, 2, 4, 0});
+    check_file(bmp(bmp_header(40, 5, 3, 8, 1), palette,
+                   bytes({2, 1, 0, 3, 3, 2, 1, 0, 0, 0, 1, 3}) + rest + bytes({1, 2, 0, 1})),
+               expected);
+    check_file(bmp(bmp_header(40, 5, 3, 4, 2), palette,
+                   bytes({2, 0x11, 0, 3, 0x32, 0x10, 0, 0, 1, 0x30}) + rest + bytes({9, 0x21})),
+               expected);
+    check_cause(bmp(bmp_header(40, 5, 3, 8, 1), palette, bytes({5, 1, 0, 0})), {"cut short"});
+}
+
+TEST_CASE("a TGA file's footer says what its fourth channel is") {
+    const std::string start = tga_header(2, 1, 1, 32, 8) + bytes({1, 2, 3, 51});
+    const auto with_attributes = [&](int type) {
+        return start + little_endian(2, {495}) + std::string(492, '\0') + bytes({type}) +
+               little_endian(4, {std::ssize(start), 0}) + "TRUEVISION-XFILE.\0"s;
+    };
+    for (const int type : {0, 1, 2}) {
+        check_loads_as(with_attributes(type), picture(1, 1, {3, 2, 1}));
+    }
+    check_loads_as(with_attributes(3), picture(1, 1, {3, 2, 1, 51}));
+    CHECK(clkit::load_image_from_memory(context(), with_attributes(4)).read().at(0).r ==
+          doctest::Approx(srgb_to_linear(15.0 / 255) * 0.2).scale(0));
+}
+
 TEST_CASE("TGA loads from any corner, with or without alpha") {
     const std::string gray = bytes({0, 1, 2, 3, 4, 5});
     const Picture stored = picture(3, 2, {0, 1, 2, 3, 4, 5});
@@ -179,6 +171,14 @@ TEST_CASE("a GIF is transparent around a small first frame") {
     const std::string frame = "," + little_endian(2, {1, 0, 1, 1}) + bytes({0, 2, 2, 0x44, 1, 0});
     check_file(screen + frame + ";", picture(2, 1, {0, 0, 0, 0, 9, 8, 7, 255}));
     check_cause(screen + ";", {"no GIF frame"});
+    for (const std::string& whole : {frame, frame.substr(0, frame.size() - 1), '\0' + frame + ",cut"}) {
+        check_loads_as(screen + whole, picture(2, 1, {0, 0, 0, 0, 9, 8, 7, 255}));
+    }
+    const std::string codes = bytes({0, 2, 2, 0x44, 1, 0});
+    check_loads_as(screen + "," + little_endian(2, {2, 0, 1, 1}) + codes,
+                   picture(3, 1, {0, 0, 0, 0, 0, 0, 0, 0, 9, 8, 7, 255}));
+    check_cause(screen + "," + little_endian(2, {0, 0, 2, 1}) + codes + ";", {"damaged"});
+    check_cause(screen + "," + little_endian(2, {0, 0, 60000, 60000}) + codes, {"60000x60000"});
 }
 
 TEST_CASE("PNG keeps 16 bits, and notices damage") {
@@ -186,6 +186,23 @@ TEST_CASE("PNG keeps 16 bits, and notices damage") {
     check_file(file, picture(4, 1, {1, 256, 257, 65535}, 65535));
     file[file.find("IDAT") + 8] ^= 1;
     check_cause(file, {"IDAT", "checksum"});
+}
+
+TEST_CASE("a PNG file loads if its pixels are all there") {
+    const std::string start = png_start(1, 1, 8, 6);
+    const std::string data = zlib_packed(bytes({0, 1, 2, 3, 4}));
+    const std::string pixels = png_chunk("IDAT" + data);
+    const std::string end = png_chunk("IEND");
+    std::string damaged_text = png_chunk("tEXtTitle\0old"s);
+    damaged_text.back() ^= 1;
+    for (const std::string& chunks :
+         {pixels, pixels + end.substr(0, 9), png_chunk("tRNS" + big_endian(2, {1, 2, 3})) + pixels + end,
+          damaged_text + png_chunk("iCCPx") + png_chunk("STRY") + pixels + png_chunk("PLTEabc") + end,
+          png_chunk("IDAT" + data.substr(0, 4)) + damaged_text + png_chunk("IDAT" + data.substr(4)) + end}) {
+        check_loads_as(start + chunks, picture(1, 1, {1, 2, 3, 4}));
+    }
+    check_cause(png_start(1, 2, 8, 6) + pixels + end, {"damaged"});
+    check_cause(png_start(16000, 16000, 16, 6) + pixels + end, {"cut short"});
 }
 
 TEST_CASE("every EXIF orientation is applied, in both byte orders") {
@@ -269,7 +286,7 @@ TEST_CASE("an image above a limit is refused from its header") {
          {png_start(side, side, 8), "P6 60000 60000 255\n"s, "#?RGBE\n\n-Y 60000 +X 60000\n"s,
           bmp(bmp_header(40, side, -side, 24), "", ""), tga_header(2, side, side, 24, 0),
           "GIF89a" + little_endian(2, {side, side}),
-          "\xFF\xD8\xFF\xC0" + big_endian(2, {8}) + '\x08' + big_endian(2, {side, side}) + '\x03',
+          "\xFF\xD8\xFF\xC0" + big_endian(2, {17}) + '\x08' + big_endian(2, {side, side}) + '\x03',
           ExrFile{.channels = {"Y"}, .window = little_endian(4, {1, 1, side, side})}.contents()}) {
         check_cause(header, {"60000x60000", "268435456", "max_pixels"});
     }
@@ -300,5 +317,4 @@ TEST_CASE("the format comes from the contents, and errors name the file") {
     check_path(folder.write("a.png", "RIFF....WEBPVP8 ........"), "WebP");
     check_path(folder.write("b.png", "II*\0........"s), "TIFF");
     check_path(folder.write("c.png", "\0\0\0\x18"s + "ftypheic............"), "HEIC");
-    check_path(folder.write("d.jpg", "\xFF\xD8\xFF\xC9\0\2"s), "arithmetic");
 }

@@ -83,6 +83,7 @@ void check_loads_as(std::string_view contents, const Picture& expected) {
 }
 
 void check_cuts_refused(std::string_view contents) {
+    const Picture whole = load_raw(contents);
     constexpr std::size_t dense_bytes = 400;
     const std::size_t stride = contents.size() / 100 + 1;
     for (std::size_t size = 0; size < contents.size(); ++size) {
@@ -91,7 +92,14 @@ void check_cuts_refused(std::string_view contents) {
             // A copy of the exact size lets a sanitizer see any read past the end.
             const std::vector<char> cut{contents.begin(),
                                         contents.begin() + static_cast<std::ptrdiff_t>(size)};
-            CHECK_THROWS_AS(std::ignore = clkit::load_image_from_memory(context(), cut), clkit::ImageError);
+            bool is_refused = false;
+            Picture loaded;
+            try {
+                loaded = load_raw({cut.data(), cut.size()});
+            } catch (const clkit::ImageError&) {
+                is_refused = true;
+            }
+            CHECK((is_refused || loaded.colours == whole.colours));
         }
     }
 }

@@ -35,7 +35,7 @@ double mean_difference(const Picture& a, const Picture& b);
 /// Checks the raw load against `expected`, and the ordinary load against its linear, premultiplied form.
 void check_loads_as(std::string_view contents, const Picture& expected);
 
-/// Checks that the contents are refused when cut at any of many points.
+/// Checks that the contents are refused when cut at any of many points, unless no pixel is lost there.
 void check_cuts_refused(std::string_view contents);
 
 clkit::ImageBuffer image_of(std::size_t width, std::size_t height, const std::vector<clkit::Pixel>& pixels);
@@ -45,7 +45,7 @@ std::string bytes(std::initializer_list<int> values);
 std::string little_endian(unsigned size, std::initializer_list<std::int64_t> values);
 std::string big_endian(unsigned size, std::initializer_list<std::int64_t> values);
 
-/// By libpng and stb_image, which the library does not decode these formats with.
+/// By stb_image, which the library does not decode these formats with.
 Picture reference_png(const std::filesystem::path& file);
 Picture reference_jpeg(std::string_view contents);
 

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
-#include <map>
 
 namespace {
 
@@ -55,7 +54,7 @@ Picture red_and_blue_swapped(Picture picture) {
 
 }  // namespace
 
-TEST_CASE("public PNG files load exactly as libpng reads them") {
+TEST_CASE("public PNG files load exactly as stb_image reads them") {
     if (!have_files()) {
         return;
     }
@@ -163,19 +162,16 @@ TEST_CASE("public HDR files hold their mantissas times their exponents") {
     }
 }
 
-TEST_CASE("public files that cannot be decoded name the cause") {
+TEST_CASE("public files with run lengths or without a clear code match their relatives") {
     if (!have_files()) {
         return;
     }
-    const std::map<std::string, std::string> causes{{"bmp/bricks-dither.bmp", "RLE"},
-                                                    {"bmp/bricks-gray.bmp", "RLE"},
-                                                    {"bmp/pal4rle.bmp", "RLE"},
-                                                    {"bmp/pal8rle.bmp", "RLE"},
-                                                    {"gif/muybridge.gif", "LZW clear code"}};
-    for (const auto& cause : causes) {
-        check_refused<clkit::ImageError>([&] { return clkit::load_image(context(), path_of(cause.first)); },
-                                         {cause.first, cause.second});
-    }
+    const Picture suite = load_raw(file("bmp/pal8v5.bmp"));
+    CHECK(max_difference(load_raw(file("bmp/pal8rle.bmp")), suite) == 0);
+    CHECK(mean_difference(load_raw(file("bmp/pal4rle.bmp")), suite) < 40);
+    CHECK(max_difference(load_raw(file("bmp/bricks-dither.bmp")), load_raw(file("gif/bricks-dither.gif"))) == 0);
+    CHECK(max_difference(load_raw(file("bmp/bricks-gray.bmp")), load_raw(file("tga/bricks-gray.tga"))) == 0);
+    CHECK(load_raw(file("gif/muybridge.gif")).width == 30);
 }
 
 TEST_CASE("public files are refused when cut short") {
