@@ -52,6 +52,14 @@ Picture red_and_blue_swapped(Picture picture) {
     return picture;
 }
 
+std::uint64_t weighted_sum_of_red(const Picture& picture) {
+    std::uint64_t sum = 0;
+    for (std::size_t i = 0; i < picture.colours.size(); ++i) {
+        sum += i * std::lround(picture.colours[i][0] * 255);
+    }
+    return sum;
+}
+
 }  // namespace
 
 TEST_CASE("public PNG files load exactly as stb_image reads them") {
@@ -131,12 +139,7 @@ TEST_CASE("public PNM, BMP, TGA and GIF files match their uncompressed relatives
     CHECK(max_difference(load_raw(file("gif/hippopotamus.interlaced.gif")), regular) == 0);
 
     // As Pillow reads them.
-    const Picture gray = load_raw(file("tga/bricks-gray.tga"));
-    std::uint64_t weighted_sum = 0;
-    for (std::size_t i = 0; i < gray.colours.size(); ++i) {
-        weighted_sum += i * std::lround(gray.colours[i][0] * 255);
-    }
-    CHECK(weighted_sum == 7264171879);
+    CHECK(weighted_sum_of_red(load_raw(file("tga/bricks-gray.tga"))) == 7264171879);
     const Picture masked = load_raw(file("gif/hippopotamus.masked-with-muybridge.gif"));
     CHECK(std::ranges::count(masked.colours, 0.0, [](const Colour& colour) { return colour[3]; }) == 146);
     const Colour corner = load_raw(file("gif/animated-red-blue.gif")).colours.at(0);
@@ -168,10 +171,11 @@ TEST_CASE("public files with run lengths or without a clear code match their rel
     }
     const Picture suite = load_raw(file("bmp/pal8v5.bmp"));
     CHECK(max_difference(load_raw(file("bmp/pal8rle.bmp")), suite) == 0);
-    CHECK(mean_difference(load_raw(file("bmp/pal4rle.bmp")), suite) < 40);
     CHECK(max_difference(load_raw(file("bmp/bricks-dither.bmp")), load_raw(file("gif/bricks-dither.gif"))) == 0);
     CHECK(max_difference(load_raw(file("bmp/bricks-gray.bmp")), load_raw(file("tga/bricks-gray.tga"))) == 0);
-    CHECK(load_raw(file("gif/muybridge.gif")).width == 30);
+    // As Pillow reads them.
+    CHECK(weighted_sum_of_red(load_raw(file("bmp/pal4rle.bmp"))) == 2132548170);
+    CHECK(weighted_sum_of_red(load_raw(file("gif/muybridge.gif"))) == 33432301);
 }
 
 TEST_CASE("public files are refused when cut short") {
