@@ -57,9 +57,14 @@ public:
         if (image.format.cmyk) {
             metadata.unwritable.emplace_back("CMYK inks");
             // Files hold the inverse of each ink, as Adobe's programs write them.
-            for (JSAMPLE& sample : image.samples<JSAMPLE>()) {
-                sample = static_cast<JSAMPLE>(MAXJSAMPLE - sample);
+            const std::span samples = image.samples<JSAMPLE>();
+            for (std::size_t first = 0; first < samples.size(); first += 4) {
+                for (JSAMPLE& sample : samples.subspan(first, 3)) {
+                    sample = static_cast<JSAMPLE>((sample * samples[first + 3] + MAXJSAMPLE / 2) / MAXJSAMPLE);
+                }
             }
+            image.format.cmyk = false;
+            image.format.order = ChannelOrder::rgba;
         }
         return image;
     }
