@@ -5,6 +5,7 @@
 #include <clkit/image/image_buffer.hpp>
 #include <clkit/image/image_format.hpp>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -15,10 +16,19 @@ namespace clkit {
 
 /// Later releases may add members.
 struct LoadOptions {
-    /// Keeps the file's values, with integers scaled to [0, 1]: no sRGB curve and no premultiplying.
+    /// Keeps the file's values, with integers scaled to [0, 1]: no colour conversion and no premultiplying.
     bool raw = false;
     /// A file with more pixels is refused from its header.
     std::uint64_t max_pixels = std::uint64_t{1} << 28;
+};
+
+/// The colour space of a saved file. Later releases may add spaces.
+enum class ColorSpace {
+    source,  ///< That of the file that the image came from, or else sRGB.
+    srgb,
+    display_p3,
+    adobe_rgb,
+    rec2020,  ///< ITU-R BT.2020, with its curve for standard dynamic range.
 };
 
 /// Later releases may add members.
@@ -27,6 +37,12 @@ struct SaveOptions {
     bool raw = false;
     int png_bits = 8;       ///< For each sample: 8 or 16.
     int jpeg_quality = 90;  ///< From 1 to 100. Above 90, colour keeps its full resolution.
+    /// A format that cannot declare a space gets sRGB. With `raw`, this only labels the values.
+    ColorSpace color_space = ColorSpace::source;
+    /// The red, green and blue, in linear light, that show through the image in a format without alpha.
+    std::array<float, 3> background{0, 0, 0};
+    /// Lets an image whose pixels are all gray be stored with one channel for them.
+    bool allow_gray = true;
 };
 
 /// Loads a PNG, JPEG, BMP, TGA, GIF (its first frame), PNM, Radiance HDR or OpenEXR file, upright. The format

@@ -73,7 +73,7 @@ public:
     PixelChain& color_matrix(const ColorMatrix& matrix);
     /// White where the luminance is above `level`, and black elsewhere.
     PixelChain& threshold(float level);
-    /// Compresses each channel into [0, 1].
+    /// Compresses each channel to 1 or less. A negative one keeps its ratio to the largest.
     PixelChain& tone_map(ToneCurve curve = ToneCurve::reinhard);
     /// `(c - black) / (white - black)`
     PixelChain& levels(const Levels& range);

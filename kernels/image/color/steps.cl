@@ -55,11 +55,21 @@ CLKIT_INLINE Pixels aces_curve(Pixels light) {
     return limited(light * (2.51f * light + 0.03f) / (light * (2.43f * light + 0.59f) + 0.14f), 0.0f, 1.0f);
 }
 
+CLKIT_INLINE Pixels largest_color(Pixels colors) {
+    const Pixels larger = REDS(colors) > GREENS(colors) ? REDS(colors) : GREENS(colors);
+    return larger > BLUES(colors) ? larger : BLUES(colors);
+}
+
 CLKIT_INLINE Pixels clkit_tone_map(Pixels pixels, float is_aces) {
     // Both curves are flat long before this, and infinity would give NaN.
     const float brightest = 0x1p30f;
-    const Pixels light = limited(straight(pixels), 0.0f, brightest);
-    return premultiplied(is_aces != 0.0f ? aces_curve(light) : light / (1.0f + light), pixels);
+    const Pixels colors = straight(pixels);
+    const Pixels light = limited(colors, 0.0f, brightest);
+    const Pixels mapped = is_aces != 0.0f ? aces_curve(light) : light / (1.0f + light);
+    // A negative channel holds a colour outside sRGB, so it keeps its ratio to the largest one.
+    const Pixels largest = largest_color(light);
+    const Pixels outside = limited(colors / largest, -1.0f, 0.0f) * largest_color(mapped);
+    return premultiplied((colors < 0.0f) & (largest > 0.0f) ? outside : mapped, pixels);
 }
 
 CLKIT_INLINE Pixels clkit_levels(Pixels pixels, float black_r, float gain_r, float black_g, float gain_g,

@@ -11,6 +11,7 @@ target_sources(clkit PRIVATE
     jpeg_encode.cpp
     jpeg_segments.cpp
     metadata.cpp
+    packed_image.cpp
     palette.cpp
     pending_save.cpp
     png_chunks.cpp

@@ -6,23 +6,49 @@
 #include "image/common/allocate.hpp"
 #include "image/common/conversion.hpp"
 #include "image/common/provenance.hpp"
+#include "image/profile/file_space.hpp"
+#include "image/profile/host_conversion.hpp"
 
 #include <climits>
+#include <utility>
 
 namespace clkit {
 namespace detail {
 
+/// The host's share of converting is done here, since programs decode on threads that leave the device free.
 struct DecodedState {
-    DecodedState(HostImage decoded, const LoadOptions& options)
-        : image{std::move(decoded)},
-          provenance{std::make_shared<const Metadata>(image.metadata), swaps_axes(image.format.orientation),
-                     options.raw} {
+    DecodedState(HostImage decoded, const LoadOptions& options) : image{std::move(decoded)} {
+        const auto space =
+            std::make_shared<const FileSpace>(declared_space(image.metadata.color, image.format));
+        provenance = {std::make_shared<const Metadata>(std::exchange(image.metadata, {})), space,
+                      swaps_axes(image.format.orientation), options.raw};
         if (options.raw) {
             image.format = image.format.raw();
+            return;
+        }
+        encoding = space->encoding;
+        if (space->to_light) {
+            convert_on_host(space->to_light);
+        } else if (image.format.is_float()) {
+            if (!space->is_linear()) {
+                convert_on_host(transform_by_curves(encoding.curves));
+            }
+            image.format.curve = TransferCurve::linear;
+            encoding.curves.clear();
         }
     }
 
+    void convert_on_host(const ColorTransform& to_light) {
+        HostImage light = HostImage::allocate(image.size, light_format(image.format));
+        samples_to_light(image.samples<std::byte>(), image.format, to_light, light.samples<float>());
+        image = std::move(light);
+    }
+
+    [[nodiscard]] const SampleFormat& file_samples() const { return provenance.space->samples; }
+
     HostImage image;
+    /// What is left for the device.
+    ColorEncoding encoding;
     Provenance provenance;
 };
 
@@ -48,7 +74,7 @@ ImageBuffer upload_decoded(const Context& context, const DecodedState& decoded) 
     const auto [width, height] = upright_size(decoded.image);
     ImageBuffer image = allocate_image(context, width, height);
     unpack_samples(upload<std::byte>(context, decoded.image.samples<std::byte>()), decoded.image.format,
-                   image);
+                   image, decoded.encoding);
     set_provenance(image, decoded.provenance);
     return image;
 }
@@ -81,11 +107,12 @@ std::size_t DecodedImage::height() const noexcept {
 }
 
 std::size_t DecodedImage::channels() const noexcept {
-    return state_->image.format.channels();
+    const detail::SampleFormat& samples = state_->file_samples();
+    return samples.channels() - (samples.cmyk ? 1 : 0);
 }
 
 int DecodedImage::bits_per_sample() const noexcept {
-    return static_cast<int>(state_->image.format.sample_bytes()) * CHAR_BIT;
+    return static_cast<int>(state_->file_samples().sample_bytes()) * CHAR_BIT;
 }
 
 ImageBuffer DecodedImage::upload(const Context& context) const {

@@ -174,6 +174,10 @@ SampleFormat format_for_file(const std::filesystem::path& file, ImageSize size, 
     });
 }
 
+ImageFormat format_named_by(const std::filesystem::path& file) {
+    return encoder_for(file).format;
+}
+
 void drop_opaque_alpha(HostImage& image) {
     if (image.format.has_alpha() && image.format.type == SampleType::uint8) {
         drop_alpha_if_opaque<std::uint8_t>(image);

@@ -13,6 +13,9 @@ namespace clkit::detail {
 /// the save out.
 SampleFormat format_for_file(const std::filesystem::path& file, ImageSize size, const SaveOptions& options);
 
+/// For a name that format_for_file() has accepted.
+ImageFormat format_named_by(const std::filesystem::path& file);
+
 /// An opaque image makes a smaller file without alpha, and one that more programs read.
 void drop_opaque_alpha(HostImage& image);
 

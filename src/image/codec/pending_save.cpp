@@ -3,7 +3,7 @@
 
 #include "core/builtin/builtin.hpp"
 #include "image/codec/encode.hpp"
-#include "image/common/conversion.hpp"
+#include "image/codec/packed_image.hpp"
 #include "image/common/provenance.hpp"
 
 #include <mutex>
@@ -14,8 +14,8 @@ namespace detail {
 struct PendingSaveState {
     std::filesystem::path file;
     SaveOptions options;
-    HostImage image;
-    std::once_flag alpha_examined;
+    std::optional<PackedImage> image;
+    std::once_flag finished;
 };
 
 namespace {
@@ -41,15 +41,14 @@ PendingSave::PendingSave(const ImageBuffer& image, const std::filesystem::path& 
     detail::OperandChecks{"save_image", image.context()}.readable({"image", image.pixels()});
     state_->file = file;
     state_->options = options;
-    state_->image = detail::HostImage::allocate(size, format);
-    state_->image.metadata.density = detail::remembered_metadata(image).density;
-    detail::pack_samples(image, format).read(state_->image.samples<std::byte>());
+    state_->image.emplace(image, detail::format_named_by(file), format,
+                          detail::Metadata{.density = detail::remembered_metadata(image).density}, options);
 }
 
 void PendingSave::write() const {
     // This reads every pixel, so it belongs to the half that leaves the device free.
-    std::call_once(state_->alpha_examined, [&] { detail::drop_opaque_alpha(state_->image); });
-    detail::encode_file(state_->image, state_->file, state_->options);
+    std::call_once(state_->finished, [&] { state_->image->finish(); });
+    detail::encode_file(state_->image->host_image(), state_->file, state_->options);
 }
 
 void save_image(const ImageBuffer& image, const std::filesystem::path& file, const SaveOptions& options) {

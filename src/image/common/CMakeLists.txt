@@ -1,4 +1,6 @@
 target_sources(clkit PRIVATE
+    code_tables.cpp
+    color_encoding.cpp
     conversion.cpp
     filter.cpp
     host_pixels.cpp

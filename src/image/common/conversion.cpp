@@ -5,10 +5,9 @@
 #include "core/builtin/builtin.hpp"
 #include "core/builtin/tuning.hpp"
 #include "core/runtime/upload.hpp"
+#include "image/common/code_tables.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <limits>
+#include <bit>
 #include <utility>
 #include <vector>
 
@@ -17,63 +16,15 @@ namespace {
 
 constexpr std::size_t preferred_group_size = 128;
 
-/// Over the square root of light, sRGB's slope stays below 1.5. So with this many guesses, each is at most
-/// one code too low, with room to spare for a device's inexact sqrt().
-constexpr unsigned guesses_per_code = 2;
-constexpr double sqrt_allowance = 0.125;
-
-/// Mirrors the struct of this name in image/samples.cl.
+/// Mirrors the struct of this name in image/common/samples.cl.
 struct Packing {
     cl_long first_pixel, column_step, row_step;
-    cl_uint width, groups_per_row, channels, red, green, blue, has_alpha, alpha_mode, srgb, max_code;
+    cl_uint width, groups_per_row, channels, red, green, blue, alpha, has_alpha, alpha_mode, has_inks;
+    cl_uint has_curve, has_three_curves, max_code, search_step, has_matrix;
+    cl_float system_gamma;
+    std::array<std::array<cl_float, 3>, 3> matrix;
+    Background background;
 };
-
-struct Launch {
-    Kernel kernel;
-    Range range;
-    Packing packing;
-};
-
-double srgb_to_linear(double value) {
-    return value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
-}
-
-/// The value of every code.
-std::vector<float> code_values(unsigned max_code, bool srgb) {
-    std::vector<float> values(max_code + 1);
-    for (unsigned code = 0; code <= max_code; ++code) {
-        const double fraction = static_cast<double>(code) / max_code;
-        values[code] = static_cast<float>(srgb ? srgb_to_linear(fraction) : fraction);
-    }
-    return values;
-}
-
-/// For every sRGB code, the least light that rounds to a higher one.
-std::vector<float> code_limits(unsigned max_code) {
-    constexpr float infinity = std::numeric_limits<float>::infinity();
-    std::vector<float> limits(max_code + 1, infinity);
-    for (unsigned code = 0; code < max_code; ++code) {
-        const double exact = srgb_to_linear((code + 0.5) / max_code);
-        const auto rounded = static_cast<float>(exact);
-        limits[code] = rounded < exact ? std::nextafter(rounded, infinity) : rounded;
-    }
-    return limits;
-}
-
-/// The lowest code in each of equal steps of the square root of light.
-std::vector<cl_ushort> code_guesses(const std::vector<float>& limits) {
-    const std::size_t steps = guesses_per_code * (limits.size() - 1);
-    std::vector<cl_ushort> guesses(steps + 1);
-    cl_ushort code = 0;
-    for (std::size_t step = 1; step <= steps; ++step) {
-        const double root = (static_cast<double>(step) - sqrt_allowance) / static_cast<double>(steps);
-        while (root * root >= limits[code]) {
-            ++code;
-        }
-        guesses[step] = code;
-    }
-    return guesses;
-}
 
 void set_steps(Packing& packing, const ImageBuffer& image, Orientation orientation) {
     using enum Orientation;
@@ -93,94 +44,138 @@ void set_steps(Packing& packing, const ImageBuffer& image, Orientation orientati
 
 void set_channels(Packing& packing, const SampleFormat& format) {
     packing.channels = static_cast<cl_uint>(format.channels());
-    if (format.channels() >= 3) {
+    if (!format.is_gray()) {
         const bool blue_first = format.order == ChannelOrder::bgra || format.order == ChannelOrder::bgr;
         packing.red = blue_first ? 2 : 0;
         packing.green = 1;
         packing.blue = blue_first ? 0 : 2;
     }
+    packing.alpha = packing.channels - 1;
     packing.has_alpha = format.has_alpha() ? 1 : 0;
     packing.alpha_mode = static_cast<cl_uint>(format.has_alpha() ? format.alpha : AlphaMode::opaque);
-    packing.srgb = format.is_srgb() ? 1 : 0;
-    packing.max_code = format.max_code();
+    packing.has_inks = format.cmyk && format.is_srgb() ? 1 : 0;
+    if (format.cmyk && !format.is_srgb()) {
+        packing.alpha = packing.blue + 1;
+        packing.alpha_mode = static_cast<cl_uint>(AlphaMode::premultiplied);
+    }
+}
+
+bool needs_matrix(const ColorEncoding& encoding) {
+    return encoding.matrix || encoding.gain != 1;
+}
+
+Matrix3 matrix_with_gain(const ColorEncoding& encoding) {
+    return product(diagonal({encoding.gain, encoding.gain, encoding.gain}),
+                   encoding.matrix.value_or(identity_matrix));
+}
+
+/// The kernel takes each row's sum in place of its middle entry.
+void set_matrix(Packing& packing, const Matrix3& matrix) {
+    packing.has_matrix = 1;
+    for (std::size_t row = 0; row < matrix.size(); ++row) {
+        const auto [red, green, blue] = matrix[row];
+        packing.matrix[row] = {static_cast<float>(red), static_cast<float>(red + green + blue),
+                               static_cast<float>(blue)};
+    }
 }
 
 /// Such samples are only copied, as a kernel's compiler may change the bits of NaNs and subnormals.
-bool is_images_own(const SampleFormat& format) {
+bool is_images_own(const SampleFormat& format, const ColorEncoding& encoding) {
     return format.type == SampleType::float32 && format.order == ChannelOrder::rgba &&
            format.alpha == AlphaMode::premultiplied && !format.is_srgb() &&
-           format.orientation == Orientation::top_left;
+           format.orientation == Orientation::top_left && !needs_matrix(encoding);
 }
 
-Launch prepare(std::string_view kernel_name, const ImageBuffer& image, const SampleFormat& format) {
-    const Context& context = image.context();
-    const std::size_t group_size = row_group_size(context.device(), preferred_group_size);
-    const bool swapped = swaps_axes(format.orientation);
-    const std::size_t width = swapped ? image.height() : image.width();
-    const std::size_t rows = swapped ? image.width() : image.height();
+std::vector<Curve> curves_of(const SampleFormat& format, const ColorEncoding& encoding) {
+    if (!encoding.curves.empty()) {
+        return encoding.curves;
+    }
+    return {format.is_srgb() ? Curve{srgb_to_linear} : Curve{std::identity{}}};
+}
 
+Packing packing_for(const ImageBuffer& image, const SampleFormat& format, const ColorEncoding& encoding) {
     Packing packing{};
-    packing.width = static_cast<cl_uint>(width);
-    packing.groups_per_row = static_cast<cl_uint>(divide_rounding_up(width, group_size));
+    packing.width = static_cast<cl_uint>(swaps_axes(format.orientation) ? image.height() : image.width());
     set_steps(packing, image, format.orientation);
     set_channels(packing, format);
+    packing.has_curve = format.is_srgb() || !encoding.curves.empty() ? 1 : 0;
+    packing.has_three_curves = encoding.curves.size() > 1 ? 1 : 0;
+    packing.max_code = format.max_code();
+    packing.system_gamma = static_cast<float>(encoding.system_gamma);
+    return packing;
+}
 
-    const bool floats = format.type == SampleType::float32;
-    const char* const sample = floats ? "float" : format.type == SampleType::uint8 ? "uchar" : "ushort";
+template <class... Tables>
+void launch_conversion(std::string_view name, const ImageBuffer& image, const SampleFormat& format,
+                       Packing packing, const BufferView<const std::byte>& input,
+                       const BufferView<std::byte>& output, const Tables&... tables) {
+    const Context& context = image.context();
+    const std::size_t group_size = row_group_size(context.device(), preferred_group_size);
+    packing.groups_per_row = static_cast<cl_uint>(divide_rounding_up(std::size_t{packing.width}, group_size));
+    const char* const sample = format.sample_bytes() == 1   ? "uchar"
+                               : format.sample_bytes() == 2 ? "ushort"
+                                                            : "float";
     const BuildOptions options = BuildOptions{}
                                      .define("SAMPLE", sample)
-                                     .define("FLOAT_SAMPLES", floats)
+                                     .define("FLOAT_SAMPLES", format.is_float())
+                                     .define("HALF_SAMPLES", format.type == SampleType::float16)
+                                     .define("SEARCHES", packing.search_step > 1)
+                                     .define("SYSTEM_GAMMA", packing.system_gamma != 1)
                                      .define("GUESSES_PER_CODE", guesses_per_code)
                                      .define("STRAIGHT", static_cast<int>(AlphaMode::straight))
                                      .define("PREMULTIPLIED", static_cast<int>(AlphaMode::premultiplied))
                                      .define("OPAQUE", static_cast<int>(AlphaMode::opaque));
-    return {builtin_kernel(context, "image/common/samples.cl", kernel_name, options),
-            Range::groups(packing.groups_per_row * rows).local(group_size), packing};
+    const Kernel kernel = builtin_kernel(context, "image/common/samples.cl", name, options);
+    const std::size_t rows = image.pixels().size() / packing.width;
+    kernel(Range::groups(packing.groups_per_row * rows).local(group_size), input, output, packing, tables...);
 }
 
 }  // namespace
 
 void unpack_samples(const BufferView<const std::byte>& samples, const SampleFormat& format,
-                    ImageBuffer& image) {
-    if (is_images_own(format)) {
+                    ImageBuffer& image, const ColorEncoding& encoding) {
+    if (is_images_own(format, encoding)) {
         copy(samples.as<Pixel>(), image.pixels());
         return;
     }
-    const auto [kernel, range, packing] = prepare("unpack", image, format);
-    if (format.type == SampleType::float32) {
-        kernel(range, samples.as<float>(), image, packing);
+    Packing packing = packing_for(image, format, encoding);
+    if (needs_matrix(encoding)) {
+        set_matrix(packing, matrix_with_gain(encoding));
+    }
+    const BufferView<std::byte> pixels = image.pixels().as<std::byte>();
+    if (format.is_float()) {
+        launch_conversion("unpack", image, format, packing, samples, pixels);
         return;
     }
-    const Context& context = image.context();
-    const auto fraction = upload<float>(context, code_values(format.max_code(), false));
-    const auto light =
-        format.is_srgb() ? upload<float>(context, code_values(format.max_code(), true)) : fraction;
-    if (format.type == SampleType::uint8) {
-        kernel(range, samples.as<cl_uchar>(), image, packing, fraction, light);
-    } else {
-        kernel(range, samples.as<cl_ushort>(), image, packing, fraction, light);
-    }
+    const auto table = [&](const std::vector<Curve>& curves) {
+        return upload<float>(image.context(), code_values(curves, format.max_code()));
+    };
+    const auto fraction = table({std::identity{}});
+    launch_conversion("unpack", image, format, packing, samples, pixels, fraction,
+                      packing.has_curve != 0 ? table(curves_of(format, encoding)) : fraction);
 }
 
-BufferView<const std::byte> pack_samples(const ImageBuffer& image, const SampleFormat& format) {
-    if (is_images_own(format)) {
-        return image.pixels().as<std::byte>();
+BufferView<const std::byte> pack_samples(const ImageBuffer& image, const SampleFormat& format,
+                                         const ColorEncoding& encoding, const Background& background) {
+    const BufferView<const std::byte> pixels = image.pixels().as<std::byte>();
+    if (is_images_own(format, encoding)) {
+        return pixels;
     }
     const Context& context = image.context();
-    const auto [kernel, range, packing] = prepare("pack", image, format);
+    Packing packing = packing_for(image, format, encoding);
+    packing.background = background;
+    if (needs_matrix(encoding)) {
+        set_matrix(packing, inverse(matrix_with_gain(encoding)));
+    }
     const auto samples = scratch<std::byte>(context, image.pixels().size() * format.pixel_bytes());
-    if (format.type == SampleType::float32) {
-        kernel(range, image, samples.as<float>(), packing);
+    if (format.is_float()) {
+        launch_conversion("pack", image, format, packing, pixels, samples);
         return samples;
     }
-    const std::vector<float> limits = code_limits(format.max_code());
-    const auto guess = upload<cl_ushort>(context, code_guesses(limits));
-    const auto limit = upload<float>(context, limits);
-    if (format.type == SampleType::uint8) {
-        kernel(range, image, samples.as<cl_uchar>(), packing, guess, limit);
-    } else {
-        kernel(range, image, samples.as<cl_ushort>(), packing, guess, limit);
-    }
+    const CodeSearch search = code_search(curves_of(format, encoding), format.max_code());
+    packing.search_step = packing.has_curve != 0 ? std::bit_floor(search.shortfall) : 0;
+    launch_conversion("pack", image, format, packing, pixels, samples,
+                      upload<cl_ushort>(context, search.guesses), upload<float>(context, search.limits));
     return samples;
 }
 

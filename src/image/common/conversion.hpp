@@ -3,17 +3,25 @@
 
 #include <clkit/image/image_buffer.hpp>
 
+#include "image/common/color_encoding.hpp"
 #include "image/common/sample_format.hpp"
 
+#include <array>
 #include <cstddef>
 
 namespace clkit::detail {
 
-/// Enqueues filling `image`, which is upright and not empty, from rows without padding.
+/// The light that shows through an image where the samples have no alpha.
+using Background = std::array<float, 3>;
+
+/// Enqueues filling `image`, which is upright and not empty, from rows without padding. Inks filter sRGB's
+/// white, unless the format is raw: then they are the four channels.
 void unpack_samples(const BufferView<const std::byte>& samples, const SampleFormat& format,
-                    ImageBuffer& image);
+                    ImageBuffer& image, const ColorEncoding& encoding = {});
 
 /// Enqueues the reverse. The result is scratch memory, or the image itself if nothing needs converting.
-BufferView<const std::byte> pack_samples(const ImageBuffer& image, const SampleFormat& format);
+BufferView<const std::byte> pack_samples(const ImageBuffer& image, const SampleFormat& format,
+                                         const ColorEncoding& encoding = {},
+                                         const Background& background = {});
 
 }  // namespace clkit::detail
