@@ -39,12 +39,17 @@ Step steps::threshold(double level) {
 }
 
 Step steps::tone_map(ToneCurve curve) {
-    if (curve == ToneCurve::reinhard) {
-        return on_each_color([](double v) { return v > 0 ? v / (1 + v) : 0; });
-    }
-    return on_each_color([](double v) {
-        return v > 0 ? std::min((2.51 * v * v + 0.03 * v) / (2.43 * v * v + 0.59 * v + 0.14), 1.0) : 0;
-    });
+    const auto compressed = [curve](double v) {
+        return curve == ToneCurve::reinhard
+                   ? v / (1 + v)
+                   : std::min((2.51 * v * v + 0.03 * v) / (2.43 * v * v + 0.59 * v + 0.14), 1.0);
+    };
+    return [compressed](const Color& c) {
+        const double largest = std::max({c[0], c[1], c[2]});
+        return on_each_color([&](double v) {
+            return v > 0 ? compressed(v) : largest > 0 ? std::max(v / largest, -1.0) * compressed(largest) : 0;
+        })(c);
+    };
 }
 
 Step steps::color_matrix(const ColorMatrix& matrix) {

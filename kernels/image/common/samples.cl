@@ -19,6 +19,7 @@ typedef struct {
     uint has_alpha;
     uint alpha_mode;
     uint has_inks;   // Black follows the other three.
+    uint is_raw;
     uint has_curve;  // For floats, it is sRGB's.
     uint has_three_curves;
     uint max_code;
@@ -266,8 +267,7 @@ kernel void pack(global const float4* pixels, global SAMPLE* samples, Packing pa
     const uint alpha_code = linear_code(alpha, max_code);
     const bool straight_first = packing.alpha_mode == PREMULTIPLIED && packing.has_curve;
     // A filter's overshoot takes alpha above 1 and the colour with it, so the colour is divided by all of it.
-    const bool overshoots =
-        (packing.has_curve || packing.alpha_mode == STRAIGHT) && pixel.w > 1.0f && pixel.w <= FLT_MAX;
+    const bool overshoots = !packing.is_raw && pixel.w > 1.0f && pixel.w <= FLT_MAX;
     float3 colour = gray_if_needed(over_background(pixel.xyz, pixel.w, &packing), &packing);
     if (packing.alpha_mode == STRAIGHT || straight_first || overshoots) {
         colour = divided_by_alpha(colour, overshoots ? pixel.w : alpha);

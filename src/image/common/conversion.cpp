@@ -19,7 +19,7 @@ constexpr std::size_t preferred_group_size = 128;
 /// Mirrors the struct of this name in image/common/samples.cl.
 struct Packing {
     cl_long first_pixel, column_step, row_step;
-    cl_uint width, groups_per_row, channels, red, green, blue, alpha, has_alpha, alpha_mode, has_inks;
+    cl_uint width, groups_per_row, channels, red, green, blue, alpha, has_alpha, alpha_mode, has_inks, is_raw;
     cl_uint has_curve, has_three_curves, max_code, search_step, has_matrix;
     cl_float system_gamma;
     std::array<std::array<cl_float, 3>, 3> matrix;
@@ -53,8 +53,8 @@ void set_channels(Packing& packing, const SampleFormat& format) {
     packing.alpha = packing.channels - 1;
     packing.has_alpha = format.has_alpha() ? 1 : 0;
     packing.alpha_mode = static_cast<cl_uint>(format.has_alpha() ? format.alpha : AlphaMode::opaque);
-    packing.has_inks = format.cmyk && format.is_srgb() ? 1 : 0;
-    if (format.cmyk && !format.is_srgb()) {
+    packing.has_inks = format.cmyk && !format.is_raw ? 1 : 0;
+    if (format.cmyk && format.is_raw) {
         packing.alpha = packing.blue + 1;
         packing.alpha_mode = static_cast<cl_uint>(AlphaMode::premultiplied);
     }
@@ -100,6 +100,7 @@ Packing packing_for(const ImageBuffer& image, const SampleFormat& format, const 
     set_channels(packing, format);
     packing.has_curve = format.is_srgb() || !encoding.curves.empty() ? 1 : 0;
     packing.has_three_curves = encoding.curves.size() > 1 ? 1 : 0;
+    packing.is_raw = format.is_raw ? 1 : 0;
     packing.max_code = format.max_code();
     packing.system_gamma = static_cast<float>(encoding.system_gamma);
     return packing;

@@ -35,6 +35,7 @@ struct SampleFormat {
     std::uint16_t white = 0;  ///< The code for 1.0, which no sample may exceed; 0 for the type's largest.
     /// Four integer inks, with 0 for none, stand in place of red, green and blue. `order` is rgb or rgba.
     bool cmyk = false;
+    bool is_raw = false;  ///< Set by raw().
 
     [[nodiscard]] constexpr std::size_t channels() const {
         if (cmyk) {
@@ -81,6 +82,7 @@ struct SampleFormat {
         SampleFormat format = *this;
         format.alpha = alpha == AlphaMode::opaque ? alpha : AlphaMode::premultiplied;
         format.curve = TransferCurve::linear;
+        format.is_raw = true;
         return format;
     }
 };
