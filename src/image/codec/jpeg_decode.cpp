@@ -57,14 +57,9 @@ public:
         if (image.format.cmyk) {
             metadata.unwritable.emplace_back("CMYK inks");
             // Files hold the inverse of each ink, as Adobe's programs write them.
-            const std::span samples = image.samples<JSAMPLE>();
-            for (std::size_t first = 0; first < samples.size(); first += 4) {
-                for (JSAMPLE& sample : samples.subspan(first, 3)) {
-                    sample = static_cast<JSAMPLE>((sample * samples[first + 3] + MAXJSAMPLE / 2) / MAXJSAMPLE);
-                }
+            for (JSAMPLE& sample : image.samples<JSAMPLE>()) {
+                sample = static_cast<JSAMPLE>(MAXJSAMPLE - sample);
             }
-            image.format.cmyk = false;
-            image.format.order = ChannelOrder::rgba;
         }
         return image;
     }
