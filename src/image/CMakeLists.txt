@@ -5,7 +5,7 @@ find_package(PNG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(tinyexr REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(clkit_libexif REQUIRED IMPORTED_TARGET libexif)
+pkg_check_modules(clkit_libexif REQUIRED IMPORTED_TARGET libexif lcms2)
 find_path(CLKIT_STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 
 clkit_add_library(clkit clkit)

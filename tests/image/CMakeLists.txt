@@ -1,6 +1,9 @@
 # stb_image decodes the references, and libjpeg and zlib write files.
 find_package(JPEG REQUIRED)
 find_package(ZLIB REQUIRED)
+# Little CMS makes profiles, and says what they mean.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(clkit_test_lcms2 REQUIRED IMPORTED_TARGET lcms2)
 
 clkit_add_test(image_files
     common/host_pixels_test.cpp
@@ -13,12 +16,15 @@ clkit_add_test(image_files
     codec/public_files_test.cpp
     codec/reference_decoders.cpp
     codec/save_test.cpp
+    profile/declared_test.cpp
+    profile/profiles.cpp
+    profile/saved_test.cpp
 )
 # Each holds a copy of stb_image with its own settings.
 set_source_files_properties(codec/own_stb_test.cpp codec/reference_decoders.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(test_image_files SYSTEM PRIVATE ${CLKIT_STB_INCLUDE_DIR})
-target_link_libraries(test_image_files PRIVATE clkit::clkit JPEG::JPEG ZLIB::ZLIB)
+target_link_libraries(test_image_files PRIVATE clkit::clkit JPEG::JPEG ZLIB::ZLIB PkgConfig::clkit_test_lcms2)
 
 clkit_add_test(color color/pixel_chain_test.cpp color/statistics_test.cpp)
 target_link_libraries(test_color PRIVATE clkit_test_shim)

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace clkit::detail {
 namespace {
@@ -119,6 +120,10 @@ SampleFormat with_bits(SampleFormat samples, int bits) {
 }
 
 void require_valid(const SaveOptions& options) {
+    if (!std::ranges::all_of(options.background, [](float light) { return std::isfinite(light); })) {
+        throw ArgumentError{
+            fmt::format("save_image: 'background' is {}, but must be finite", options.background)};
+    }
     if (options.png_bits != 8 && options.png_bits != 16) {
         throw ArgumentError{
             fmt::format("save_image: 'png_bits' is {}, but must be 8 or 16", options.png_bits)};

@@ -67,8 +67,7 @@ PackedImage::PackedImage(const ImageBuffer& image, ImageFormat format, const Sam
       image_{HostImage::allocate({image.width(), image.height()},
                                  space_.from_light ? light_format(samples) : samples)} {
     image_.metadata = std::move(metadata);
-    const Background background = options.raw ? Background{} : options.background;
-    pack_samples(image, image_.format, space_.encoding, background).read(image_.samples<std::byte>());
+    pack_samples(image, image_.format, space_.encoding, options.background).read(image_.samples<std::byte>());
 }
 
 void PackedImage::finish() {
