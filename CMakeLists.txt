@@ -30,6 +30,7 @@ endif()
 add_subdirectory(src/core)
 add_subdirectory(src/algorithm)
 if(CLKIT_IMAGES)
+    include(cmake/ImageLibraries.cmake)
     add_subdirectory(src/image)
 endif()
 

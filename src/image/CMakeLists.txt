@@ -1,16 +1,5 @@
-# cmake/clkitConfig.cmake.in finds the same libraries for programs that link clkit statically.
-find_package(GIF 5.1 REQUIRED)
-find_package(JPEG REQUIRED)
-find_package(PNG REQUIRED)
-find_package(ZLIB REQUIRED)
-find_package(tinyexr REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(clkit_libexif REQUIRED IMPORTED_TARGET libexif lcms2)
-find_path(CLKIT_STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
-
 clkit_add_library(clkit clkit)
-target_include_directories(clkit SYSTEM PRIVATE ${CLKIT_STB_INCLUDE_DIR})
-target_link_libraries(clkit PUBLIC clkit::core PRIVATE GIF::GIF JPEG::JPEG PNG::PNG ZLIB::ZLIB tinyexr::tinyexr PkgConfig::clkit_libexif)
+target_link_libraries(clkit PUBLIC clkit::core PRIVATE JPEG::JPEG PNG::PNG ZLIB::ZLIB PkgConfig::clkit_image_libraries)
 add_subdirectory(common)
 add_subdirectory(profile)
 add_subdirectory(codec)

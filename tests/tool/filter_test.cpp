@@ -41,8 +41,8 @@ TEST_CASE("help, the version and bad command lines") {
     here.fails(2, {"paint"}, {"paint", "--help"});
     here.fails(2, {"filter", "a.png"}, {"--output", "--in-place"});
     here.fails(2, {"filter", "a.png", "b.png", "-o", "c.png"}, {"--output-dir"});
-    here.fails(2, {"filter", "a.png", "-o", "c.webp"}, {".webp", ".png"});
-    here.fails(2, {"filter", "a.png", "-d", "out", "--format", "tiff"}, {".tiff"});
+    here.fails(2, {"filter", "a.png", "-o", "c.psd"}, {".psd", ".png"});
+    here.fails(2, {"filter", "a.png", "-d", "out", "--format", "psd"}, {".psd"});
     here.fails(2, {"filter", "a.png", "-d", "out", "--jpeg-quality", "0"}, {"--jpeg-quality"});
     here.fails(2, {"filter", "a.png", "-d", "out", "-s", "blur"}, {"no step 'blur'"});
     here.fails(2, {"filter", "a.png", "-d", "out", "-s", "median:7"}, {"radius"});

@@ -11,6 +11,7 @@
 #include <filesystem>
 #include <iterator>
 #include <span>
+#include <string>
 
 namespace clkit {
 
@@ -20,6 +21,8 @@ struct LoadOptions {
     bool raw = false;
     /// A file with more pixels is refused from its header.
     std::uint64_t max_pixels = std::uint64_t{1} << 28;
+    /// The layer, part or channel of an OpenEXR file to load in place of its main colour layer.
+    std::string exr_layer{};
 };
 
 /// The colour space of a saved file. Later releases may add spaces.
@@ -43,10 +46,13 @@ struct SaveOptions {
     std::array<float, 3> background{0, 0, 0};
     /// Lets an image whose pixels are all gray be stored with one channel for them.
     bool allow_gray = true;
+    int tiff_bits = 8;      ///< For each sample: 8 or 16 for integers, or 32 for linear floats.
+    int exr_bits = 32;      ///< For each float: 16 or 32.
+    int webp_quality = 90;  ///< From 1 to 100, which is lossless.
 };
 
-/// Loads a PNG, JPEG, BMP, TGA, GIF (its first frame), PNM, Radiance HDR or OpenEXR file, upright. The format
-/// is known from the contents. @throws ImageError that names the file and the cause.
+/// Loads a file of any ImageFormat that this build has, upright, and of several frames or pages the first. The
+/// format is known from the contents. @throws ImageError that names the file and the cause.
 [[nodiscard]] ImageBuffer load_image(const Context& context, const std::filesystem::path& file,
                                      const LoadOptions& options = {});
 
@@ -63,8 +69,8 @@ requires(sizeof(std::ranges::range_value_t<Contents>) == 1) [[nodiscard]] ImageB
     return load_image_from_memory(context, bytes, options);
 }
 
-/// Saves in the format of the extension, in any letter case: .png, .jpg, .jpeg, .bmp, .tga, .hdr or .exr.
-/// An existing file is replaced only once the new one is complete.
+/// Saves in the format of the extension, in any letter case: .png, .jpg, .jpeg, .bmp, .tga, .hdr, .exr,
+/// .tif, .tiff or .webp. An existing file is replaced only once the new one is complete.
 /// @throws ImageError that names the file and the cause, or ArgumentError for an option out of range.
 void save_image(const ImageBuffer& image, const std::filesystem::path& file, const SaveOptions& options = {});
 

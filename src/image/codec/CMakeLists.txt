@@ -1,11 +1,11 @@
 target_sources(clkit PRIVATE
     bmp.cpp
     decode.cpp
+    decode_limits.cpp
     decoded_image.cpp
     encode.cpp
     exif.cpp
-    exr.cpp
-    gif.cpp
+    format_table.cpp
     hdr.cpp
     jpeg_decode.cpp
     jpeg_encode.cpp
@@ -18,11 +18,30 @@ target_sources(clkit PRIVATE
     png_decode.cpp
     png_encode.cpp
     pnm.cpp
-    stb_decode.cpp
-    stb_encode.cpp
     tga.cpp
     xmp.cpp
 )
+
+set(sources_for_AVIF avif.cpp)
+set(sources_for_EXR exr/layers.cpp exr/read.cpp exr/write.cpp)
+set(sources_for_GIF gif.cpp)
+set(sources_for_HEIC heic.cpp)
+set(sources_for_JPEG_XL jpeg_xl.cpp)
+set(sources_for_STB stb_decode.cpp stb_encode.cpp)
+set(sources_for_TIFF tiff/directory.cpp tiff/file.cpp tiff/metadata.cpp tiff/read.cpp tiff/samples.cpp tiff/write.cpp)
+set(sources_for_WEBP vp8_quality.cpp webp.cpp)
+foreach(format IN LISTS clkit_image_formats)
+    target_sources(clkit PRIVATE ${sources_for_${format}})
+    target_compile_definitions(clkit PRIVATE CLKIT_HAS_${format})
+endforeach()
+if(GIF IN_LIST clkit_image_formats)
+    target_link_libraries(clkit PRIVATE GIF::GIF)
+endif()
+if(STB IN_LIST clkit_image_formats)
+    target_include_directories(clkit SYSTEM PRIVATE ${CLKIT_STB_INCLUDE_DIR})
+else()
+    target_sources(clkit PRIVATE stb_left_out.cpp)
+endif()
 
 # The macros and static names of libjpeg and stb stay within these files.
 set_property(SOURCE jpeg_decode.cpp jpeg_encode.cpp stb_decode.cpp stb_encode.cpp TARGET_DIRECTORY clkit

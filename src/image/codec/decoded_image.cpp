@@ -67,7 +67,7 @@ std::string_view as_characters(std::span<const std::byte> bytes) {
 }
 
 ImageSize upright_size(const HostImage& image) {
-    return swaps_axes(image.format.orientation) ? ImageSize{image.size.height, image.size.width} : image.size;
+    return upright(image.size, image.format.orientation);
 }
 
 ImageBuffer upload_decoded(const Context& context, const DecodedState& decoded) {
@@ -84,18 +84,18 @@ ImageBuffer upload_decoded(const Context& context, const DecodedState& decoded) 
 
 DecodedImage DecodedImage::from_file(const std::filesystem::path& file, const LoadOptions& options) {
     return DecodedImage{std::make_shared<const detail::DecodedState>(
-        detail::decode_file(file, detail::limits_for(options)), options)};
+        detail::decode_file(file, detail::limits_for(options), options.exr_layer), options)};
 }
 
 DecodedImage DecodedImage::from_file(const Device& device, const std::filesystem::path& file,
                                      const LoadOptions& options) {
     return DecodedImage{std::make_shared<const detail::DecodedState>(
-        detail::decode_file(file, detail::limits_for(device, options)), options)};
+        detail::decode_file(file, detail::limits_for(device, options), options.exr_layer), options)};
 }
 
 DecodedImage DecodedImage::from_memory(std::span<const std::byte> contents, const LoadOptions& options) {
     return DecodedImage{std::make_shared<const detail::DecodedState>(
-        detail::decode_memory(detail::as_characters(contents), detail::limits_for(options)), options)};
+        detail::decode_memory(detail::as_characters(contents), detail::limits_for(options), options.exr_layer), options)};
 }
 
 std::size_t DecodedImage::width() const noexcept {
@@ -128,7 +128,7 @@ ImageBuffer load_image_from_memory(const Context& context, std::span<const std::
                                    const LoadOptions& options) {
     const detail::DecodeLimits limits = detail::limits_for(context.device(), options);
     return detail::upload_decoded(context,
-                                  {detail::decode_memory(detail::as_characters(contents), limits), options});
+                                  {detail::decode_memory(detail::as_characters(contents), limits, options.exr_layer), options});
 }
 
 }  // namespace clkit

@@ -3,6 +3,7 @@
 #include "core/support/replace_file.hpp"
 #include "core/support/text.hpp"
 #include "image/codec/failure.hpp"
+#include "image/codec/format_table.hpp"
 #include "image/codec/formats.hpp"
 
 #include <fmt/format.h>
@@ -18,9 +19,8 @@ namespace {
 /// stb counts bytes in `int`, at up to four a pixel.
 constexpr std::uint64_t stb_max_pixels = 500'000'000;
 
-// The longest sides that stb_image and tinyexr read back.
+/// The longest side that stb_image reads back.
 constexpr std::size_t stb_max_side = std::size_t{1} << 24;
-constexpr std::size_t tinyexr_max_side = std::size_t{1} << 21;
 
 struct Encoder {
     ImageFormat format;
@@ -35,11 +35,6 @@ struct Encoder {
     /// 100 means lossless, except in JPEG.
     int SaveOptions::*quality = nullptr;
 };
-
-template <std::string (*Encode)(const HostImage&)>
-std::string without_options(const HostImage& image, const Storage& /*storage*/) {
-    return Encode(image);
-}
 
 constexpr Encoder encoders[]{
     {.format = ImageFormat::png,
@@ -78,8 +73,21 @@ constexpr Encoder encoders[]{
      .name = "OpenEXR",
      .extensions = {".exr"},
      .samples = SampleFormat{SampleType::float32}.raw(),
-     .encode = without_options<encode_exr>,
-     .max_side = tinyexr_max_side},
+     .encode = encode_exr,
+     .max_side = exr_max_side,
+     .bits = &SaveOptions::exr_bits},
+    {.format = ImageFormat::tiff,
+     .name = "TIFF",
+     .extensions = {".tif", ".tiff"},
+     .encode = encode_tiff,
+     .max_side = UINT32_MAX,
+     .bits = &SaveOptions::tiff_bits},
+    {.format = ImageFormat::webp,
+     .name = "WebP",
+     .extensions = {".webp"},
+     .encode = encode_webp,
+     .max_side = webp_max_side,
+     .quality = &SaveOptions::webp_quality},
 };
 
 const Encoder& encoder_for(const std::filesystem::path& file) {
@@ -88,6 +96,7 @@ const Encoder& encoder_for(const std::filesystem::path& file) {
     for (const Encoder& encoder : encoders) {
         std::ranges::remove_copy(encoder.extensions, std::back_inserter(known), "");
         if (std::ranges::find(known, extension) != known.end()) {
+            require_built(encoder.format);
             return encoder;
         }
     }
@@ -119,19 +128,29 @@ SampleFormat with_bits(SampleFormat samples, int bits) {
     return samples;
 }
 
+void require_bits(std::string_view option, int bits, std::initializer_list<int> allowed) {
+    if (std::ranges::find(allowed, bits) == allowed.end()) {
+        throw ArgumentError{fmt::format("save_image: '{}' is {}, but must be {} or {}", option, bits,
+                                        fmt::join(allowed.begin(), allowed.end() - 1, ", "), allowed.end()[-1])};
+    }
+}
+
+void require_quality(std::string_view option, int quality) {
+    if (quality < 1 || quality > 100) {
+        throw ArgumentError{fmt::format("save_image: '{}' is {}, but must be from 1 to 100", option, quality)};
+    }
+}
+
 void require_valid(const SaveOptions& options) {
     if (!std::ranges::all_of(options.background, [](float light) { return std::isfinite(light); })) {
         throw ArgumentError{
             fmt::format("save_image: 'background' is {}, but must be finite", options.background)};
     }
-    if (options.png_bits != 8 && options.png_bits != 16) {
-        throw ArgumentError{
-            fmt::format("save_image: 'png_bits' is {}, but must be 8 or 16", options.png_bits)};
-    }
-    if (options.jpeg_quality < 1 || options.jpeg_quality > 100) {
-        throw ArgumentError{
-            fmt::format("save_image: 'jpeg_quality' is {}, but must be from 1 to 100", options.jpeg_quality)};
-    }
+    require_bits("png_bits", options.png_bits, {8, 16});
+    require_bits("tiff_bits", options.tiff_bits, {8, 16, 32});
+    require_bits("exr_bits", options.exr_bits, {16, 32});
+    require_quality("jpeg_quality", options.jpeg_quality);
+    require_quality("webp_quality", options.webp_quality);
 }
 
 void require_fit(const Encoder& encoder, ImageSize size) {

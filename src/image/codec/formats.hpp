@@ -13,7 +13,6 @@
 namespace clkit::detail {
 
 ImageSize bmp_size(std::string_view file);
-ImageSize exr_size(std::string_view file);
 ImageSize gif_size(std::string_view file);
 ImageSize hdr_size(std::string_view file);
 ImageSize jpeg_size(std::string_view file);
@@ -28,7 +27,6 @@ Orientation jpeg_orientation(std::string_view file);
 Orientation png_orientation(std::string_view file);
 
 HostImage decode_bmp(std::string_view file);
-HostImage decode_exr(std::string_view file);
 HostImage decode_gif(std::string_view file);
 HostImage decode_hdr(std::string_view file);
 HostImage decode_jpeg(std::string_view file);
@@ -37,7 +35,6 @@ HostImage decode_pnm(std::string_view file);
 HostImage decode_tga(std::string_view file);
 
 std::string encode_bmp(const HostImage& image, const Storage& storage);
-std::string encode_exr(const HostImage& image);
 std::string encode_hdr(const HostImage& image, const Storage& storage);
 std::string encode_jpeg(const HostImage& image, const Storage& storage);
 std::string encode_png(const HostImage& image, const Storage& storage);

@@ -18,10 +18,19 @@ struct ImageSize {
     std::size_t height = 0;
 };
 
+constexpr ChannelOrder channel_order(bool is_gray, bool has_alpha) {
+    using enum ChannelOrder;
+    return is_gray ? (has_alpha ? gray_alpha : gray) : has_alpha ? rgba : rgb;
+}
+
 /// Gray or RGB, with alpha where the number is even.
 constexpr ChannelOrder order_of_channels(std::size_t channels) {
     using enum ChannelOrder;
     return channels == 1 ? gray : channels == 2 ? gray_alpha : channels == 3 ? rgb : rgba;
+}
+
+constexpr ImageSize upright(ImageSize stored, Orientation orientation) {
+    return swaps_axes(orientation) ? ImageSize{stored.height, stored.width} : stored;
 }
 
 /// For memory that comes from, or is like that of, the C libraries.

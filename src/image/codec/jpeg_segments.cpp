@@ -91,11 +91,6 @@ std::string without_photoshop_thumbnail(std::string_view resources) {
     return kept.append(resources);
 }
 
-ColorDeclaration adobe_rgb_by_exif() {
-    return {.primaries = Primaries{{0.64, 0.33}, {0.21, 0.71}, {0.15, 0.06}, {0.3127, 0.3290}},
-            .gamma = 563.0 / 256};
-}
-
 }  // namespace
 
 Metadata read_jpeg_segments(std::span<const JpegSegment> segments) {
@@ -123,12 +118,7 @@ Metadata read_jpeg_segments(std::span<const JpegSegment> segments) {
     if (!unwritable.empty()) {
         metadata.unwritable.emplace_back(unwritable);
     }
-    std::string profile = joined_profile(segments);
-    if (profile.empty() && exif_declares_adobe_rgb(metadata.exif)) {
-        metadata.color = adobe_rgb_by_exif();
-    }
-    metadata.color.icc_profile = std::move(profile);
-    metadata.density = exif_density(metadata.exif);
+    metadata.color.icc_profile = joined_profile(segments);
     return metadata;
 }
 

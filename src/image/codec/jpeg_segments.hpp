@@ -13,7 +13,6 @@ struct JpegSegment {
     std::string_view data;
 };
 
-/// The density is that of EXIF, as libjpeg's fields hold JFIF's.
 Metadata read_jpeg_segments(std::span<const JpegSegment> segments);
 
 /// All but JFIF's and Adobe's, which libjpeg writes. @throws Error if something is too large for JPEG.

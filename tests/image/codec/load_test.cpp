@@ -1,8 +1,6 @@
 // Loading files that are built here, byte by byte.
 #include "image/codec/file_parts.hpp"
 
-#include <bit>
-
 namespace {
 
 using clkit::ImageError;
@@ -39,49 +37,6 @@ Picture upright(const Picture& stored, int orientation) {
         result.colours.push_back(stored.colours.at(index));
     }
     return result;
-}
-
-std::string exr_attribute(const std::string& name, const std::string& type, const std::string& value) {
-    return name + '\0' + type + '\0' + little_endian(4, {std::ssize(value)}) + value;
-}
-
-struct ExrFile {
-    std::vector<std::string> channels;  ///< All of halves.
-    std::vector<std::string> chunks;
-    std::string window = little_endian(4, {0, 0, 0, 0});
-    std::string tiles;
-    int compression = 0;
-    int line_order = 0;
-
-    [[nodiscard]] std::string contents() const {
-        std::string list;
-        for (const std::string& channel : channels) {
-            list += channel + '\0' + little_endian(4, {1, 0, 1, 1});
-        }
-        const std::string one = little_endian(4, {std::bit_cast<std::int32_t>(1.0F)});
-        std::string file = "v/1\x01" + little_endian(4, {tiles.empty() ? 2 : 0x202}) +
-                           exr_attribute("channels", "chlist", list + '\0') +
-                           exr_attribute("compression", "compression", bytes({compression})) +
-                           exr_attribute("dataWindow", "box2i", window) +
-                           exr_attribute("displayWindow", "box2i", window) +
-                           exr_attribute("lineOrder", "lineOrder", bytes({line_order})) +
-                           exr_attribute("pixelAspectRatio", "float", one) +
-                           exr_attribute("screenWindowCenter", "v2f", little_endian(4, {0, 0})) +
-                           exr_attribute("screenWindowWidth", "float", one) +
-                           (tiles.empty() ? "" : exr_attribute("tiles", "tiledesc", tiles)) + '\0';
-        const std::int64_t start = std::ssize(file) + 8 * std::ssize(chunks);
-        std::string body;
-        for (const std::string& chunk : chunks) {
-            file += little_endian(8, {start + std::ssize(body)});
-            body += chunk;
-        }
-        return file + body;
-    }
-};
-
-std::string exr_chunk(std::initializer_list<std::int64_t> position,
-                      std::initializer_list<std::int64_t> halves) {
-    return little_endian(4, position) + little_endian(4, {2 * std::ssize(halves)}) + little_endian(2, halves);
 }
 
 void check_float_file(const std::string& contents, const Picture& expected) {
@@ -250,44 +205,13 @@ TEST_CASE("HDR loads with each kind of run and each orientation") {
     }
 }
 
-TEST_CASE("OpenEXR loads halves in rows and tiles") {
-    constexpr int one = 0x3C00;
-    constexpr int two = 0x4000;
-    constexpr int three = 0x4200;
-    for (const int line_order : {0, 1}) {
-        const ExrFile rows{.channels = {"Y"},
-                           .chunks = {exr_chunk({-4}, {one}), exr_chunk({-3}, {two})},
-                           .window = little_endian(4, {5, -4, 5, -3}),
-                           .line_order = line_order};
-        check_float_file(rows.contents(), picture(1, 2, {1, 2}, 1));
-    }
-    const ExrFile layer{.channels = {"Z", "view.A", "view.B", "view.G", "view.R"},
-                        .chunks = {exr_chunk({0}, {one, 0, one, two, three})}};
-    check_float_file(layer.contents(), picture(1, 1, {3, 2, 1, 0}, 1));
-    const ExrFile tiled{
-        .channels = {"Y"},
-        .chunks = {exr_chunk({0, 0, 0, 0}, {one, two, 0, one}), exr_chunk({1, 0, 0, 0}, {three, two})},
-        .window = little_endian(4, {0, 0, 2, 1}),
-        .tiles = little_endian(4, {2, 4}) + '\0'};
-    check_float_file(tiled.contents(), picture(3, 2, {1, 2, 3, 0, 1, 2}, 1));
-    check_cause(ExrFile{.channels = {"Y"}, .compression = 8}.contents(), {"DWA"});
-    constexpr std::size_t first_attribute = 8;
-    const auto with_type = [](const ExrFile& file, const std::string& type) {
-        return file.contents().insert(first_attribute, exr_attribute("type", "string", type));
-    };
-    check_cause(with_type(layer, "tiledimage"), {"type does not match"});
-    check_cause(with_type(tiled, "nonsense"), {"type does not match"});
-    check_cause(ExrFile{.channels = {"U", "V"}}.contents(), {"no R, G, B or Y"});
-}
-
 TEST_CASE("an image above a limit is refused from its header") {
     constexpr int side = 60000;
     for (const std::string& header :
          {png_start(side, side, 8), "P6 60000 60000 255\n"s, "#?RGBE\n\n-Y 60000 +X 60000\n"s,
           bmp(bmp_header(40, side, -side, 24), "", ""), tga_header(2, side, side, 24, 0),
           "GIF89a" + little_endian(2, {side, side}),
-          "\xFF\xD8\xFF\xC0" + big_endian(2, {17}) + '\x08' + big_endian(2, {side, side}) + '\x03',
-          ExrFile{.channels = {"Y"}, .window = little_endian(4, {1, 1, side, side})}.contents()}) {
+          "\xFF\xD8\xFF\xC0" + big_endian(2, {17}) + '\x08' + big_endian(2, {side, side}) + '\x03'}) {
         check_cause(header, {"60000x60000", "268435456", "max_pixels"});
     }
     check_cause("P5 200000000 200000000 255\n", {"largest allocation"}, {.max_pixels = UINT64_MAX});
@@ -314,7 +238,4 @@ TEST_CASE("the format comes from the contents, and errors name the file") {
     check_path(folder.write("nothing.png", ""), "empty");
     check_path(folder.write("short.pgm", "P5 3 1 255\nab"), "cut short");
     check_path(folder.write("text.png", "Some words that are no picture at all"), "not an image");
-    check_path(folder.write("a.png", "RIFF....WEBPVP8 ........"), "WebP");
-    check_path(folder.write("b.png", "II*\0........"s), "TIFF");
-    check_path(folder.write("c.png", "\0\0\0\x18"s + "ftypheic............"), "HEIC");
 }

@@ -166,7 +166,7 @@ TEST_CASE("a refused save leaves the old file alone") {
         fs::remove(file);
     };
     const ImageBuffer image = noise(2, 2);
-    check_save(image, "a.webp", ".png, .jpg");
+    check_save(image, "a.psd", ".png, .jpg");
     check_save(image, "plain", "no extension");
     check_save(ImageBuffer{context(), 0, 3}, "a.png", "empty");
     check_save(ImageBuffer{context(), 65501, 1}, "a.jpg", "65500");

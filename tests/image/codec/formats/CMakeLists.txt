@@ -1,0 +1,15 @@
+# Each format's own library writes the files that the tests read, and reads those that clkit writes.
+clkit_add_test(image_formats ../picture.cpp checks.cpp info_test.cpp)
+clkit_add_scale_test(image_formats)
+target_link_libraries(test_image_formats PRIVATE clkit::clkit ZLIB::ZLIB PkgConfig::clkit_image_libraries)
+list(JOIN clkit_image_formats " " built)
+target_compile_definitions(test_image_formats PRIVATE CLKIT_IMAGE_FORMATS="${built}")
+
+foreach(format TIFF WEBP EXR AVIF JPEG_XL HEIC)
+    string(TOLOWER ${format} name)
+    if(format IN_LIST clkit_image_formats)
+        target_sources(test_image_formats PRIVATE ${name}_test.cpp)
+    elseif(CLKIT_WITH_${format})
+        clkit_add_skipped_test(${name} "its library was not found")
+    endif()
+endforeach()
