@@ -56,6 +56,17 @@ Color over_centre(const Color& pixel, const Color& centre) {
     return alpha == 0 ? Color{} : alpha * (pixel + (1 - pixel[alpha_channel]) / alpha * centre);
 }
 
+double sharpened(double value, double detail, const UnsharpOptions& options) {
+    if (options.linear) {
+        return std::max(std::min(value, 0.0), value + options.amount * detail);
+    }
+    const double darker = std::min(std::abs(value), std::abs(value - detail));
+    const double brighter = std::max(std::abs(value), std::abs(value - detail));
+    const double contrast = brighter == 0 ? 0 : (brighter - darker) / std::lerp(darker, brighter, 0.25);
+    const double gain = 1 + options.amount * contrast;
+    return std::abs(value) == brighter ? value * gain : value / gain;
+}
+
 }  // namespace
 
 std::vector<double> gaussian_weights(double sigma) {
@@ -162,7 +173,7 @@ Image unsharp_mask(const Image& image, const UnsharpOptions& options, Border bor
         const Color detail = color + -1 * over_centre(blurred.at(x, y), color);
         for (std::size_t channel = 0; channel < alpha_channel; ++channel) {
             if (std::abs(detail[channel]) >= options.threshold * color[alpha_channel]) {
-                color[channel] = std::max(0.0, color[channel] + options.amount * detail[channel]);
+                color[channel] = sharpened(color[channel], detail[channel], options);
             }
         }
         return color;

@@ -44,9 +44,67 @@ Color resample(const auto& line, int index, double from, double to, Interpolatio
     return sample(line, (index + 0.5) * from / to, from / to, method);
 }
 
+double keys_cubic(double d, double a) {
+    return d < 1   ? (a + 2) * d * d * d - (a + 3) * d * d + 1
+           : d < 2 ? a * (d * d * d - 5 * d * d + 8 * d - 4)
+                   : 0;
+}
+
+/// The same for Interpolation::photo.
+Color resample_photo(const auto& line, int index, double from, double to) {
+    if (from == to) {
+        return line(index);
+    }
+    const double position = (index + 0.5) * from / to;
+    const double stretch = std::max(from / to, 1.0);
+    constexpr double rounding = 1e-9;
+    Color sum{};
+    double total = 0;
+    std::vector<Color> nearest;
+    for (auto at = static_cast<int>(std::floor(position - 2 * stretch)); at < position + 2 * stretch; ++at) {
+        const double distance = std::abs(at + 0.5 - position) / stretch;
+        const double weight = keys_cubic(distance, to < from ? -1 : -0.75);
+        const Color color = line(at);
+        sum = sum + weight * color;
+        total += weight;
+        if (distance < 1 - rounding) {
+            nearest.push_back(color);
+        }
+    }
+    const auto bounded = [&](double value, const auto& value_of) {
+        const auto [low, high] = std::ranges::minmax(nearest, {}, value_of);
+        return std::clamp(value, value_of(low), value_of(high));
+    };
+    for (std::size_t channel = 0; channel < sum.size(); ++channel) {
+        sum[channel] = bounded(sum[channel] / total, [=](const Color& color) { return color[channel]; });
+    }
+    std::erase_if(nearest, [](const Color& color) { return color[alpha_channel] == 0; });
+    for (std::size_t channel = 0; channel < alpha_channel && !nearest.empty(); ++channel) {
+        sum[channel] = bounded(sum[channel], [&](const Color& color) {
+            return color[channel] / color[alpha_channel] * sum[alpha_channel];
+        });
+    }
+    return sum;
+}
+
+Image resized_photo(const Image& source, int width, int height, Border border) {
+    const auto first_step = [](int from, int to) { return from > 8 * to ? 4 * to : from; };
+    const Image image = resized(source, first_step(source.width(), width),
+                                first_step(source.height(), height), Interpolation::bilinear, border);
+    const Image high = image.derive(image.width(), height, [=](int x, int y) {
+        return resample_photo([&](int at) { return image.at(x, at, border); }, y, image.height(), height);
+    });
+    return high.derive(width, height, [=](int x, int y) {
+        return resample_photo([&](int at) { return high.at(at, y, border); }, x, high.width(), width);
+    });
+}
+
 }  // namespace
 
 Image resized(const Image& image, int width, int height, Interpolation method, Border border) {
+    if (method == Interpolation::photo) {
+        return resized_photo(image, width, height, border);
+    }
     const Image wide = image.derive(width, image.height(), [=](int x, int y) {
         return resample([&](int at) { return image.at(at, y, border); }, x, image.width(), width, method);
     });

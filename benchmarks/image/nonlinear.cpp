@@ -92,7 +92,7 @@ void time_cuda_unsharp(Comparison& comparison, const Expected& expected, const s
 #endif
 
 void compare_unsharp(Comparison& comparison, int sigma) {
-    const clkit::UnsharpOptions options{.sigma = static_cast<float>(sigma)};
+    const clkit::UnsharpOptions options{.sigma = static_cast<float>(sigma), .linear = true};
     const Expected expected = reference::unsharp_mask(picture().view(), options, edge);
     time_clkit(comparison, expected,
                [&](auto& source, auto& result) { clkit::unsharp_mask(source, result, options); });

@@ -163,12 +163,12 @@ void transform(const Context& context) {
     const ImageBuffer source{context, 1920, 1080};
     ImageBuffer result{context, 1920, 1080};
     using enum Interpolation;
-    for (const Interpolation method : {nearest, bilinear, bicubic, lanczos, area}) {
+    for (const Interpolation method : {nearest, bilinear, bicubic, lanczos, area, photo}) {
         for (const size_t side : {2, 700, 4000}) {
             ImageBuffer resized{context, side, side};
             clkit::resize(source, resized, method);
         }
-        if (method != area) {
+        if (method != area && method != photo) {
             clkit::warp_affine(source, result, clkit::Affine::translation(0.5, 0.25), method);
         }
     }

@@ -215,8 +215,9 @@ TEST_CASE_FIXTURE(SmallDevice, "geometry on a small device") {
                     {side, side, [&](int x, int y) { return image.at(y, side - 1 - x); }}) == 0);
     // In one pass and in two.
     for (const int factor : {2, 32}) {
-        CHECK(error_from_ramp(clkit::resize(source, side / factor, side / factor),
-                              Affine::scaling(factor, factor)) < tolerance);
+        CHECK(error_from_ramp(
+                  clkit::resize(source, side / factor, side / factor, clkit::Interpolation::bicubic),
+                  Affine::scaling(factor, factor)) < tolerance);
     }
     const Affine warp =
         Affine::scaling(1.5, 1.5).then(Affine::rotation(5)).then(Affine::translation(-40, -90));

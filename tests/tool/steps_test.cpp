@@ -121,6 +121,8 @@ TEST_CASE("every step gives what its function does") {
     same({"box-blur:1,0:mirror"}, box_blur(in, {1, 0}, Border::mirror));
     same({"convolve:1,2,3:zero:keep"}, convolve(in, {{1, 2, 3}}, Border::zero, ConvolveAlpha::keep));
     same({"unsharp-mask:0.3:2:0.001"}, unsharp_mask(in, {0.3F, 2, 0.001F}));
+    same({"unsharp-mask:linear=yes"}, unsharp_mask(in, {.linear = true}));
+    same({"fit:6x6"}, resize(in, 6, 4));
     same({"sobel"}, sobel(in));
     same({"median"}, median_filter(in, 1));
     same({"bilateral:0.5:0.3"}, bilateral_filter(in, {0.5F, 0.3F}));

@@ -20,7 +20,8 @@ using Arguments = const StepArguments&;
 
 // Each list is in the order of its enum.
 constexpr std::array<std::string_view, 4> borders{"clamp", "mirror", "wrap", "zero"};
-constexpr std::array<std::string_view, 5> methods{"nearest", "bilinear", "bicubic", "lanczos", "area"};
+constexpr std::array<std::string_view, 6> methods{"nearest", "bilinear", "bicubic",
+                                                  "lanczos", "area",     "photo"};
 constexpr std::array<std::string_view, 3> alpha_modes{"automatic", "filter", "keep"};
 constexpr std::array<std::string_view, 2> directions{"horizontal", "vertical"};
 constexpr std::array<std::string_view, 2> curves{"reinhard", "aces"};
@@ -71,7 +72,7 @@ void add_convolve_separable(Arguments arguments, Pipeline& pipeline) {
 
 void add_unsharp_mask(Arguments arguments, Pipeline& pipeline) {
     const UnsharpOptions options{arguments.number("sigma"), arguments.number("amount"),
-                                 arguments.number("threshold")};
+                                 arguments.number("threshold"), arguments.choice<bool>("linear")};
     const Border border = border_of(arguments);
     pipeline.add([=](ImageBuffer& image) { unsharp_mask(image, image, options, border); });
 }
@@ -251,7 +252,7 @@ void add_histogram(Arguments arguments, Pipeline& pipeline) {
 std::vector<Step> make_steps() {
     const StepParameter clamp{"border", "clamp", borders};
     const StepParameter zero{"border", "zero", borders};
-    const StepParameter bicubic{"method", "bicubic", methods};
+    const StepParameter photo{"method", "photo", methods};
     const StepParameter bilinear{"method", "bilinear", methods};
     const StepParameter alpha{"alpha", "automatic", alpha_modes};
     const UnsharpOptions unsharp;
@@ -272,7 +273,8 @@ std::vector<Step> make_steps() {
           {{"sigma", fmt::to_string(unsharp.sigma)},
            {"amount", fmt::to_string(unsharp.amount)},
            {"threshold", fmt::to_string(unsharp.threshold)},
-           clamp}},
+           clamp,
+           {"linear", "no", answers}}},
          "Sharpens details of about sigma pixels.",
          add_unsharp_mask},
         {{"sobel", {clamp}}, "The strength of edges.", add_sobel},
@@ -288,10 +290,10 @@ std::vector<Step> make_steps() {
         {{"erode", {{"radius"}, clamp}}, "The minimum of a window.", add_with_radius<erode>},
         {{"dilate", {{"radius"}, clamp}}, "The maximum of a window.", add_with_radius<dilate>},
 
-        {{"resize", {{"size"}, bicubic, clamp}},
+        {{"resize", {{"size"}, photo, clamp}},
          "To 640x480, or in proportion to 640x, x480 or 50%.",
          add_resize},
-        {{"fit", {{"size"}, bicubic, clamp}},
+        {{"fit", {{"size"}, photo, clamp}},
          "Shrinks in proportion to fit within a size. It never enlarges.",
          add_fit},
         {{"crop", {{"size"}, {"x", "0"}, {"y", "0"}}},

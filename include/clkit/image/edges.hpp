@@ -9,12 +9,13 @@ namespace clkit {
 
 struct UnsharpOptions {
     float sigma = 1;      ///< Of the Gaussian blur: the size of the details, in pixels.
-    float amount = 1;     ///< How many times the difference from the blur is added.
+    float amount = 1;     ///< At 1, the contrast of faint details doubles.
     float threshold = 0;  ///< A channel that differs from the blur by less is left alone.
+    bool linear = false;  ///< Adds `amount` times the difference from the blur, which suits data.
 };
 
-/// Sharpens by adding each colour's difference from a Gaussian blur. No colour is pushed below 0. Does not
-/// wait.
+/// Sharpens by each colour's contrast with a Gaussian blur, so that edges get no black outline. No colour is
+/// pushed below 0. Does not wait.
 /// @throws ArgumentError if an option is negative or not finite.
 [[nodiscard]] ImageBuffer unsharp_mask(const ImageBuffer& source, const UnsharpOptions& options = {},
                                        Border border = Border::clamp);

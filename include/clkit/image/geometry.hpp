@@ -16,17 +16,19 @@ enum class Interpolation {
     bicubic,   ///< 4x4 pixels, by the Catmull-Rom spline. It overshoots at edges.
     lanczos,   ///< 6x6 pixels, by a sinc of three lobes. It overshoots at edges.
     area,      ///< The mean of what the new pixel covers. For resize() only.
+    /// 4x4 pixels, by a sharp cubic whose result stays within the range of the nearest pixels, so that edges
+    /// get no halo. It is not linear. For resize() only.
+    photo,
 };
 
 /// Stretches `source` to a new size. All methods but `nearest` antialias when they shrink.
 /// @throws ArgumentError if `source` is empty and the new size is not.
 [[nodiscard]] ImageBuffer resize(const ImageBuffer& source, detail::Count width, detail::Count height,
-                                 Interpolation method = Interpolation::bicubic,
-                                 Border border = Border::clamp);
+                                 Interpolation method = Interpolation::photo, Border border = Border::clamp);
 
 /// The same to the size of `destination`, which may be `source`.
-void resize(const ImageBuffer& source, ImageBuffer& destination,
-            Interpolation method = Interpolation::bicubic, Border border = Border::clamp);
+void resize(const ImageBuffer& source, ImageBuffer& destination, Interpolation method = Interpolation::photo,
+            Border border = Border::clamp);
 
 /// Whole pixels, from the top left corner (x, y).
 struct Rect {
@@ -60,7 +62,7 @@ void rotate_quarter_turns(const ImageBuffer& source, ImageBuffer& destination, i
 
 /// Moves each point of `source` to where `transform` takes it, in an image of the same size. It does not
 /// antialias, so resize() first to shrink by much.
-/// @throws ArgumentError if `transform` is singular or not finite, or `method` is `area`.
+/// @throws ArgumentError if `transform` is singular or not finite, or `method` is `area` or `photo`.
 [[nodiscard]] ImageBuffer warp_affine(const ImageBuffer& source, const Affine& transform,
                                       Interpolation method = Interpolation::bilinear,
                                       Border border = Border::zero);

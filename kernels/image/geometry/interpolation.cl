@@ -9,9 +9,10 @@
 #define BICUBIC 2
 #define LANCZOS 3
 #define AREA 4
+#define PHOTO 5
 
-/// In pixels, for the three methods that have a curve.
-#define RADIUS_OF(method) ((method) == BILINEAR ? 1 : (method) == BICUBIC ? 2 : 3)
+/// In pixels, for the methods that have a curve.
+#define RADIUS_OF(method) ((method) == BILINEAR ? 1 : (method) == LANCZOS ? 3 : 2)
 
 /// The area under the curve.
 #define INTEGRAL_OF(method) ((method) == LANCZOS ? 0.99705535f : 1.0f)

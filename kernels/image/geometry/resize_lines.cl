@@ -1,14 +1,20 @@
 // A resize in one pass over memory. For each of its rows, a work-group filters up to LINE_LENGTH source
 // columns into a line in local memory, and then that line into `tile_columns` new pixels. TAPS is the number
 // of taps on both axes, or 0 to take them from the arguments.
-#include "image/common/border.cl"
-#include "image/common/quad.cl"
+#if GROUP_COLUMNS == 1
+#define CHANNELS 16
+#else
+#define CHANNELS 4
+#endif
+
 #include "image/common/tiling.cl"
 #include "resize_axis.cl"
+#include "resize_sum.cl"
 
 #define TAPS_OF(axis) (TAPS != 0 ? TAPS : (axis).taps)
+#define PART_PIXELS (CHANNELS / 4)
 
-#if GROUP_COLUMNS == 1
+#if CHANNELS == 16 && !ANTI_RINGING
 
 /// The source rows that a CPU reads side by side. More would outrun its prefetcher.
 #define ROWS_AT_ONCE (TAPS != 0 ? TAPS : 4)
@@ -52,31 +58,74 @@ CLKIT_INLINE void filter_down(global const float4* source, int2 size, global con
     }
 }
 
+#elif CHANNELS == 16
+
+/// A bounded sum needs all its rows at once.
+CLKIT_INLINE void filter_down(global const float4* source, int2 size, global const float* tables, Axis down,
+                              int y, int left, int length, local float4* line) {
+    const int top = first_tap(tables, down, y);
+    const bool has_all_rows = top >= 0 && top + TAPS_OF(down) <= size.y;
+    global const float* const weights = tables + weight_at(down, y, 0);
+    for (int n = 0; n < length; n += QUAD) {
+        const int x = left + n;
+        Part sum = 0.0f;
+        if (has_all_rows && x >= 0 && x + QUAD <= size.x) {
+            global const float4* const column = source + (size_t)top * size.x + x;
+            WEIGH_TAPS(sum, TAPS_OF(down), weights[(long)tap * down.to],
+                       QUAD_AT(global const, column + (long)tap * size.x))
+        } else {
+            // The loops stay rolled here, which keeps the build short.
+            WEIGH_TAPS(sum, down.taps, weights[(long)tap * down.to], quad_at(source, x, top + tap, size))
+        }
+        QUAD_AT(local, line + n) = sum;
+    }
+}
+
 #else
 
 CLKIT_INLINE void filter_down(global const float4* source, int2 size, global const float* tables, Axis down,
                               int y, int left, int length, local float4* line) {
     const int top = first_tap(tables, down, y);
     for (int n = get_local_id(0); n < length; n += GROUP_COLUMNS) {
-        const int column = border_index(left + n, size.x);
         float4 sum = 0.0f;
-        for (int tap = 0; tap < TAPS_OF(down); ++tap) {
-            sum += tables[weight_at(down, y, tap)] * row_at(source, top + tap, size)[column];
-        }
+        WEIGH_TAPS(sum, TAPS_OF(down), tables[weight_at(down, y, tap)],
+                   pixel_at(source, left + n, top + tap, size))
         line[n] = sum;
     }
 }
 
 #endif
 
-CLKIT_INLINE float4 filter_across(local const float4* pixels, global const float* tables, Axis across,
-                                  int x) {
-    float4 sum = 0.0f;
-    for (int tap = 0; tap < TAPS_OF(across); ++tap) {
-        sum += tables[weight_at(across, x, tap)] * pixels[tap];
+#if CHANNELS == 16
+
+typedef float4 __attribute__((aligned(4))) FourWeights;
+
+/// Makes four pixels, of which those from `end` on are junk. The line starts at column `left`.
+CLKIT_INLINE Part filter_across(local const float4* line, int left, global const float* tables, Axis across,
+                                int x, int end) {
+    local const float4* from[QUAD];
+#pragma unroll
+    for (int n = 0; n < QUAD; ++n) {
+        from[n] = line + (first_tap(tables, across, x + n < end ? x + n : x) - left);
     }
+    Part sum = 0.0f;
+    WEIGH_TAPS(sum, TAPS_OF(across),
+               (*(global const FourWeights*)(tables + weight_at(across, x, tap))).s0000111122223333,
+               (Part)(from[0][tap], from[1][tap], from[2][tap], from[3][tap]))
     return sum;
 }
+
+#else
+
+CLKIT_INLINE Part filter_across(local const float4* line, int left, global const float* tables, Axis across,
+                                int x, int end) {
+    local const float4* const from = line + (first_tap(tables, across, x) - left);
+    Part sum = 0.0f;
+    WEIGH_TAPS(sum, TAPS_OF(across), tables[weight_at(across, x, tap)], from[tap])
+    return sum;
+}
+
+#endif
 
 CLKIT_INLINE void share_lines(void) {
 #if GROUP_COLUMNS > 1
@@ -102,9 +151,10 @@ kernel void resize(global const float4* restrict source, global float4* restrict
             filter_down(source, (int2)(across.from, down.from), tables, down, y, left, length, line);
         }
         share_lines();
-        for (int x = begin + get_local_id(0); x < end && y < down.to; x += GROUP_COLUMNS) {
-            destination[(size_t)y * across.to + x] =
-                filter_across(line + (first_tap(tables, across, x) - left), tables, across, x);
+        for (int x = begin + get_local_id(0) * PART_PIXELS; x < end && y < down.to;
+             x += GROUP_COLUMNS * PART_PIXELS) {
+            store_part(filter_across(line, left, tables, across, x, end),
+                       destination + (size_t)y * across.to + x, end - x);
         }
     }
 }

@@ -1,7 +1,13 @@
 // A resize along one axis, for any number of taps.
-#include "image/common/border.cl"
+#define CHANNELS 4
+
 #include "image/common/tiling.cl"
 #include "resize_axis.cl"
+#include "resize_sum.cl"
+
+CLKIT_INLINE float4 line_pixel(global const float4* line, size_t stride, int index, int length) {
+    return is_blank(index, length) ? 0.0f : line[border_index(index, length) * stride];
+}
 
 /// Adds the taps in [begin, end) to a destination of `size`, which the first taps overwrite.
 kernel void resize_axis(global const float4* restrict source, global float4* restrict destination, int2 size,
@@ -13,10 +19,8 @@ kernel void resize_axis(global const float4* restrict source, global float4* res
             const int first = first_tap(tables, axis, index);
             global const float4* const line = source + (is_down ? x : (size_t)y * axis.from);
             float4 sum = 0.0f;
-            for (int tap = begin; tap < end; ++tap) {
-                sum +=
-                    tables[weight_at(axis, index, tap)] * line[border_index(first + tap, axis.from) * stride];
-            }
+            WEIGH_TAPS(sum, end - begin, tables[weight_at(axis, index, begin + tap)],
+                       line_pixel(line, stride, first + begin + tap, axis.from))
             global float4* const output = destination + (size_t)y * size.x + x;
             *output = begin == 0 ? sum : *output + sum;
         }

@@ -20,8 +20,21 @@ long curve_unit(Axis axis) {
 int find_first_tap(Axis axis, int index) {
     const long reach = axis.method == NEAREST ? 0
                        : axis.method == AREA  ? axis.from
+                       : axis.method == PHOTO ? (axis.taps - 1L) * axis.to
                                               : RADIUS_OF(axis.method) * curve_unit(axis) - axis.to;
     return floored_quotient(centre_of_new(axis, index) - reach, 2L * axis.to);
+}
+
+/// Keys's cubic, whose slope at a distance of 1 is `slope`.
+float keys_cubic(float distance, float slope) {
+    const float rest = fmax(2.0f - distance, 0.0f);
+    return (distance - 1.0f) *
+           (distance < 1.0f ? ((slope + 2.0f) * distance - 1.0f) * distance - 1.0f : slope * rest * rest);
+}
+
+/// A slope of -1 keeps as much detail as Lanczos, but would show ripples in an enlarged gradient.
+float photo_slope(Axis axis) {
+    return axis.to < axis.from ? -1.0f : -0.75f;
 }
 
 float raw_weight(Axis axis, int index, int source_index) {
@@ -34,6 +47,10 @@ float raw_weight(Axis axis, int index, int source_index) {
         return 1.0f;
     }
     const float distance = fabs((float)offset / (float)curve_unit(axis));
+    if (axis.method == PHOTO) {
+        // The sign decides which pixels bound the result, so a rounded distance must not miss the zero.
+        return abs(offset) == curve_unit(axis) ? 0.0f : keys_cubic(distance, photo_slope(axis));
+    }
     return distance < RADIUS_OF(axis.method) ? curve(axis.method, (float8)(distance)).s0 : 0.0f;
 }
 

@@ -35,8 +35,7 @@ void unsharp_mask(const ImageBuffer& source, ImageBuffer& destination, const Uns
         }
         const std::vector<float> along_x = detail::gaussian_weights(options.sigma, images.width(), border);
         const std::vector<float> along_y = detail::gaussian_weights(options.sigma, images.height(), border);
-        detail::filter_separably(images, {along_x, along_y}, border,
-                                 detail::Finish::sharpen(options.amount, options.threshold));
+        detail::filter_separably(images, {along_x, along_y}, border, detail::Finish::sharpen(options));
     });
 }
 

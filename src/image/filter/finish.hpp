@@ -2,17 +2,21 @@
 #pragma once
 
 #include <clkit/detail/opencl.hpp>
+#include <clkit/image/edges.hpp>
 
 namespace clkit::detail {
 
 struct Finish {
-    enum class Mode { none, keep_alpha, sharpen };
+    enum class Mode { none, keep_alpha, sharpen_difference, sharpen_ratio };
 
     Mode mode = Mode::none;
     cl_float2 parameters{};
 
     static Finish keep_alpha(float sum_of_weights) { return {Mode::keep_alpha, {{sum_of_weights, 0}}}; }
-    static Finish sharpen(float amount, float threshold) { return {Mode::sharpen, {{amount, threshold}}}; }
+    static Finish sharpen(const UnsharpOptions& options) {
+        return {options.linear ? Mode::sharpen_difference : Mode::sharpen_ratio,
+                {{options.amount, options.threshold}}};
+    }
 };
 
 }  // namespace clkit::detail

@@ -107,8 +107,8 @@ ImageBuffer warp_affine(const ImageBuffer& source, const Affine& transform, Inte
 
 void warp_affine(const ImageBuffer& source, ImageBuffer& destination, const Affine& transform,
                  Interpolation method, Border border) {
-    if (method == Interpolation::area) {
-        throw ArgumentError{"warp_affine: Interpolation::area is for resize() only"};
+    if (method == Interpolation::area || method == Interpolation::photo) {
+        throw ArgumentError{"warp_affine: Interpolation::area and photo are for resize() only"};
     }
     const Affine to_source = inverse_of("warp_affine", transform);
     require_within_reach(to_source, destination);

@@ -114,7 +114,7 @@ TEST_CASE("filters of an opaque image equal OpenCV's of its colours") {
     cv::addWeighted(image, 2, expected, -1, 0, expected);
     cv::threshold(expected, expected, 0, 0, cv::THRESH_TOZERO);
     check_equal("unsharp_mask", image, expected,
-                [](const ImageBuffer& from) { return clkit::unsharp_mask(from); });
+                [](const ImageBuffer& from) { return clkit::unsharp_mask(from, {.linear = true}); });
 
     cv::bilateralFilter(image, expected, 9, 0.4, 2, cv::BORDER_REPLICATE);
     check_equal("bilateral_filter", image, expected, [](const ImageBuffer& from) {

@@ -267,12 +267,35 @@ TEST_CASE("unsharp_mask and sobel match the reference") {
     check({.sigma = 1, .amount = 2.5F, .threshold = 0.1F}, Border::clamp);
     check({.sigma = 3.7F, .amount = 0.5F}, Border::clamp);
     check({.sigma = 50}, Border::zero);
+    check({.amount = 2.5F, .threshold = 0.1F, .linear = true}, Border::clamp);
     for (const Border border : {Border::clamp, Border::zero}) {
         check_sizes([&](const ImageBuffer& from, ImageBuffer& to) { clkit::sobel(from, to, border); },
                     [&](const Image& image) { return reference::sobel(image, border); });
     }
     CHECK(max_error(clkit::sobel(gray_row({0, 0, 1, 1}).upload(context())), gray_row({0, 1, 1, 0})) <
           rounding);
+}
+
+TEST_CASE("unsharp_mask draws no black outline, at any exposure and beyond the gamut") {
+    constexpr double gray_100 = 0.1274;
+    constexpr double gray_67 = 0.0561;
+    const Color scales{1, 1000, -0.1};
+    const Image edge{16, 1, [&](int x, int) {
+                         Color color = (x < 8 ? gray_100 : 1) * scales;
+                         color[3] = 1;
+                         return color;
+                     }};
+    for (const clkit::Context& each : test::contexts()) {
+        const std::vector<clkit::Pixel> row = clkit::unsharp_mask(edge.upload(each), {.amount = 0.5F}).read();
+        CHECK(row[0].r == doctest::Approx(gray_100));
+        CHECK(row[7].r > gray_67);
+        CHECK(row[7].r < gray_100 * 2 / 3);
+        CHECK(row[8].r > 1.1);
+        for (const clkit::Pixel& pixel : row) {
+            CHECK(pixel.g == doctest::Approx(pixel.r * scales[1]));
+            CHECK(pixel.b == doctest::Approx(pixel.r * scales[2]));
+        }
+    }
 }
 
 TEST_CASE("an outline in alpha is not an edge") {

@@ -1,5 +1,6 @@
 #include <clkit/algorithm/copy.hpp>
 #include <clkit/image/geometry.hpp>
+#include <clkit/image/statistics.hpp>
 
 #include "reference/geometry.hpp"
 #include "support/images.hpp"
@@ -7,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 namespace {
 
@@ -19,7 +21,7 @@ using namespace test;
 
 constexpr double tolerance = 1e-5;
 constexpr std::array methods{Interpolation::nearest, Interpolation::bilinear, Interpolation::bicubic,
-                             Interpolation::lanczos, Interpolation::area};
+                             Interpolation::lanczos, Interpolation::area,     Interpolation::photo};
 
 ImageBuffer poisoned(const clkit::Context& context, int width, int height) {
     ImageBuffer image{context, width, height};
@@ -81,6 +83,7 @@ TEST_CASE("resize honours every border") {
         check_resize({2, 1, 1, 3}, Interpolation::lanczos, border);
         check_resize({141, 45, 50, 31}, Interpolation::bicubic, border);
         check_resize({141, 45, 50, 31}, Interpolation::area, border);
+        check_resize({41, 45, 50, 46}, Interpolation::photo, border);
         check_resize({901, 4, 2, 3}, Interpolation::lanczos, border);
     }
 }
@@ -107,6 +110,57 @@ TEST_CASE("shrinking antialiases, and transparent colour does not bleed") {
         CHECK(max_error(clkit::resize(source, 10, 1, method, Border::wrap), half_red) < 0.01);
     }
     CHECK(max_error(clkit::resize(source, 10, 1, Interpolation::nearest), half_red) == 0.5);
+}
+
+TEST_CASE("the default resize draws no halo, and keeps colours outside 0 to 1") {
+    const Color dark{0.05, -0.2, 3, 1};
+    const Color bright{1, -0.1, 40, 1};
+    const Image shapes{
+        131, 90, [&](int x, int y) { return std::hypot(x - 40, y - 45) < 30 || x % 23 < 6 ? bright : dark; }};
+    for (const clkit::Context& context : test::contexts()) {
+        for (const auto& [width, height] : {std::pair{66, 45}, {300, 200}}) {
+            const std::vector<clkit::Pixel> pixels =
+                clkit::resize(shapes.upload(context), width, height).read();
+            const std::array channels{&clkit::Pixel::r, &clkit::Pixel::g, &clkit::Pixel::b, &clkit::Pixel::a};
+            for (std::size_t index = 0; index < channels.size(); ++index) {
+                const auto [low, high] = std::ranges::minmax(pixels, {}, channels[index]);
+                CHECK(low.*channels[index] == static_cast<float>(dark[index]));
+                CHECK(high.*channels[index] == static_cast<float>(bright[index]));
+            }
+        }
+    }
+}
+
+TEST_CASE("the default resize keeps as much of a fine pattern as Lanczos") {
+    // Four new pixels to a period.
+    const Image waves{160, 16, [](int x, int) {
+                          const double gray = 0.5 + 0.25 * std::sin(x * std::numbers::pi / 4);
+                          return Color{gray, gray, gray, 1};
+                      }};
+    const ImageBuffer lanczos =
+        resized(waves, 80, 8, Interpolation::lanczos, Border::wrap).upload(test::context());
+    const ImageBuffer photo =
+        clkit::resize(waves.upload(test::context()), 80, 8, Interpolation::photo, Border::wrap);
+    CHECK(clkit::channel_statistics(photo).r.standard_deviation >=
+          clkit::channel_statistics(lanczos).r.standard_deviation);
+}
+
+TEST_CASE("a resized cut-out keeps the range of its colours") {
+    const Image cut_out{131, 90, [](int x, int y) {
+                            const double gray = (x / 3 + y / 5) % 2 == 0 ? 0.2 : 0.5;
+                            return std::hypot(x - 60, y - 45) < 37 ? Color{gray, gray, 0.3, 1} : Color{};
+                        }};
+    for (const clkit::Context& context : test::contexts()) {
+        for (const auto& [width, height] : {std::pair{66, 45}, {300, 200}}) {
+            const ImageBuffer result = clkit::resize(cut_out.upload(context), width, height);
+            const auto statistics = clkit::channel_statistics(result);
+            CHECK(statistics.b.min == doctest::Approx(0.3));
+            CHECK(statistics.b.max == doctest::Approx(0.3));
+            const clkit::Levels levels = clkit::find_levels(result, {.clip = 0});
+            CHECK(levels.black[0] == doctest::Approx(0.2));
+            CHECK(levels.white[0] == doctest::Approx(0.5));
+        }
+    }
 }
 
 TEST_CASE("crops, flips and quarter turns move pixels exactly, also in place") {
@@ -207,6 +261,7 @@ TEST_CASE("geometry refuses bad arguments and leaves the destination") {
     check_refused([&] { clkit::warp_affine(source, image, Affine::scaling(1e-12, 1)); },
                   {"limit", "536870912"});
     check_refused([&] { clkit::warp_affine(source, image, {}, Interpolation::area); }, {"area"});
+    check_refused([&] { clkit::warp_affine(source, image, {}, Interpolation::photo); }, {"photo"});
 
     clkit::resize(image, image, Interpolation::lanczos);
     CHECK(max_error(image, original) == 0);
