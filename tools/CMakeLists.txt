@@ -11,6 +11,7 @@ add_library(clkit_commands STATIC
     check/check.cpp
     common/compile.cpp
     common/messages.cpp
+    common/options.cpp
     common/overwrite.cpp
     common/values.cpp
     devices/devices.cpp

@@ -10,6 +10,7 @@
 #include <CLI/CLI.hpp>
 
 #include <iostream>
+#include <map>
 
 namespace clkit::tool {
 namespace {
@@ -29,14 +30,33 @@ void add_device(CLI::App& app, std::string& device) {
 
 void add_files(CLI::App& app, FileOptions& files) {
     app.add_flag("--in-place", files.in_place,
-                 "Let results replace their inputs; no other output is then needed");
+                 "Let results replace their inputs, which keep their format, quality and metadata");
     app.add_flag("--raw", files.load.raw,
                  "Use the files' values as they are: no sRGB curve, no premultiplying");
     app.add_option("--png-bits", files.png_bits, "The default is 16 for a 16-bit input, and otherwise 8")
         ->check(CLI::IsMember({8, 16}));
-    app.add_option("--jpeg-quality", files.jpeg_quality, "Above 90, color keeps its full resolution")
-        ->check(CLI::Range(1, 100).description("1-100"))
-        ->capture_default_str();
+    app.add_option("--tiff-bits", files.tiff_bits, "The default follows the input; 32 is for floats")
+        ->check(CLI::IsMember({8, 16, 32}));
+    app.add_option("--exr-bits", files.exr_bits, "The default is 32")->check(CLI::IsMember({16, 32}));
+    const CLI::Validator quality = CLI::Range(1, 100).description("1-100");
+    app.add_option("--jpeg-quality", files.jpeg_quality, "The default is 90; above it, color keeps its full resolution")
+        ->check(quality);
+    app.add_option("--webp-quality", files.webp_quality, "The default is 90, and 100 is lossless")->check(quality);
+    static const std::map<std::string, ColorSpace> spaces{{"source", ColorSpace::source},
+                                                          {"srgb", ColorSpace::srgb},
+                                                          {"display-p3", ColorSpace::display_p3},
+                                                          {"adobe-rgb", ColorSpace::adobe_rgb},
+                                                          {"rec2020", ColorSpace::rec2020}};
+    app.add_option_function<std::string>(
+           "--color-space", [&files](const std::string& name) { files.color_space = spaces.at(name); },
+           "Of the results; the default is the source's")
+        ->check(CLI::IsMember(spaces));
+    app.add_option("--background", files.background, "Shows through in a format without alpha; in linear light")
+        ->delimiter(',')
+        ->type_name("R,G,B");
+    app.add_flag("--no-gray", files.no_gray, "Store gray results in color all the same");
+    app.add_flag("--keep-metadata", files.keep_metadata, "Give new files their input's EXIF and XMP, location included");
+    app.add_option("--exr-layer", files.load.exr_layer, "Load this layer in place of the main one")->type_name("NAME");
     app.add_option("--max-pixels", files.load.max_pixels, "Refuse larger inputs")
         ->check(CLI::Range(std::int64_t{1}, INT64_MAX).description(""))
         ->capture_default_str();

@@ -4,6 +4,7 @@ find_package(ZLIB REQUIRED)
 # Little CMS makes profiles, and says what they mean.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(clkit_test_lcms2 REQUIRED IMPORTED_TARGET lcms2)
+pkg_check_modules(clkit_test_libexif REQUIRED IMPORTED_TARGET libexif)
 
 clkit_add_test(image_files
     common/host_pixels_test.cpp
@@ -24,7 +25,8 @@ clkit_add_test(image_files
 set_source_files_properties(codec/own_stb_test.cpp codec/reference_decoders.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(test_image_files SYSTEM PRIVATE ${CLKIT_STB_INCLUDE_DIR})
-target_link_libraries(test_image_files PRIVATE clkit::clkit JPEG::JPEG ZLIB::ZLIB PkgConfig::clkit_test_lcms2)
+target_link_libraries(test_image_files PRIVATE clkit::clkit JPEG::JPEG ZLIB::ZLIB PkgConfig::clkit_test_lcms2
+                      PkgConfig::clkit_test_libexif)
 
 clkit_add_test(color color/pixel_chain_test.cpp color/statistics_test.cpp)
 target_link_libraries(test_color PRIVATE clkit_test_shim)

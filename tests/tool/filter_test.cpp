@@ -162,6 +162,51 @@ TEST_CASE("nothing is overwritten unless asked") {
     CHECK(here.read_codes("b.png") == blue_red);
 }
 
+TEST_CASE("in place, a file keeps its real format, and one that would lose something is left alone") {
+    const Workspace here;
+    const Codes see_through{255, 0, 0, 128, 0, 0, 255, 255};
+    here.write_png("a.png", 2, see_through);
+    const std::string png = here.contents("a.png");
+    for (const char* name : {"really-png.jpg", "no-extension"}) {
+        here.write(name, png);
+        here.succeeds({"filter", name, "--in-place", "-s", "flip:horizontal"});
+        CHECK(here.read_codes(name) == Codes{0, 0, 255, 255, 255, 0, 0, 128});
+        here.succeeds({"filter", name, "--in-place", "-o", "./" + std::string{name}, "-s", "flip:horizontal"});
+        CHECK(here.contents(name) == png);
+    }
+
+    const std::string with_video = png + "....ftypmp42";
+    here.write("live.png", with_video);
+    here.fails(1, {"filter", "live.png", "a.png", "--in-place", "-d", ".", "-s", "flip:horizontal"},
+               {"live.png", "appended video", "1 of 2"});
+    CHECK(here.contents("live.png") == with_video);
+    CHECK(here.contents("a.png") != png);
+
+    const Outcome measured = here.run({"filter", "live.png", "--in-place", "-s", "histogram"});
+    CHECK(measured.status == 0);
+    check_mentions(measured.out, {"histogram"});
+    CHECK(here.contents("live.png") == with_video);
+}
+
+TEST_CASE("the options for saving reach the file") {
+    const Workspace here;
+    here.write_png("clear.png", 1, {0, 0, 0, 0});
+    here.succeeds({"filter", "--background", "1,1,1", "clear.png", "-o", "a.jpg", "--jpeg-quality", "55", "--no-gray"});
+    const auto stored = [&](const char* name) { return clkit::detail::decode_file(here.path() / name, {2, 1024}); };
+    CHECK(here.read_codes("a.jpg") == Codes{255, 255, 255, 255});
+    CHECK(stored("a.jpg").format.channels() == 3);
+    here.succeeds({"filter", "a.jpg", "--in-place", "-s", "flip:horizontal"});
+    CHECK(stored("a.jpg").metadata.storage.quality == 55);
+    here.succeeds({"filter", "a.jpg", "--in-place", "--jpeg-quality", "90", "--color-space", "display-p3"});
+    CHECK(stored("a.jpg").metadata.storage.quality == 90);
+    CHECK_FALSE(stored("a.jpg").metadata.color.icc_profile.empty());
+
+    const std::string xmp{"\xFF\xE1\0\x22http://ns.adobe.com/xap/1.0/\0Ann", 36};
+    here.write("b.jpg", here.contents("a.jpg").insert(2, xmp));
+    here.succeeds({"filter", "b.jpg", "-o", "kept.png", "--keep-metadata"});
+    CHECK(stored("kept.png").metadata.xmp == "Ann");
+}
+
 TEST_CASE("a 16-bit file keeps its depth") {
     const Workspace here;
     here.write("deep.pgm", "P2 2 1 65535 1 40001\n");

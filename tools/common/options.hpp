@@ -2,8 +2,11 @@
 #pragma once
 
 #include <clkit/core/context.hpp>
-#include <clkit/image/image_file.hpp>
+#include <clkit/image/decoded_image.hpp>
 
+#include "common/overwrite.hpp"
+
+#include <optional>
 #include <string>
 
 namespace clkit::tool {
@@ -15,15 +18,21 @@ inline Context open_device(const std::string& selector, const ContextOptions& op
 
 struct FileOptions {
     LoadOptions load;
-    int png_bits = 0;  ///< 0 follows the input.
-    int jpeg_quality = SaveOptions{}.jpeg_quality;
     bool in_place = false;
+    // What is not given follows the input, or else the library's default.
+    std::optional<int> png_bits;
+    std::optional<int> tiff_bits;
+    std::optional<int> exr_bits;
+    std::optional<int> jpeg_quality;
+    std::optional<int> webp_quality;
+    ColorSpace color_space = ColorSpace::source;
+    std::array<float, 3> background = SaveOptions{}.background;
+    bool no_gray = false;
+    bool keep_metadata = false;
 
-    /// For a result made from a file with `input_bits` in each sample.
-    [[nodiscard]] SaveOptions save(int input_bits = 8) const {
-        const int matching_bits = input_bits == 16 ? 16 : 8;
-        return {load.raw, png_bits != 0 ? png_bits : matching_bits, jpeg_quality};
-    }
+    /// For the result of `job`, whose input is null if it has none.
+    /// @throws ImageError if the result would replace an input that cannot be written back.
+    [[nodiscard]] SaveOptions save(const Job& job, const DecodedImage* input) const;
 };
 
 }  // namespace clkit::tool

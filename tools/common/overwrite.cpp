@@ -62,6 +62,10 @@ std::string identity_of(const fs::path& file) {
 
 }  // namespace
 
+bool Job::replaces_input() const {
+    return !input.empty() && !output.empty() && identity_of(input) == identity_of(output);
+}
+
 void refuse_overwrites(std::span<const Job> jobs, std::span<const fs::path> also_read, bool in_place) {
     std::multimap<std::string, const fs::path*> readers;
     for (const fs::path& file : also_read) {
@@ -99,9 +103,12 @@ void refuse_overwrites(std::span<const Job> jobs, std::span<const fs::path> also
     }
 }
 
-void require_known_format(const fs::path& output) {
+void require_known_format(const Job& job) {
+    if (job.replaces_input()) {
+        return;
+    }
     try {
-        check_save_format(output);
+        check_save_format(job.output);
     } catch (const ImageError& error) {
         throw UsageError{error.what()};
     }

@@ -10,6 +10,9 @@ namespace clkit::tool {
 struct Job {
     std::filesystem::path input;
     std::filesystem::path output;
+
+    /// By whatever spelling or link.
+    [[nodiscard]] bool replaces_input() const;
 };
 
 /// @throws UsageError if two outputs are one file, or an output is an input or among `also_read`, by whatever
@@ -17,7 +20,8 @@ struct Job {
 void refuse_overwrites(std::span<const Job> jobs, std::span<const std::filesystem::path> also_read,
                        bool in_place);
 
-/// @throws UsageError if no format has the extension of `output`.
-void require_known_format(const std::filesystem::path& output);
+/// @throws UsageError if no format has the extension of the output, unless that is the input, whose contents
+/// say what its format is.
+void require_known_format(const Job& job);
 
 }  // namespace clkit::tool

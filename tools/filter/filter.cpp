@@ -44,17 +44,20 @@ std::vector<Job> plan(const FilterCommand& command, const Pipeline& pipeline) {
                             "before each step",
                             command.inputs.size())};
         }
-        require_known_format(to_path(command.output));
+        require_known_format(Job{to_path(command.inputs.front()), to_path(command.output)});
     } else if (command.output_folder.empty() && !command.files.in_place && !pipeline.measures()) {
         throw UsageError{"Say where the results go: --output FILE, --output-dir FOLDER or --in-place"};
     }
     if (!command.format.empty()) {
-        require_known_format(output_for(command, "*"));
+        require_known_format(Job{.output = output_for(command, "*")});
     }
     std::vector<Job> jobs;
     jobs.reserve(command.inputs.size());
     for (const std::string& input : command.inputs) {
         jobs.push_back({to_path(input), output_for(command, to_path(input))});
+        if (command.files.in_place && pipeline.only_measures() && jobs.back().replaces_input()) {
+            jobs.back().output.clear();
+        }
     }
     refuse_overwrites(jobs, pipeline.layers(), command.files.in_place);
     return jobs;
@@ -69,7 +72,7 @@ public:
     /// Returns a line of JSON for each measuring step.
     std::string process(const Job& job) {
         std::optional decoded = DecodedImage::from_file(context_.device(), job.input, options_.load);
-        const SaveOptions save = options_.save(decoded->bits_per_sample());
+        const SaveOptions save = options_.save(job, &decoded.value());
         std::string lines;
         std::optional<PendingSave> result;
         try {

@@ -31,6 +31,11 @@ bool Pipeline::measures() const {
     return std::ranges::any_of(stages_, [](auto& stage) { return std::holds_alternative<Measure>(stage); });
 }
 
+bool Pipeline::only_measures() const {
+    return measures() &&
+           std::ranges::all_of(stages_, [](auto& stage) { return std::holds_alternative<Measure>(stage); });
+}
+
 std::vector<std::filesystem::path> Pipeline::layers() const {
     std::vector<std::filesystem::path> files;
     for (const auto& stage : stages_) {

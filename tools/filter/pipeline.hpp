@@ -30,6 +30,7 @@ public:
 
     [[nodiscard]] std::size_t stage_count() const { return stages_.size(); }
     [[nodiscard]] bool measures() const;
+    [[nodiscard]] bool only_measures() const;
     /// The files that the steps themselves read.
     [[nodiscard]] std::vector<std::filesystem::path> layers() const;
 

@@ -58,7 +58,7 @@ Status RunCommand::execute() const {
     if (job.output.empty()) {
         throw UsageError{"Say where the result goes: --output FILE, or --in-place with an input"};
     }
-    require_known_format(job.output);
+    require_known_format(job);
     const Settings settings = parse_settings(parameters);
     const BuildOptions options = compiler.build_options();
 
@@ -73,17 +73,20 @@ Status RunCommand::execute() const {
     refuse_overwrites({&job, 1}, also_read, files.in_place);
 
     std::optional<ImageBuffer> image;
-    SaveOptions save = files.save();
+    SaveOptions save = files.save(job, nullptr);
+    ImageBuffer origin{context, 0, 0};  // Outlives the input, for its metadata.
     if (!job.input.empty()) {
         const DecodedImage decoded = DecodedImage::from_file(context.device(), job.input, files.load);
-        save = files.save(decoded.bits_per_sample());
+        save = files.save(job, &decoded);
         image = decoded.upload(context);
+        origin.inherit_metadata(*image);
         output_size = output_size.value_or(Size{image->width(), image->height()});
     }
     try {
-        const ImageBuffer result =
+        ImageBuffer result =
             bind_arguments(chosen, settings, std::move(image), output_size.value(), files.load);
         chosen.launch(range_for({result.width(), result.height()}, local, round_up));
+        result.inherit_metadata(origin);
         save_image(result, job.output, save);
     } catch (const ArgumentError& error) {
         throw UsageError{error.what()};

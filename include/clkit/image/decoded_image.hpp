@@ -43,6 +43,10 @@ public:
     /// 8 or 16 for integers, and 32 for floats. A file's other depths are widened to the next of these.
     [[nodiscard]] int bits_per_sample() const noexcept;
 
+    /// The options with which save_image() does what save_image_in_place() does to this file, without
+    /// decoding it again. They have the file's depth and quality, which you may change.
+    [[nodiscard]] SaveOptions in_place_options() const;
+
     /// The image that load_image() returns for the same file and options. It does not wait for queued work,
     /// and this object may go at once. @throws ArgumentError above the device's largest allocation.
     [[nodiscard]] ImageBuffer upload(const Context& context) const;

@@ -10,10 +10,16 @@
 #include <cstdint>
 #include <filesystem>
 #include <iterator>
+#include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace clkit {
+
+namespace detail {
+struct Provenance;
+}
 
 /// Later releases may add members.
 struct LoadOptions {
@@ -49,6 +55,10 @@ struct SaveOptions {
     int tiff_bits = 8;      ///< For each sample: 8 or 16 for integers, or 32 for linear floats.
     int exr_bits = 32;      ///< For each float: 16 or 32.
     int webp_quality = 90;  ///< From 1 to 100, which is lossless.
+    /// Keeps the EXIF and XMP data of the file that the image came from, which may say where it was taken.
+    bool keep_metadata = false;
+    /// Set by DecodedImage::in_place_options(): the file to be like, in place of the extension's format.
+    std::shared_ptr<const detail::Provenance> original{};
 };
 
 /// Loads a file of any ImageFormat that this build has, upright, and of several frames or pages the first. The
@@ -74,8 +84,19 @@ requires(sizeof(std::ranges::range_value_t<Contents>) == 1) [[nodiscard]] ImageB
 /// @throws ImageError that names the file and the cause, or ArgumentError for an option out of range.
 void save_image(const ImageBuffer& image, const std::filesystem::path& file, const SaveOptions& options = {});
 
+/// The contents of the file that save_image() would write in `format`.
+[[nodiscard]] std::vector<std::byte> save_image_to_memory(const ImageBuffer& image, ImageFormat format,
+                                                          const SaveOptions& options = {});
+
+/// Replaces the pixels of an existing file, which keeps its real format, depth, chroma sampling, quality and
+/// all its metadata. `options` are those that the image was loaded with.
+/// @throws ImageError, and leaves the file alone, if it holds something that cannot be written back.
+void save_image_in_place(const ImageBuffer& image, const std::filesystem::path& file,
+                         const LoadOptions& options = {});
+
 /// Lets a program refuse an output's name before it does the work. It does not touch the file system.
-/// @throws ImageError if no format has the extension, or ArgumentError for an option out of range.
+/// @throws ImageError if no format has the extension or a file cannot be saved in place, or ArgumentError for
+/// an option out of range.
 void check_save_format(const std::filesystem::path& file, const SaveOptions& options = {});
 
 }  // namespace clkit

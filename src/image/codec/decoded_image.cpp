@@ -3,6 +3,7 @@
 
 #include "core/runtime/upload.hpp"
 #include "image/codec/decode.hpp"
+#include "image/codec/encode.hpp"
 #include "image/common/allocate.hpp"
 #include "image/common/conversion.hpp"
 #include "image/common/provenance.hpp"
@@ -113,6 +114,10 @@ std::size_t DecodedImage::channels() const noexcept {
 
 int DecodedImage::bits_per_sample() const noexcept {
     return static_cast<int>(state_->file_samples().sample_bytes()) * CHAR_BIT;
+}
+
+SaveOptions DecodedImage::in_place_options() const {
+    return detail::options_to_rewrite(state_->provenance);
 }
 
 ImageBuffer DecodedImage::upload(const Context& context) const {

@@ -5,6 +5,8 @@
 #include "image/codec/failure.hpp"
 #include "image/codec/format_table.hpp"
 #include "image/codec/formats.hpp"
+#include "image/common/provenance.hpp"
+#include "image/profile/file_space.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -24,7 +26,6 @@ constexpr std::size_t stb_max_side = std::size_t{1} << 24;
 
 struct Encoder {
     ImageFormat format;
-    std::string_view name;
     std::array<std::string_view, 3> extensions;
     /// For a new file, before `bits` chooses their type. In place, the samples are like the decoder's.
     SampleFormat samples;
@@ -38,59 +39,85 @@ struct Encoder {
 
 constexpr Encoder encoders[]{
     {.format = ImageFormat::png,
-     .name = "PNG",
      .extensions = {".png"},
      .encode = encode_png,
      .max_side = INT32_MAX,
      .bits = &SaveOptions::png_bits},
     {.format = ImageFormat::jpeg,
-     .name = "JPEG",
      .extensions = {".jpg", ".jpeg"},
      .samples = {.order = ChannelOrder::rgb},
      .encode = encode_jpeg,
      .max_side = libjpeg_max_side,
      .quality = &SaveOptions::jpeg_quality},
     {.format = ImageFormat::bmp,
-     .name = "BMP",
      .extensions = {".bmp"},
      .encode = encode_bmp,
      .max_side = stb_max_side,
      .max_pixels = stb_max_pixels},
     {.format = ImageFormat::tga,
-     .name = "TGA",
      .extensions = {".tga"},
      .encode = encode_tga,
      .max_side = UINT16_MAX,
      .max_pixels = stb_max_pixels},
     {.format = ImageFormat::hdr,
-     .name = "HDR",
      .extensions = {".hdr"},
      .samples = {SampleType::float32, ChannelOrder::rgb},
      .encode = encode_hdr,
      .max_side = stb_max_side,
      .max_pixels = stb_max_pixels},
     {.format = ImageFormat::exr,
-     .name = "OpenEXR",
      .extensions = {".exr"},
      .samples = SampleFormat{SampleType::float32}.raw(),
      .encode = encode_exr,
      .max_side = exr_max_side,
      .bits = &SaveOptions::exr_bits},
     {.format = ImageFormat::tiff,
-     .name = "TIFF",
      .extensions = {".tif", ".tiff"},
      .encode = encode_tiff,
      .max_side = UINT32_MAX,
      .bits = &SaveOptions::tiff_bits},
     {.format = ImageFormat::webp,
-     .name = "WebP",
      .extensions = {".webp"},
      .encode = encode_webp,
      .max_side = webp_max_side,
      .quality = &SaveOptions::webp_quality},
 };
 
-const Encoder& encoder_for(const std::filesystem::path& file) {
+const Encoder* find_encoder(ImageFormat format) {
+    const auto* const found = std::ranges::find(encoders, format, &Encoder::format);
+    return found != std::end(encoders) ? found : nullptr;
+}
+
+const Encoder& encoder_in_place(const Metadata& original) {
+    constexpr std::string_view advice = "Save the result as a new file";
+    const Encoder* const encoder = find_encoder(original.storage.format);
+    if (encoder == nullptr) {
+        throw Error{fmt::format("it is in the {} format, which clkit cannot write. {}",
+                                name_of(original.storage.format), advice)};
+    }
+    if (!original.unwritable.empty()) {
+        throw Error{fmt::format("it holds {}, which clkit cannot write back. {}",
+                                fmt::join(original.unwritable, " and "), advice)};
+    }
+    return *encoder;
+}
+
+const Encoder& encoder_for(ImageFormat format, const SaveOptions& options) {
+    if (options.original) {
+        return encoder_in_place(*options.original->metadata);
+    }
+    const Encoder* const encoder = find_encoder(format);
+    if (encoder == nullptr) {
+        throw Error{fmt::format("clkit cannot write the {} format", name_of(format))};
+    }
+    require_built(format);
+    return *encoder;
+}
+
+const Encoder& encoder_for(const std::filesystem::path& file, const SaveOptions& options) {
+    if (options.original) {
+        return encoder_in_place(*options.original->metadata);
+    }
     const std::string extension = lower_case(to_text(file.extension()));
     std::vector<std::string_view> known;
     for (const Encoder& encoder : encoders) {
@@ -106,14 +133,20 @@ const Encoder& encoder_for(const std::filesystem::path& file) {
         fmt::join(known.begin(), known.end() - 1, ", "), known.back())};
 }
 
+/// In place, whether an option is still as options_to_rewrite() set it.
+bool follows_original(const SaveOptions& options, int SaveOptions::*option) {
+    return options.original &&
+           (option == nullptr || options.*option == options_to_rewrite(*options.original).*option);
+}
+
 Storage storage_for(const Encoder& encoder, const SaveOptions& options) {
-    Storage storage{.format = encoder.format};
-    if (encoder.bits != nullptr) {
+    Storage storage = options.original ? options.original->metadata->storage : Storage{.format = encoder.format};
+    if (encoder.bits != nullptr && !follows_original(options, encoder.bits)) {
         storage.bits = options.*encoder.bits;
     }
-    if (encoder.quality != nullptr &&
-        (options.*encoder.quality < 100 || encoder.format == ImageFormat::jpeg)) {
-        storage.quality = options.*encoder.quality;
+    if (encoder.quality != nullptr && !follows_original(options, encoder.quality)) {
+        const bool is_lossy = options.*encoder.quality < 100 || encoder.format == ImageFormat::jpeg;
+        storage.quality = is_lossy ? std::optional{options.*encoder.quality} : std::nullopt;
     }
     return storage;
 }
@@ -160,15 +193,14 @@ void require_fit(const Encoder& encoder, ImageSize size) {
     const bool too_long = std::max(size.width, size.height) > encoder.max_side;
     if (too_long || size.width > encoder.max_pixels / size.height) {
         throw Error{fmt::format("the size of {}x{} exceeds the limit for {} of {}{}", size.width, size.height,
-                                encoder.name, too_long ? encoder.max_side : encoder.max_pixels,
+                                name_of(encoder.format), too_long ? encoder.max_side : encoder.max_pixels,
                                 too_long ? " pixels on a side" : " pixels")};
     }
 }
 
 template <class Sample>
-void drop_alpha_if_opaque(HostImage& image) {
+void drop_alpha_if_opaque(HostImage& image, Sample opaque) {
     const std::span samples = image.samples<Sample>();
-    const Sample opaque = static_cast<Sample>(image.format.max_code());
     for (std::size_t alpha = 3; alpha < samples.size(); alpha += 4) {
         if (samples[alpha] != opaque) {
             return;
@@ -182,38 +214,89 @@ void drop_alpha_if_opaque(HostImage& image) {
     image.format.order = ChannelOrder::rgb;
 }
 
-std::string summary_for(const std::filesystem::path& file) {
-    return fmt::format("Cannot save '{}'", to_text(file));
+SampleFormat samples_for(const Encoder& encoder, ImageSize size, const SaveOptions& options) {
+    require_fit(encoder, size);
+    SampleFormat samples = encoder.samples;
+    if (follows_original(options, encoder.bits)) {
+        const SampleFormat& original = options.original->space->samples;
+        samples.type = original.type;
+        if (original.alpha == AlphaMode::premultiplied) {
+            samples.alpha = original.alpha;
+        }
+    } else if (encoder.bits != nullptr) {
+        samples = with_bits(samples, options.*encoder.bits);
+    }
+    return options.raw ? samples.raw() : samples;
 }
+
+std::string summary_for(const std::filesystem::path& file, const SaveOptions& options) {
+    return fmt::format("Cannot save '{}'{}", to_text(file), options.original ? " in place" : "");
+}
+
+constexpr const char* memory_summary = "Cannot save an image to memory";
 
 }  // namespace
 
 SampleFormat format_for_file(const std::filesystem::path& file, ImageSize size, const SaveOptions& options) {
     require_valid(options);
-    return or_image_error(summary_for(file), [&] {
-        const Encoder& encoder = encoder_for(file);
-        require_fit(encoder, size);
-        const SampleFormat samples = with_bits(encoder.samples, storage_for(encoder, options).bits);
-        return options.raw ? samples.raw() : samples;
-    });
+    return or_image_error(summary_for(file, options),
+                          [&] { return samples_for(encoder_for(file, options), size, options); });
 }
 
-ImageFormat format_named_by(const std::filesystem::path& file) {
-    return encoder_for(file).format;
+SampleFormat format_for_memory(ImageFormat format, ImageSize size, const SaveOptions& options) {
+    require_valid(options);
+    if (options.original && options.original->metadata->storage.format != format) {
+        throw ArgumentError{fmt::format("save_image_to_memory: 'format' is {}, but the options are those of a {} file",
+                                        name_of(format), name_of(options.original->metadata->storage.format))};
+    }
+    return or_image_error(memory_summary, [&] { return samples_for(encoder_for(format, options), size, options); });
+}
+
+ImageFormat format_named_by(const std::filesystem::path& file, const SaveOptions& options) {
+    return encoder_for(file, options).format;
+}
+
+SaveOptions options_to_rewrite(const Provenance& original) {
+    const Storage& storage = original.metadata->storage;
+    const SampleFormat& samples = original.space->samples;
+    SaveOptions options{.raw = original.raw,
+                        .allow_gray = samples.is_gray(),
+                        .keep_metadata = true,
+                        .original = std::make_shared<const Provenance>(original)};
+    const Encoder* const encoder = find_encoder(storage.format);
+    if (encoder != nullptr && encoder->bits != nullptr) {
+        options.*encoder->bits = 8 * static_cast<int>(samples.sample_bytes());
+    }
+    if (encoder != nullptr && encoder->quality != nullptr) {
+        options.*encoder->quality = storage.quality.value_or(100);
+    }
+    return options;
 }
 
 void drop_opaque_alpha(HostImage& image) {
-    if (image.format.has_alpha() && image.format.type == SampleType::uint8) {
-        drop_alpha_if_opaque<std::uint8_t>(image);
-    } else if (image.format.has_alpha() && image.format.type == SampleType::uint16) {
-        drop_alpha_if_opaque<std::uint16_t>(image);
+    constexpr std::uint16_t half_one = 0x3C00;
+    if (!image.format.has_alpha()) {
+        return;
+    }
+    switch (image.format.type) {
+        case SampleType::uint8: return drop_alpha_if_opaque<std::uint8_t>(image, UINT8_MAX);
+        case SampleType::uint16: return drop_alpha_if_opaque<std::uint16_t>(image, UINT16_MAX);
+        case SampleType::float16: return drop_alpha_if_opaque(image, half_one);
+        case SampleType::float32: return drop_alpha_if_opaque(image, 1.0F);
     }
 }
 
 void encode_file(const HostImage& image, const std::filesystem::path& file, const SaveOptions& options) {
-    or_image_error(summary_for(file), [&] {
-        const Encoder& encoder = encoder_for(file);
+    or_image_error(summary_for(file, options), [&] {
+        const Encoder& encoder = encoder_for(file, options);
         replace_file(file, encoder.encode(image, storage_for(encoder, options)));
+    });
+}
+
+std::string encode_memory(const HostImage& image, ImageFormat format, const SaveOptions& options) {
+    return or_image_error(memory_summary, [&] {
+        const Encoder& encoder = encoder_for(format, options);
+        return encoder.encode(image, storage_for(encoder, options));
     });
 }
 

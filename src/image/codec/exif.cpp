@@ -209,6 +209,9 @@ bool exif_declares_adobe_rgb(std::string_view tiff) {
 }
 
 std::string corrected_exif(std::string tiff, const HostImage& image) {
+    if (tiff.empty()) {
+        return tiff;
+    }
     const std::optional old_density = exif_density(tiff);
     const bool was_adobe_rgb = exif_declares_adobe_rgb(tiff);
     ExifPatcher patcher{tiff};

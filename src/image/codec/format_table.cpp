@@ -202,6 +202,10 @@ const FileFormat& recognize_format(std::string_view file) {
     throw Error{"it is not an image, or is cut short. The known formats are " + names_of_built_formats()};
 }
 
+std::string_view name_of(ImageFormat format) {
+    return std::ranges::find(file_formats, format, &FileFormat::format)->name;
+}
+
 void require_built(ImageFormat format) {
     if (std::ranges::find(file_formats, format, &FileFormat::format)->decode == nullptr) {
         throw_left_out(format);

@@ -28,6 +28,8 @@ struct FileFormat {
 /// From the start of a file. @throws Error that names the format, if this build cannot read it.
 const FileFormat& recognize_format(std::string_view file);
 
+std::string_view name_of(ImageFormat format);
+
 /// @throws Error that names the package which brings the format, if it was left out of this build.
 void require_built(ImageFormat format);
 [[noreturn]] void throw_left_out(ImageFormat format);

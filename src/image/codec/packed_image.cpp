@@ -1,6 +1,8 @@
 #include "image/codec/packed_image.hpp"
 
 #include "image/codec/encode.hpp"
+#include "image/codec/exif.hpp"
+#include "image/codec/xmp.hpp"
 #include "image/common/conversion.hpp"
 #include "image/common/provenance.hpp"
 #include "image/profile/host_conversion.hpp"
@@ -20,6 +22,7 @@ ColorSupport color_support(ImageFormat format) {
         case ImageFormat::tiff: return {ColorTags::profile, true};
         case ImageFormat::tga: return {ColorTags::none, true};
         case ImageFormat::exr: return {ColorTags::primaries};
+        case ImageFormat::bmp:
         case ImageFormat::webp: return {ColorTags::profile};
         case ImageFormat::avif:
         case ImageFormat::heic:
@@ -30,10 +33,39 @@ ColorSupport color_support(ImageFormat format) {
 
 SavedSpace space_to_save_in(const ImageBuffer& image, const SampleFormat& samples, ColorTags tags,
                             const SaveOptions& options) {
-    const Provenance provenance = provenance_of(image);
+    const Provenance provenance = options.original ? *options.original : provenance_of(image);
     // A file's own numbers are in its space only for a raw save, and light only for any other.
     const FileSpace* const source = provenance.raw == options.raw ? provenance.space.get() : nullptr;
     return (options.raw ? raw_saved_space : saved_space)(source, options.color_space, samples, tags);
+}
+
+bool may_become_gray(ImageFormat format, const SampleFormat& samples, const SaveOptions& options) {
+    const bool was_gray = options.original && options.original->space->samples.is_gray();
+    return options.allow_gray && !samples.is_gray() &&
+           (was_gray || (color_support(format).has_gray && !samples.is_float()));
+}
+
+/// Even where the image is opaque.
+bool keeps_alpha(const SampleFormat& samples, const SaveOptions& options) {
+    if (!options.original) {
+        return samples.is_float();
+    }
+    const SampleFormat& original = options.original->space->samples;
+    return original.has_alpha() && original.alpha != AlphaMode::opaque;
+}
+
+/// Whether the samples are saved in the original file's own space. `saved` may then say it in more ways.
+bool has_original_space(const SavedSpace& saved, const SampleFormat& samples, const SaveOptions& options) {
+    if (!options.original || options.color_space != ColorSpace::source ||
+        options.original->space->samples.is_float() != samples.is_float()) {
+        return false;
+    }
+    const FileSpace& original = *options.original->space;
+    const ColorDeclaration& before = original.declaration;
+    const ColorDeclaration& now = original.samples.is_gray() && saved.gray ? *saved.gray : saved.color;
+    return options.raw || (before.cicp == now.cicp && before.gamma == now.gamma &&
+                           (!before.primaries || before.primaries == now.primaries) &&
+                           (before.icc_profile.empty() || before.icc_profile == now.icc_profile));
 }
 
 /// Keeps one colour sample of each pixel if all three are the same throughout.
@@ -62,8 +94,9 @@ PackedImage::PackedImage(const ImageBuffer& image, ImageFormat format, const Sam
                          Metadata metadata, const SaveOptions& options)
     : space_{space_to_save_in(image, samples, color_support(format).tags, options)},
       samples_{samples},
-      may_become_gray_{options.allow_gray && color_support(format).has_gray && space_.gray &&
-                       !samples.is_gray() && !samples.is_float()},
+      may_become_gray_{may_become_gray(format, samples, options) && space_.gray},
+      keeps_alpha_{keeps_alpha(samples, options)},
+      same_space_{has_original_space(space_, samples, options) ? options.original : nullptr},
       image_{HostImage::allocate({image.width(), image.height()},
                                  space_.from_light ? light_format(samples) : samples)} {
     image_.metadata = std::move(metadata);
@@ -78,13 +111,24 @@ void PackedImage::finish() {
         converted.metadata = std::move(image_.metadata);
         image_ = std::move(converted);
     }
-    drop_opaque_alpha(image_);
-    if (may_become_gray_ && samples_.type == SampleType::uint8) {
-        drop_color_if_gray<std::uint8_t>(image_);
-    } else if (may_become_gray_) {
-        drop_color_if_gray<std::uint16_t>(image_);
+    if (!keeps_alpha_) {
+        drop_opaque_alpha(image_);
     }
-    image_.metadata.color = image_.format.is_gray() ? space_.gray.value_or(ColorDeclaration{}) : space_.color;
+    if (may_become_gray_) {
+        switch (samples_.sample_bytes()) {
+            case 1: drop_color_if_gray<std::uint8_t>(image_); break;
+            case 2: drop_color_if_gray<std::uint16_t>(image_); break;
+            default: drop_color_if_gray<float>(image_); break;
+        }
+    }
+    Metadata& metadata = image_.metadata;
+    if (same_space_ && same_space_->space->samples.is_gray() == image_.format.is_gray()) {
+        metadata.color = same_space_->metadata->color;
+    } else {
+        metadata.color = image_.format.is_gray() ? space_.gray.value_or(ColorDeclaration{}) : space_.color;
+    }
+    metadata.exif = corrected_exif(std::move(metadata.exif), image_);
+    metadata.xmp = corrected_xmp(std::move(metadata.xmp), image_.size);
 }
 
 }  // namespace clkit::detail

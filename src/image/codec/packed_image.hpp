@@ -24,6 +24,9 @@ private:
     SavedSpace space_;
     SampleFormat samples_;
     bool may_become_gray_;
+    bool keeps_alpha_;
+    /// In place, the file whose declaration stays as it is while the channels do.
+    std::shared_ptr<const Provenance> same_space_;
     HostImage image_;
 };
 

@@ -1,6 +1,8 @@
 // Saving: the device converts, and the host encodes.
 #include <clkit/image/pending_save.hpp>
 
+#include <clkit/image/decoded_image.hpp>
+
 #include "core/builtin/builtin.hpp"
 #include "image/codec/encode.hpp"
 #include "image/codec/packed_image.hpp"
@@ -20,12 +22,20 @@ struct PendingSaveState {
 
 namespace {
 
-/// All that the source's file said, with the density along the image's own rows and columns.
-Metadata remembered_metadata(const ImageBuffer& image) {
-    const Provenance provenance = provenance_of(image);
-    Metadata metadata = provenance.metadata ? *provenance.metadata : Metadata{};
-    if (metadata.density && provenance.transposed) {
+/// What the source's file said and the new one is to say, with the density along the image's own axes.
+Metadata metadata_to_save(const ImageBuffer& image, const SaveOptions& options) {
+    const Provenance remembered = provenance_of(image);
+    const Provenance& source = options.original ? *options.original : remembered;
+    if (!source.metadata) {
+        return {};
+    }
+    Metadata metadata{.density = source.metadata->density};
+    if (metadata.density && (remembered.metadata ? remembered : source).transposed) {
         std::swap(metadata.density->x, metadata.density->y);
+    }
+    if (options.keep_metadata) {
+        metadata.exif = source.metadata->exif;
+        metadata.xmp = source.metadata->xmp;
     }
     return metadata;
 }
@@ -41,8 +51,8 @@ PendingSave::PendingSave(const ImageBuffer& image, const std::filesystem::path& 
     detail::OperandChecks{"save_image", image.context()}.readable({"image", image.pixels()});
     state_->file = file;
     state_->options = options;
-    state_->image.emplace(image, detail::format_named_by(file), format,
-                          detail::Metadata{.density = detail::remembered_metadata(image).density}, options);
+    state_->image.emplace(image, detail::format_named_by(file, options), format,
+                          detail::metadata_to_save(image, options), options);
 }
 
 void PendingSave::write() const {
@@ -53,6 +63,22 @@ void PendingSave::write() const {
 
 void save_image(const ImageBuffer& image, const std::filesystem::path& file, const SaveOptions& options) {
     PendingSave{image, file, options}.write();
+}
+
+std::vector<std::byte> save_image_to_memory(const ImageBuffer& image, ImageFormat format,
+                                            const SaveOptions& options) {
+    const detail::SampleFormat samples = detail::format_for_memory(format, {image.width(), image.height()}, options);
+    detail::OperandChecks{"save_image_to_memory", image.context()}.readable({"image", image.pixels()});
+    detail::PackedImage packed{image, format, samples, detail::metadata_to_save(image, options), options};
+    packed.finish();
+    const std::string contents = detail::encode_memory(packed.host_image(), format, options);
+    const std::span bytes = std::as_bytes(std::span{contents});
+    return {bytes.begin(), bytes.end()};
+}
+
+void save_image_in_place(const ImageBuffer& image, const std::filesystem::path& file, const LoadOptions& options) {
+    const SaveOptions like_file = DecodedImage::from_file(file, options).in_place_options();
+    save_image(image, file, like_file);
 }
 
 void check_save_format(const std::filesystem::path& file, const SaveOptions& options) {
