@@ -12,6 +12,7 @@ clkit_add_test(image_files
     codec/halves_test.cpp
     codec/jpeg_test.cpp
     codec/load_test.cpp
+    codec/metadata_test.cpp
     codec/own_stb_test.cpp
     codec/picture.cpp
     codec/public_files_test.cpp

@@ -118,8 +118,11 @@ public:
         const Position link = next_link(first_directory());
         const Position directory = get(link, 4);
         put(link, 4, 0);
-        wipe(integer(directory, EXIF_TAG_JPEG_INTERCHANGE_FORMAT),
-             integer(directory, EXIF_TAG_JPEG_INTERCHANGE_FORMAT_LENGTH));
+        // Programs that have removed a thumbnail leave offsets that point at other data.
+        const Position jpeg = integer(directory, EXIF_TAG_JPEG_INTERCHANGE_FORMAT);
+        if (holds(jpeg, 2) && tiff_.compare(jpeg, 2, "\xFF\xD8") == 0) {
+            wipe(jpeg, integer(directory, EXIF_TAG_JPEG_INTERCHANGE_FORMAT_LENGTH));
+        }
         const Position starts = find(directory, EXIF_TAG_STRIP_OFFSETS);
         const Position sizes = find(directory, EXIF_TAG_STRIP_BYTE_COUNTS);
         if (starts != 0 && sizes != 0) {
