@@ -12,13 +12,12 @@ typedef struct {
     uint width;
     uint groups_per_row;
     uint channels;
-    uint red;  // Positions within a packed pixel.
+    uint red;  // Positions within a packed pixel. Alpha is the last.
     uint green;
     uint blue;
-    uint alpha;
     uint has_alpha;
     uint alpha_mode;
-    uint has_inks;   // Black follows the other three.
+    uint has_inks;  // Black follows the other three.
     uint is_raw;
     uint has_curve;  // For floats, it is sRGB's.
     uint has_three_curves;
@@ -154,7 +153,7 @@ float3 linear_to_srgb(float3 light) {
     return light <= 0.0031308f ? light * 12.92f : 1.055f * pow(light, (float3)(1.0f / 2.4f)) - 0.055f;
 }
 
-kernel void unpack(global const SAMPLE* samples, global float4* pixels, Packing packing) {
+kernel void unpack(global float4* pixels, global const SAMPLE* samples, Packing packing) {
     const Location location = location_of_work_item(&packing);
     if (!location.inside) {
         return;
@@ -162,7 +161,7 @@ kernel void unpack(global const SAMPLE* samples, global float4* pixels, Packing 
     samples += location.sample;
     float3 colour = (float3)(load_sample(samples, packing.red), load_sample(samples, packing.green),
                              load_sample(samples, packing.blue));
-    const float alpha = packing.alpha_mode == OPAQUE ? 1.0f : load_sample(samples, packing.alpha);
+    const float alpha = packing.alpha_mode == OPAQUE ? 1.0f : load_sample(samples, packing.channels - 1);
     if (packing.has_matrix) {
         colour = to_image_space(all_bounded(colour), &packing);
     }
@@ -196,7 +195,7 @@ kernel void pack(global const float4* pixels, global SAMPLE* samples, Packing pa
     store_sample(colour.y, samples, packing.green);
     store_sample(colour.z, samples, packing.blue);
     if (packing.has_alpha) {
-        store_sample(alpha, samples, packing.alpha);
+        store_sample(alpha, samples, packing.channels - 1);
     }
 }
 
@@ -208,7 +207,7 @@ uint3 rescaled(uint3 code, uint numerator, uint denominator) {
 }
 
 /// `fraction` and `light` give each code's value as alpha and as a colour.
-kernel void unpack(global const SAMPLE* samples, global float4* pixels, Packing packing,
+kernel void unpack(global float4* pixels, global const SAMPLE* samples, Packing packing,
                    global const float* fraction, global const float* light) {
     const Location location = location_of_work_item(&packing);
     if (!location.inside) {
@@ -217,7 +216,7 @@ kernel void unpack(global const SAMPLE* samples, global float4* pixels, Packing 
     samples += location.sample;
     const uint max_code = packing.max_code;
     uint3 code = (uint3)(samples[packing.red], samples[packing.green], samples[packing.blue]);
-    const uint alpha_code = packing.alpha_mode == OPAQUE ? max_code : samples[packing.alpha];
+    const uint alpha_code = packing.alpha_mode == OPAQUE ? max_code : samples[packing.channels - 1];
     const bool straight_first = packing.alpha_mode == PREMULTIPLIED && packing.has_curve;
     if (straight_first && alpha_code != max_code) {
         code = min(rescaled(code, max_code, max(alpha_code, 1u)), max_code);
@@ -290,7 +289,7 @@ kernel void pack(global const float4* pixels, global SAMPLE* samples, Packing pa
     samples[packing.green] = code.y;
     samples[packing.blue] = code.z;
     if (packing.has_alpha) {
-        samples[packing.alpha] = alpha_code;
+        samples[packing.channels - 1] = alpha_code;
     }
 }
 

@@ -19,7 +19,7 @@ constexpr std::size_t preferred_group_size = 128;
 /// Mirrors the struct of this name in image/common/samples.cl.
 struct Packing {
     cl_long first_pixel, column_step, row_step;
-    cl_uint width, groups_per_row, channels, red, green, blue, alpha, has_alpha, alpha_mode, has_inks, is_raw;
+    cl_uint width, groups_per_row, channels, red, green, blue, has_alpha, alpha_mode, has_inks, is_raw;
     cl_uint has_curve, has_three_curves, max_code, search_step, has_matrix;
     cl_float system_gamma;
     std::array<std::array<cl_float, 3>, 3> matrix;
@@ -50,14 +50,9 @@ void set_channels(Packing& packing, const SampleFormat& format) {
         packing.green = 1;
         packing.blue = blue_first ? 0 : 2;
     }
-    packing.alpha = packing.channels - 1;
     packing.has_alpha = format.has_alpha() ? 1 : 0;
     packing.alpha_mode = static_cast<cl_uint>(format.has_alpha() ? format.alpha : AlphaMode::opaque);
-    packing.has_inks = format.cmyk && !format.is_raw ? 1 : 0;
-    if (format.cmyk && format.is_raw) {
-        packing.alpha = packing.blue + 1;
-        packing.alpha_mode = static_cast<cl_uint>(AlphaMode::premultiplied);
-    }
+    packing.has_inks = format.cmyk ? 1 : 0;
 }
 
 bool needs_matrix(const ColorEncoding& encoding) {
@@ -106,10 +101,10 @@ Packing packing_for(const ImageBuffer& image, const SampleFormat& format, const 
     return packing;
 }
 
-template <class... Tables>
-void launch_conversion(std::string_view name, const ImageBuffer& image, const SampleFormat& format,
-                       Packing packing, const BufferView<const std::byte>& input,
-                       const BufferView<std::byte>& output, const Tables&... tables) {
+/// Whichever of `image` and `samples` is const is read, and the other is written.
+template <class Image, class Byte, class... Tables>
+void launch_conversion(std::string_view name, Image& image, const BufferView<Byte>& samples,
+                       const SampleFormat& format, Packing packing, const Tables&... tables) {
     const Context& context = image.context();
     const std::size_t group_size = row_group_size(context.device(), preferred_group_size);
     packing.groups_per_row = static_cast<cl_uint>(divide_rounding_up(std::size_t{packing.width}, group_size));
@@ -128,7 +123,12 @@ void launch_conversion(std::string_view name, const ImageBuffer& image, const Sa
                                      .define("OPAQUE", static_cast<int>(AlphaMode::opaque));
     const Kernel kernel = builtin_kernel(context, "image/common/samples.cl", name, options);
     const std::size_t rows = image.pixels().size() / packing.width;
-    kernel(Range::groups(packing.groups_per_row * rows).local(group_size), input, output, packing, tables...);
+    const Range range = Range::groups(packing.groups_per_row * rows).local(group_size);
+    switch (format.sample_bytes()) {
+        case 1: kernel(range, image, samples.template as<cl_uchar>(), packing, tables...); break;
+        case 2: kernel(range, image, samples.template as<cl_ushort>(), packing, tables...); break;
+        default: kernel(range, image, samples.template as<float>(), packing, tables...);
+    }
 }
 
 }  // namespace
@@ -143,24 +143,22 @@ void unpack_samples(const BufferView<const std::byte>& samples, const SampleForm
     if (needs_matrix(encoding)) {
         set_matrix(packing, matrix_with_gain(encoding));
     }
-    const BufferView<std::byte> pixels = image.pixels().as<std::byte>();
     if (format.is_float()) {
-        launch_conversion("unpack", image, format, packing, samples, pixels);
+        launch_conversion("unpack", image, samples, format, packing);
         return;
     }
     const auto table = [&](const std::vector<Curve>& curves) {
         return upload<float>(image.context(), code_values(curves, format.max_code()));
     };
     const auto fraction = table({std::identity{}});
-    launch_conversion("unpack", image, format, packing, samples, pixels, fraction,
+    launch_conversion("unpack", image, samples, format, packing, fraction,
                       packing.has_curve != 0 ? table(curves_of(format, encoding)) : fraction);
 }
 
 BufferView<const std::byte> pack_samples(const ImageBuffer& image, const SampleFormat& format,
                                          const ColorEncoding& encoding, const Background& background) {
-    const BufferView<const std::byte> pixels = image.pixels().as<std::byte>();
     if (is_images_own(format, encoding)) {
-        return pixels;
+        return image.pixels().as<std::byte>();
     }
     const Context& context = image.context();
     Packing packing = packing_for(image, format, encoding);
@@ -170,13 +168,13 @@ BufferView<const std::byte> pack_samples(const ImageBuffer& image, const SampleF
     }
     const auto samples = scratch<std::byte>(context, image.pixels().size() * format.pixel_bytes());
     if (format.is_float()) {
-        launch_conversion("pack", image, format, packing, pixels, samples);
+        launch_conversion("pack", image, samples, format, packing);
         return samples;
     }
     const CodeSearch search = code_search(curves_of(format, encoding), format.max_code());
     packing.search_step = packing.has_curve != 0 ? std::bit_floor(search.shortfall) : 0;
-    launch_conversion("pack", image, format, packing, pixels, samples,
-                      upload<cl_ushort>(context, search.guesses), upload<float>(context, search.limits));
+    launch_conversion("pack", image, samples, format, packing, upload<cl_ushort>(context, search.guesses),
+                      upload<float>(context, search.limits));
     return samples;
 }
 

@@ -14,8 +14,7 @@ namespace clkit::detail {
 /// The light that shows through an image where the samples have no alpha.
 using Background = std::array<float, 3>;
 
-/// Enqueues filling `image`, which is upright and not empty, from rows without padding. Inks filter sRGB's
-/// white, unless the format is raw: then they are the four channels.
+/// Enqueues filling `image`, which is upright and not empty, from rows without padding. Inks filter white.
 void unpack_samples(const BufferView<const std::byte>& samples, const SampleFormat& format,
                     ImageBuffer& image, const ColorEncoding& encoding = {});
 

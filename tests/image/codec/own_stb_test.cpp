@@ -18,7 +18,7 @@ TEST_CASE("a program's own stb and the library's do not affect each other") {
 
     const std::vector<clkit::Pixel> white_over_black{{1, 1, 1, 1}, {0, 0, 0, 1}};
     const std::filesystem::path file = folder.path() / "a.tga";
-    clkit::save_image(test::image_of(1, 2, white_over_black), file);
+    clkit::save_image(test::image_of(1, 2, white_over_black), file, {.allow_gray = false});
     constexpr char run_length_colour = 10;
     CHECK(test::contents_of(file)[2] == run_length_colour);
     CHECK(clkit::load_image(test::context(), file).read() == white_over_black);

@@ -69,14 +69,14 @@ double mean_difference(const Picture& a, const Picture& b) {
     return compare(a, b).sum / static_cast<double>(4 * a.colours.size());
 }
 
-void check_loads_as(std::string_view contents, const Picture& expected) {
+void check_loads_as(std::string_view contents, const Picture& expected, double (*to_light)(double)) {
     constexpr double float_rounding = 255 * 2e-7;
     CHECK(max_difference(load_raw(contents), expected) <= float_rounding);
     Picture light = expected;
     for (auto& [r, g, b, a] : light.colours) {
-        r = srgb_to_linear(r) * a;
-        g = srgb_to_linear(g) * a;
-        b = srgb_to_linear(b) * a;
+        r = to_light(r) * a;
+        g = to_light(g) * a;
+        b = to_light(b) * a;
     }
     CHECK(max_difference(values_of(clkit::load_image_from_memory(context(), contents)), light) <=
           float_rounding);

@@ -33,7 +33,8 @@ double max_difference(const Picture& a, const Picture& b);
 double mean_difference(const Picture& a, const Picture& b);
 
 /// Checks the raw load against `expected`, and the ordinary load against its linear, premultiplied form.
-void check_loads_as(std::string_view contents, const Picture& expected);
+void check_loads_as(std::string_view contents, const Picture& expected,
+                    double (*to_light)(double) = srgb_to_linear);
 
 /// Checks that the contents are refused when cut at any of many points, unless no pixel is lost there.
 void check_cuts_refused(std::string_view contents);

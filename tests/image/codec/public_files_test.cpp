@@ -60,6 +60,12 @@ std::uint64_t weighted_sum_of_red(const Picture& picture) {
     return sum;
 }
 
+/// Most of PngSuite declares a gamma of 1.
+void check_png_loads_as(const std::string& contents, const Picture& expected) {
+    const bool is_linear = contents.find("gAMA" + big_endian(4, {100'000})) != std::string::npos;
+    check_loads_as(contents, expected, is_linear ? +[](double value) { return value; } : srgb_to_linear);
+}
+
 }  // namespace
 
 TEST_CASE("public PNG files load exactly as stb_image reads them") {
@@ -70,12 +76,12 @@ TEST_CASE("public PNG files load exactly as stb_image reads them") {
          files_in({"pngsuite/primary", "pngsuite/primary_check", "pngsuite/16bit", "photos"})) {
         CAPTURE(path);
         if (path.extension() == ".png") {
-            check_loads_as(contents_of(path), reference_png(path));
+            check_png_loads_as(contents_of(path), reference_png(path));
         }
     }
     for (const fs::path& path : files_in({"pngsuite/primary_check"})) {
         CAPTURE(path);
-        check_loads_as(file("pngsuite/primary" / path.filename()), reference_png(path));
+        check_png_loads_as(file("pngsuite/primary" / path.filename()), reference_png(path));
     }
 }
 
@@ -171,7 +177,8 @@ TEST_CASE("public files with run lengths or without a clear code match their rel
     }
     const Picture suite = load_raw(file("bmp/pal8v5.bmp"));
     CHECK(max_difference(load_raw(file("bmp/pal8rle.bmp")), suite) == 0);
-    CHECK(max_difference(load_raw(file("bmp/bricks-dither.bmp")), load_raw(file("gif/bricks-dither.gif"))) == 0);
+    CHECK(max_difference(load_raw(file("bmp/bricks-dither.bmp")), load_raw(file("gif/bricks-dither.gif"))) ==
+          0);
     CHECK(max_difference(load_raw(file("bmp/bricks-gray.bmp")), load_raw(file("tga/bricks-gray.tga"))) == 0);
     // As Pillow reads them.
     CHECK(weighted_sum_of_red(load_raw(file("bmp/pal4rle.bmp"))) == 2132548170);

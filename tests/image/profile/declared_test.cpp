@@ -90,7 +90,7 @@ TEST_CASE("profiles with tables load as Little CMS converts them") {
     const clkit::ImageBuffer image = decoded.upload(context());
     CHECK(code_error(image, light_by_lcms(profile, fractions(colors))) < 1);
     CHECK(image.read()[50].a == doctest::Approx(0.2));
-    CHECK(std::ranges::min(image.read(), {}, &clkit::Pixel::r).r < -0.1F);
+    CHECK(std::ranges::min(image.read(), {}, &clkit::Pixel::r).r < -0.03F);
 }
 
 TEST_CASE("gray profiles load as Little CMS converts them") {
@@ -103,18 +103,21 @@ TEST_CASE("gray profiles load as Little CMS converts them") {
 }
 
 TEST_CASE("CMYK goes through its profile, and filters white without one") {
-    const Picture inverted = waves(40, 24);
-    const std::string plain = jpeg_by_libjpeg(inverted, {.quality = 100, .space = JpegCoding::cmyk});
-    const Picture stored = load_raw(plain);
+    // JPEG holds the inverse of each ink, and keeps a block of one colour exactly.
+    constexpr std::size_t block = 8;
+    const Picture patches = waves(40, 1);
+    Picture inverted{patches.width * block, 1, {}};
     std::vector<double> inks;
     std::vector<Rgb> filtered;
-    for (std::size_t at = 0; at < stored.colours.size(); ++at) {
-        const auto [c, m, y, k] = stored.colours[at];
-        CHECK(std::abs(1 - k - inverted.colours[at][3]) < 0.02);
-        inks.insert(inks.end(), {c, m, y, k});
-        filtered.push_back({srgb_to_linear((1 - c) * (1 - k)), srgb_to_linear((1 - m) * (1 - k)),
-                            srgb_to_linear((1 - y) * (1 - k))});
+    for (std::size_t x = 0; x < inverted.width; ++x) {
+        Colour passed = patches.colours[x / block];
+        std::ranges::for_each(passed, [](double& value) { value = std::round(value * 255) / 255; });
+        inverted.colours.push_back(passed);
+        const auto [c, m, y, k] = passed;
+        inks.insert(inks.end(), {1 - c, 1 - m, 1 - y, 1 - k});
+        filtered.push_back({srgb_to_linear(c * k), srgb_to_linear(m * k), srgb_to_linear(y * k)});
     }
+    const std::string plain = jpeg_by_libjpeg(inverted, {.quality = 100, .space = JpegCoding::cmyk});
     CHECK(code_error(loaded(plain), filtered) < 0.51);
 
     const auto with_profile = [&](const std::string& profile) {

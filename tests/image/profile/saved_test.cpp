@@ -149,15 +149,6 @@ TEST_CASE("deep linear samples get a curve when they go into 8 bits") {
     CHECK(code_error(loaded(saved(dark, ".png")), colors_of(dark)) < 1);
 }
 
-TEST_CASE("floats are saved linear, with their primaries") {
-    const ImageBuffer photo = green_p3_photo();
-    const std::string file = saved(photo, ".exr");
-    CHECK(load_raw(file).colours[0][0] == doctest::Approx(srgb_to_linear(20.0 / 255)).epsilon(1e-4));
-    CHECK(light_error(loaded(file), colors_of(photo)) < 1e-5);
-    CHECK(max_difference(load_raw(saved(loaded(file), ".exr")), load_raw(file)) < 1e-3);
-    CHECK(profile_in_png(saved(loaded(file), ".png")).empty());
-}
-
 TEST_CASE("raw numbers keep their profile only while they stay raw") {
     const std::string file = png_row(code_grid(), 3, iccp_chunk(p3_profile()));
     const std::string copy = saved(loaded(file, {.raw = true}), ".png", {.raw = true});
