@@ -104,6 +104,11 @@ std::string encode_exr(const HostImage& image, const Storage& storage) {
         const Imf::PixelType type = image.format.type == SampleType::float16 ? Imf::HALF : Imf::FLOAT;
         const std::vector<std::string> names = exr_channel_names(image.format, old.layer);
 
+        // A file may keep some channels in halves and others in floats.
+        const bool had_floats = std::ranges::any_of(names, [&](const std::string& name) {
+            const Imf::Channel* before = old.header.channels().findChannel(name);
+            return before != nullptr && before->type == Imf::FLOAT;
+        });
         Imf::FrameBuffer frame;
         std::list<std::vector<Imath::half>> narrowed;
         for (std::size_t index = 0; index < names.size(); ++index) {
@@ -111,9 +116,8 @@ std::string encode_exr(const HostImage& image, const Storage& storage) {
             if (name.empty()) {
                 continue;
             }
-            // A file may keep some channels in halves and others in floats.
             const Imf::Channel* before = old.header.channels().findChannel(name);
-            const bool narrows = before != nullptr && before->type == Imf::HALF && type == Imf::FLOAT;
+            const bool narrows = had_floats && before != nullptr && before->type == Imf::HALF && type == Imf::FLOAT;
             header.channels().insert(
                 name, Imf::Channel{narrows ? Imf::HALF : type, 1, 1, before != nullptr && before->pLinear});
             if (narrows) {

@@ -1,4 +1,5 @@
 // What the tags of a TIFF file say beside its pixels.
+#include "image/codec/photoshop_resources.hpp"
 #include "image/codec/tiff/tiff.hpp"
 
 #include <algorithm>
@@ -157,7 +158,16 @@ Metadata read_tiff_metadata(const TiffFile& file, const TiffLayout& layout, Firs
         TIFFGetFieldDefaulted(file.get(), TIFFTAG_YCBCRSUBSAMPLING, &across, &down);
         storage.chroma = ChromaSampling{across, down};
     }
-    std::erase_if(tags.fields, [](const auto& entry) { return is_structural(entry.first); });
+    if (const std::string resources = without_photoshop_thumbnail(take_value(tags, TIFFTAG_PHOTOSHOP)); !resources.empty()) {
+        tags.fields[TIFFTAG_PHOTOSHOP] = {TIFF_BYTE, resources.size(), resources};
+    }
+    details.resolution_unit = file.field(TIFFTAG_RESOLUTIONUNIT, details.resolution_unit);
+    // Without a unit, the resolution only gives the shape of a pixel.
+    std::erase_if(tags.fields, [&](const auto& entry) {
+        const bool is_resolution = entry.first == TIFFTAG_XRESOLUTION || entry.first == TIFFTAG_YRESOLUTION ||
+                                   entry.first == TIFFTAG_RESOLUTIONUNIT;
+        return is_structural(entry.first) && !(is_resolution && details.resolution_unit == RESUNIT_NONE);
+    });
     details.other_tags = std::move(tags);
     storage.details = std::move(details);
     return metadata;

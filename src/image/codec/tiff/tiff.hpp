@@ -28,6 +28,7 @@ struct TiffDetails {
     TiffLayout layout;
     std::uint16_t predictor = PREDICTOR_NONE;
     std::uint32_t fax_options = 0;
+    std::uint16_t resolution_unit = RESUNIT_INCH;
     bool is_big_endian = false;
     bool is_big_tiff = false;
     TiffDirectory other_tags;  ///< Those that neither describe the pixels nor have a place in Metadata.

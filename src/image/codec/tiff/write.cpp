@@ -9,8 +9,9 @@
 namespace clkit::detail {
 namespace {
 
-/// `old` counts only if the image still has the channels that its depth and compression were chosen for.
-TiffDetails tiff_details_for(const HostImage& image, const TiffDetails* old) {
+/// Fax and JPEG compression, and odd depths, stay only with the samples that they were chosen for.
+TiffDetails tiff_details_for(const HostImage& image, const Storage& storage) {
+    const auto* old = std::any_cast<TiffDetails>(&storage.details);
     const SampleFormat& format = image.format;
     TiffDetails details{.predictor = format.is_float() ? std::uint16_t{PREDICTOR_FLOATINGPOINT}
                                                        : std::uint16_t{PREDICTOR_HORIZONTAL}};
@@ -22,8 +23,8 @@ TiffDetails tiff_details_for(const HostImage& image, const TiffDetails* old) {
               .compression = COMPRESSION_ADOBE_DEFLATE};
     if (old != nullptr) {
         const TiffLayout& before = old->layout;
-        const bool has_same_samples = before.samples == layout.samples && before.bits <= layout.bits &&
-                                      before.photometric != PHOTOMETRIC_PALETTE;
+        const bool has_same_samples = before.samples == layout.samples && before.bits == storage.bits && before.bits <= layout.bits &&
+                                      (before.number_format == SAMPLEFORMAT_IEEEFP) == format.is_float();
         const bool is_for_any_samples = before.compression < COMPRESSION_CCITTRLE ||
                                         before.compression > COMPRESSION_CCITTFAX4;
         if (has_same_samples) {
@@ -32,9 +33,12 @@ TiffDetails tiff_details_for(const HostImage& image, const TiffDetails* old) {
         }
         if (has_same_samples || (is_for_any_samples && before.compression != COMPRESSION_JPEG)) {
             layout.compression = before.compression;
-            details.predictor = old->predictor;
+            if (has_same_samples || old->predictor == PREDICTOR_NONE) {
+                details.predictor = old->predictor;
+            }
             details.fax_options = old->fax_options;
         }
+        details.resolution_unit = old->resolution_unit;
         layout.is_tiled = before.is_tiled;
         layout.block = before.block;
     }
@@ -69,9 +73,11 @@ void set_tiff_tags(TiffFile& file, const HostImage& image, const Storage& storag
         file.set(TIFFTAG_EXTRASAMPLES, 1, &kind);
     }
     if (const std::optional<PixelDensity>& density = image.metadata.density) {
-        file.set(TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH);
-        file.set(TIFFTAG_XRESOLUTION, density->x);
-        file.set(TIFFTAG_YRESOLUTION, density->y);
+        const bool is_metric = details.resolution_unit == RESUNIT_CENTIMETER;
+        const double units_per_inch = is_metric ? centimetres_per_inch : 1;
+        file.set(TIFFTAG_RESOLUTIONUNIT, is_metric ? RESUNIT_CENTIMETER : RESUNIT_INCH);
+        file.set(TIFFTAG_XRESOLUTION, density->x / units_per_inch);
+        file.set(TIFFTAG_YRESOLUTION, density->y / units_per_inch);
     }
     file.set(TIFFTAG_COMPRESSION, layout.compression);
     if (details.predictor != PREDICTOR_NONE) {
@@ -142,7 +148,7 @@ void write_tiff_blocks(const TiffFile& file, const HostImage& image, const TiffL
 
 std::string encode_tiff(const HostImage& image, const Storage& storage) {
     const auto* old = std::any_cast<TiffDetails>(&storage.details);
-    const TiffDetails details = tiff_details_for(image, old);
+    const TiffDetails details = tiff_details_for(image, storage);
     // A maker's note in EXIF may share the byte order of its surroundings.
     const bool is_big_endian = old != nullptr ? old->is_big_endian : image.metadata.exif.starts_with("MM");
     // Offsets of 32 bits must reach the end, and LZW can make noise half as large again.

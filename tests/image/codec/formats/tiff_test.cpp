@@ -311,6 +311,8 @@ TEST_CASE("TIFF is written back with its depth, compression and tags") {
     const TiffPage tagged{.mode = "wb", .add_tags = [](TIFF* tiff) {
                               TIFFSetField(tiff, TIFFTAG_COPYRIGHT, "Ours");
                               TIFFSetField(tiff, TIFFTAG_PAGENAME, "Cover");
+                              const std::string resources = "8BIM" + big_endian(2, {0x40C, 0, 0, 2, 7}) + "8BIM" + big_endian(2, {0x404, 0, 0, 0});
+                              TIFFSetField(tiff, TIFFTAG_PHOTOSHOP, 26, resources.data());
                               TIFFSetField(tiff, TIFFTAG_XMLPACKET, 6, "<xmp/>");
                               TIFFSetField(tiff, TIFFTAG_ICCPROFILE, 7, "profile");
                               TIFFSetField(tiff, TIFFTAG_RESOLUTIONUNIT, RESUNIT_CENTIMETER);
@@ -320,9 +322,12 @@ TEST_CASE("TIFF is written back with its depth, compression and tags") {
     const TiffByLibtiff file{rewritten_tiff(tagged.contents())};
     CHECK(file.text(TIFFTAG_COPYRIGHT) == "Ours");
     CHECK(file.text(TIFFTAG_PAGENAME) == "Cover");
+    // The thumbnail goes.
+    CHECK(file.block(TIFFTAG_PHOTOSHOP) == "8BIM" + big_endian(2, {0x404, 0, 0, 0}));
     CHECK(file.block(TIFFTAG_XMLPACKET) == "<xmp/>");
     CHECK(file.block(TIFFTAG_ICCPROFILE) == "profile");
-    CHECK(file.field<float>(TIFFTAG_YRESOLUTION) == 127);
+    CHECK(file.field<float>(TIFFTAG_YRESOLUTION) == 50);
+    CHECK(decoded(tagged.contents()).metadata.density.value().y == 127);
     check_unwritable(TiffPage{.pages = 2}.contents(), "more pages");
 }
 
