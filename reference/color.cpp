@@ -47,7 +47,9 @@ Step steps::tone_map(ToneCurve curve) {
     return [compressed](const Color& c) {
         const double largest = std::max({c[0], c[1], c[2]});
         return on_each_color([&](double v) {
-            return v > 0 ? compressed(v) : largest > 0 ? std::max(v / largest, -1.0) * compressed(largest) : 0;
+            return v > 0         ? compressed(v)
+                   : largest > 0 ? std::max(v / largest, -1.0) * compressed(largest)
+                                 : 0;
         })(c);
     };
 }

@@ -39,9 +39,11 @@ void add_files(CLI::App& app, FileOptions& files) {
         ->check(CLI::IsMember({8, 16, 32}));
     app.add_option("--exr-bits", files.exr_bits, "The default is 32")->check(CLI::IsMember({16, 32}));
     const CLI::Validator quality = CLI::Range(1, 100).description("1-100");
-    app.add_option("--jpeg-quality", files.jpeg_quality, "The default is 90; above it, color keeps its full resolution")
+    app.add_option("--jpeg-quality", files.jpeg_quality,
+                   "The default is 90; above it, color keeps its full resolution")
         ->check(quality);
-    app.add_option("--webp-quality", files.webp_quality, "The default is 90, and 100 is lossless")->check(quality);
+    app.add_option("--webp-quality", files.webp_quality, "The default is 90, and 100 is lossless")
+        ->check(quality);
     static const std::map<std::string, ColorSpace> spaces{{"source", ColorSpace::source},
                                                           {"srgb", ColorSpace::srgb},
                                                           {"display-p3", ColorSpace::display_p3},
@@ -51,12 +53,15 @@ void add_files(CLI::App& app, FileOptions& files) {
            "--color-space", [&files](const std::string& name) { files.color_space = spaces.at(name); },
            "Of the results; the default is the source's")
         ->check(CLI::IsMember(spaces));
-    app.add_option("--background", files.background, "Shows through in a format without alpha; in linear light")
+    app.add_option("--background", files.background,
+                   "Shows through in a format without alpha; in linear light")
         ->delimiter(',')
         ->type_name("R,G,B");
     app.add_flag("--no-gray", files.no_gray, "Store gray results in color all the same");
-    app.add_flag("--keep-metadata", files.keep_metadata, "Give new files their input's EXIF and XMP, location included");
-    app.add_option("--exr-layer", files.load.exr_layer, "Load this layer in place of the main one")->type_name("NAME");
+    app.add_flag("--keep-metadata", files.keep_metadata,
+                 "Give new files their input's EXIF and XMP, location included");
+    app.add_option("--exr-layer", files.load.exr_layer, "Load this layer in place of the main one")
+        ->type_name("NAME");
     app.add_option("--max-pixels", files.load.max_pixels, "Refuse larger inputs")
         ->check(CLI::Range(std::int64_t{1}, INT64_MAX).description(""))
         ->capture_default_str();

@@ -34,6 +34,7 @@ void fuzz::run(std::string_view input) {
     require(image.format.type == SampleType::uint16 ? is_within_white<std::uint16_t>(image)
                                                     : is_within_white<std::uint8_t>(image),
             "no sample exceeds white");
-    require(corrected_exif(image.metadata.exif, image).size() <= image.metadata.exif.size(), "EXIF does not grow");
+    require(corrected_exif(image.metadata.exif, image).size() <= image.metadata.exif.size(),
+            "EXIF does not grow");
     corrected_xmp(image.metadata.xmp, image.size);
 }

@@ -171,7 +171,8 @@ TEST_CASE("in place, a file keeps its real format, and one that would lose somet
         here.write(name, png);
         here.succeeds({"filter", name, "--in-place", "-s", "flip:horizontal"});
         CHECK(here.read_codes(name) == Codes{0, 0, 255, 255, 255, 0, 0, 128});
-        here.succeeds({"filter", name, "--in-place", "-o", "./" + std::string{name}, "-s", "flip:horizontal"});
+        here.succeeds(
+            {"filter", name, "--in-place", "-o", "./" + std::string{name}, "-s", "flip:horizontal"});
         CHECK(here.contents(name) == png);
     }
 
@@ -191,8 +192,11 @@ TEST_CASE("in place, a file keeps its real format, and one that would lose somet
 TEST_CASE("the options for saving reach the file") {
     const Workspace here;
     here.write_png("clear.png", 1, {0, 0, 0, 0});
-    here.succeeds({"filter", "--background", "1,1,1", "clear.png", "-o", "a.jpg", "--jpeg-quality", "55", "--no-gray"});
-    const auto stored = [&](const char* name) { return clkit::detail::decode_file(here.path() / name, {2, 1024}); };
+    here.succeeds(
+        {"filter", "--background", "1,1,1", "clear.png", "-o", "a.jpg", "--jpeg-quality", "55", "--no-gray"});
+    const auto stored = [&](const char* name) {
+        return clkit::detail::decode_file(here.path() / name, {2, 1024});
+    };
     CHECK(here.read_codes("a.jpg") == Codes{255, 255, 255, 255});
     CHECK(stored("a.jpg").format.channels() == 3);
     here.succeeds({"filter", "a.jpg", "--in-place", "-s", "flip:horizontal"});

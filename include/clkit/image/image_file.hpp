@@ -61,8 +61,8 @@ struct SaveOptions {
     std::shared_ptr<const detail::Provenance> original{};
 };
 
-/// Loads a file of any ImageFormat that this build has, upright, and of several frames or pages the first. The
-/// format is known from the contents. @throws ImageError that names the file and the cause.
+/// Loads a file of any ImageFormat that this build has, upright, and of several frames or pages the first.
+/// The format is known from the contents. @throws ImageError that names the file and the cause.
 [[nodiscard]] ImageBuffer load_image(const Context& context, const std::filesystem::path& file,
                                      const LoadOptions& options = {});
 

@@ -19,8 +19,9 @@ void require_avif(avifResult result, const avifDecoder& decoder) {
         throw std::bad_alloc{};
     }
     if (result != AVIF_RESULT_OK) {
-        throw Error{fmt::format("its AVIF data is cut short, damaged or not supported ({})",
-                                decoder.diag.error[0] != '\0' ? decoder.diag.error : avifResultToString(result))};
+        throw Error{
+            fmt::format("its AVIF data is cut short, damaged or not supported ({})",
+                        decoder.diag.error[0] != '\0' ? decoder.diag.error : avifResultToString(result))};
     }
 }
 
@@ -113,8 +114,8 @@ HostImage decode_avif(std::string_view file, const DecodeRequest& request) {
     decoder->imageSizeLimit =
         static_cast<std::uint32_t>(std::min<std::size_t>(decoder->imageSizeLimit, 4 * pixels + spare_pixels));
     constexpr std::size_t pixels_per_thread = std::size_t{1} << 19;
-    decoder->maxThreads = static_cast<int>(
-        std::max<std::size_t>(std::min<std::size_t>(pixels / pixels_per_thread, std::thread::hardware_concurrency()), 1));
+    decoder->maxThreads = static_cast<int>(std::max<std::size_t>(
+        std::min<std::size_t>(pixels / pixels_per_thread, std::thread::hardware_concurrency()), 1));
     constexpr std::size_t planes = 2 * 4;  // The AV1 decoder's, and libavif's.
     require_free_memory(pixels * planes * (source.depth > 8 ? 2 : 1));
     require_avif(avifDecoderNextImage(decoder.get()), *decoder);

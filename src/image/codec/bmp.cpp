@@ -47,7 +47,9 @@ struct BmpHeader {
         return {static_cast<std::size_t>(width), static_cast<std::size_t>(std::abs(std::int64_t{height}))};
     }
 
-    [[nodiscard]] std::uint64_t row_bytes() const { return (std::uint64_t{size().width} * bits + 31) / 32 * 4; }
+    [[nodiscard]] std::uint64_t row_bytes() const {
+        return (std::uint64_t{size().width} * bits + 31) / 32 * 4;
+    }
     [[nodiscard]] bool has_runs() const { return compression == rle8 || compression == rle4; }
 };
 
@@ -126,7 +128,9 @@ void expand_runs(Reader& reader, const BmpHeader& header, std::span<char> rows) 
     std::size_t y = 0;
     const auto put = [&, width = width](unsigned byte, unsigned place) {
         if (x < width) {
-            rows[y * pitch + x] = static_cast<char>(!has_nibbles ? byte : place % 2 == 0 ? byte >> 4 : byte & 0xF);
+            rows[y * pitch + x] = static_cast<char>(!has_nibbles     ? byte
+                                                    : place % 2 == 0 ? byte >> 4
+                                                                     : byte & 0xF);
         }
         ++x;
     };
@@ -146,7 +150,8 @@ void expand_runs(Reader& reader, const BmpHeader& header, std::span<char> rows) 
             x += reader.byte();
             y += reader.byte();
         } else {
-            const std::string_view literal = reader.take(has_nibbles ? (value + 3) / 4 * 2 : (value + 1) / 2 * 2);
+            const std::string_view literal =
+                reader.take(has_nibbles ? (value + 3) / 4 * 2 : (value + 1) / 2 * 2);
             for (unsigned place = 0; place < value; ++place) {
                 put(static_cast<std::uint8_t>(literal[has_nibbles ? place / 2 : place]), place);
             }
@@ -166,13 +171,15 @@ std::string bmp_start(const BmpHeader& header, std::string_view palette, const M
     const std::uint64_t pixel_offset = file_header_bytes + header.version + palette.size();
     const std::uint64_t pixel_bytes = header.row_bytes() * header.size().height;
     std::string bytes =
-        "BM" + little_endian_bytes<4>(pixel_offset + pixel_bytes + profile.size(), 0, pixel_offset, header.version,
-                                      header.width, header.height, header.bits << 16 | planes, header.compression,
-                                      pixel_bytes, per_metre(density.x), per_metre(density.y), 0, 0, header.masks[0],
-                                      header.masks[1], header.masks[2], header.masks[3]);
+        "BM" + little_endian_bytes<4>(pixel_offset + pixel_bytes + profile.size(), 0, pixel_offset,
+                                      header.version, header.width, header.height, header.bits << 16 | planes,
+                                      header.compression, pixel_bytes, per_metre(density.x),
+                                      per_metre(density.y), 0, 0, header.masks[0], header.masks[1],
+                                      header.masks[2], header.masks[3]);
     bytes += profile.empty() ? bmp_srgb : bmp_embedded_profile;
     bytes.resize(file_header_bytes + v4);
-    bytes += little_endian_bytes<4>(perceptual_intent, pixel_offset + pixel_bytes - file_header_bytes, profile.size());
+    bytes += little_endian_bytes<4>(perceptual_intent, pixel_offset + pixel_bytes - file_header_bytes,
+                                    profile.size());
     bytes.resize(file_header_bytes + header.version);
     return bytes.append(palette);
 }
@@ -182,7 +189,8 @@ Metadata read_bmp_metadata(std::string_view file, const BmpHeader& header, std::
     if (header.version >= info) {
         Reader density{file, density_position};
         const auto x = static_cast<std::int32_t>(density.little_endian(4));
-        metadata.density = density_from(x, static_cast<std::int32_t>(density.little_endian(4)), metres_per_inch);
+        metadata.density =
+            density_from(x, static_cast<std::int32_t>(density.little_endian(4)), metres_per_inch);
     }
     const std::string_view space = header.version >= v5 ? file.substr(color_space_position, 4) : bmp_srgb;
     if (space == bmp_linked_profile) {
@@ -241,8 +249,9 @@ HostImage decode_bmp(std::string_view file) {
         expanded.resize(plain.row_bytes() * header.size().height);
         expand_runs(reader, header, expanded);
     }
-    const std::string_view pixels =
-        header.has_runs() ? std::string_view{expanded} : reader.take(header.row_bytes() * header.size().height);
+    const std::string_view pixels = header.has_runs()
+                                        ? std::string_view{expanded}
+                                        : reader.take(header.row_bytes() * header.size().height);
     std::string palette = full_palette(file, header);
     palette.resize(palette.empty() ? 0 : palette_entry_bytes << plain.bits);
     HostImage image = decode_with_stb(bmp_start(plain, palette, {}).append(pixels));
@@ -262,9 +271,10 @@ HostImage decode_bmp(std::string_view file) {
 
 std::string encode_bmp(const HostImage& image, const Storage& storage) {
     const auto* original = std::any_cast<BmpPalette>(&storage.details);
-    const std::optional indexed = original != nullptr && !image.format.has_alpha()
-                                      ? index_colors(image, original->colors, static_cast<int>(original->bits))
-                                      : std::nullopt;
+    const std::optional indexed =
+        original != nullptr && !image.format.has_alpha()
+            ? index_colors(image, original->colors, static_cast<int>(original->bits))
+            : std::nullopt;
     BmpHeader header{.version = info,
                      .width = static_cast<std::int32_t>(image.size.width),
                      .height = static_cast<std::int32_t>(image.size.height),
@@ -286,11 +296,13 @@ std::string encode_bmp(const HostImage& image, const Storage& storage) {
         palette.resize(palette_entry_bytes << header.bits);
     }
     std::string file = bmp_start(header, palette, image.metadata);
-    file.reserve(file.size() + header.row_bytes() * image.size.height + image.metadata.color.icc_profile.size());
+    file.reserve(file.size() + header.row_bytes() * image.size.height +
+                 image.metadata.color.icc_profile.size());
     const std::size_t bits = header.bits;
     if (indexed) {
         append_bmp_rows(file, header, [&](std::uint8_t* row, std::size_t x, std::size_t pixel) {
-            row[x * bits / 8] |= static_cast<std::uint8_t>(indexed->indices[pixel] << (8 - bits - x * bits % 8));
+            row[x * bits / 8] |=
+                static_cast<std::uint8_t>(indexed->indices[pixel] << (8 - bits - x * bits % 8));
         });
     } else {
         append_bmp_rows(file, header, [&](std::uint8_t* row, std::size_t x, std::size_t pixel) {

@@ -107,8 +107,9 @@ HostImage decode_file(const std::filesystem::path& file, const DecodeLimits& lim
 }
 
 HostImage decode_memory(std::string_view contents, const DecodeLimits& limits, std::string_view exr_layer) {
-    return or_image_error("Cannot load an image from memory",
-                          [&] { return decode(contents, {limits, exr_layer}); });
+    return or_image_error("Cannot load an image from memory", [&] {
+        return decode(contents, {limits, exr_layer});
+    });
 }
 
 }  // namespace detail

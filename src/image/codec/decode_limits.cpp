@@ -44,10 +44,11 @@ void require_modest_tiles(ImageSize image, ImageSize tile, std::size_t pixel_byt
     const double covered = area(round_up(image.width, tile.width), round_up(image.height, tile.height));
     if (covered * static_cast<double>(pixel_bytes) >
         spare_bytes + bytes_per_image_pixel * area(image.width, image.height)) {
-        const std::string tiles =
-            area(tile.width, tile.height) > 1 ? fmt::format("tiles of {}x{} at ", tile.width, tile.height) : "";
-        throw Error{fmt::format("its {}{} bytes a pixel exceed the limit for a size of {}x{}", tiles, pixel_bytes,
-                                image.width, image.height)};
+        const std::string tiles = area(tile.width, tile.height) > 1
+                                      ? fmt::format("tiles of {}x{} at ", tile.width, tile.height)
+                                      : "";
+        throw Error{fmt::format("its {}{} bytes a pixel exceed the limit for a size of {}x{}", tiles,
+                                pixel_bytes, image.width, image.height)};
     }
 }
 

@@ -96,7 +96,9 @@ DecodedImage DecodedImage::from_file(const Device& device, const std::filesystem
 
 DecodedImage DecodedImage::from_memory(std::span<const std::byte> contents, const LoadOptions& options) {
     return DecodedImage{std::make_shared<const detail::DecodedState>(
-        detail::decode_memory(detail::as_characters(contents), detail::limits_for(options), options.exr_layer), options)};
+        detail::decode_memory(detail::as_characters(contents), detail::limits_for(options),
+                              options.exr_layer),
+        options)};
 }
 
 std::size_t DecodedImage::width() const noexcept {
@@ -132,8 +134,9 @@ ImageBuffer load_image(const Context& context, const std::filesystem::path& file
 ImageBuffer load_image_from_memory(const Context& context, std::span<const std::byte> contents,
                                    const LoadOptions& options) {
     const detail::DecodeLimits limits = detail::limits_for(context.device(), options);
-    return detail::upload_decoded(context,
-                                  {detail::decode_memory(detail::as_characters(contents), limits, options.exr_layer), options});
+    return detail::upload_decoded(
+        context,
+        {detail::decode_memory(detail::as_characters(contents), limits, options.exr_layer), options});
 }
 
 }  // namespace clkit

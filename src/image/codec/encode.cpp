@@ -140,7 +140,8 @@ bool follows_original(const SaveOptions& options, int SaveOptions::*option) {
 }
 
 Storage storage_for(const Encoder& encoder, const SaveOptions& options) {
-    Storage storage = options.original ? options.original->metadata->storage : Storage{.format = encoder.format};
+    Storage storage =
+        options.original ? options.original->metadata->storage : Storage{.format = encoder.format};
     if (encoder.bits != nullptr && !follows_original(options, encoder.bits)) {
         storage.bits = options.*encoder.bits;
     }
@@ -164,13 +165,15 @@ SampleFormat with_bits(SampleFormat samples, int bits) {
 void require_bits(std::string_view option, int bits, std::initializer_list<int> allowed) {
     if (std::ranges::find(allowed, bits) == allowed.end()) {
         throw ArgumentError{fmt::format("save_image: '{}' is {}, but must be {} or {}", option, bits,
-                                        fmt::join(allowed.begin(), allowed.end() - 1, ", "), allowed.end()[-1])};
+                                        fmt::join(allowed.begin(), allowed.end() - 1, ", "),
+                                        allowed.end()[-1])};
     }
 }
 
 void require_quality(std::string_view option, int quality) {
     if (quality < 1 || quality > 100) {
-        throw ArgumentError{fmt::format("save_image: '{}' is {}, but must be from 1 to 100", option, quality)};
+        throw ArgumentError{
+            fmt::format("save_image: '{}' is {}, but must be from 1 to 100", option, quality)};
     }
 }
 
@@ -246,10 +249,12 @@ SampleFormat format_for_file(const std::filesystem::path& file, ImageSize size, 
 SampleFormat format_for_memory(ImageFormat format, ImageSize size, const SaveOptions& options) {
     require_valid(options);
     if (options.original && options.original->metadata->storage.format != format) {
-        throw ArgumentError{fmt::format("save_image_to_memory: 'format' is {}, but the options are those of a {} file",
-                                        name_of(format), name_of(options.original->metadata->storage.format))};
+        throw ArgumentError{
+            fmt::format("save_image_to_memory: 'format' is {}, but the options are those of a {} file",
+                        name_of(format), name_of(options.original->metadata->storage.format))};
     }
-    return or_image_error(memory_summary, [&] { return samples_for(encoder_for(format, options), size, options); });
+    return or_image_error(memory_summary,
+                          [&] { return samples_for(encoder_for(format, options), size, options); });
 }
 
 ImageFormat format_named_by(const std::filesystem::path& file, const SaveOptions& options) {

@@ -41,13 +41,15 @@ public:
     /// 0 if there is none.
     [[nodiscard]] double ratio(ExifIfd directory, ExifTag tag) const {
         const ExifEntry* entry = find(directory, tag, EXIF_FORMAT_RATIONAL);
-        const ExifRational value = entry != nullptr ? exif_get_rational(entry->data, order()) : ExifRational{};
+        const ExifRational value =
+            entry != nullptr ? exif_get_rational(entry->data, order()) : ExifRational{};
         return value.denominator != 0 ? static_cast<double>(value.numerator) / value.denominator : 0;
     }
 
     [[nodiscard]] std::string_view text(ExifIfd directory, ExifTag tag) const {
         const ExifEntry* entry = find(directory, tag, EXIF_FORMAT_ASCII);
-        return entry != nullptr ? std::string_view{reinterpret_cast<const char*>(entry->data), entry->size} : "";
+        return entry != nullptr ? std::string_view{reinterpret_cast<const char*>(entry->data), entry->size}
+                                : "";
     }
 
 private:
@@ -127,7 +129,8 @@ public:
         const Position sizes = find(directory, EXIF_TAG_STRIP_BYTE_COUNTS);
         if (starts != 0 && sizes != 0) {
             constexpr std::uint32_t max_strips = 256;
-            for (std::uint32_t strip = 0; strip < std::min(get(starts + count_field, 4), max_strips); ++strip) {
+            for (std::uint32_t strip = 0; strip < std::min(get(starts + count_field, 4), max_strips);
+                 ++strip) {
                 wipe(element(starts, strip), element(sizes, strip));
             }
         }

@@ -103,7 +103,8 @@ constexpr FileFormat file_formats[]{
      .option = "HEIC"},
     {.format = ImageFormat::jpeg_xl,
      .name = "JPEG XL",
-     .recognizes = [](std::string_view file) { return file.starts_with("\xFF\n") || has_at(file, 4, "JXL "); },
+     .recognizes =
+         [](std::string_view file) { return file.starts_with("\xFF\n") || has_at(file, 4, "JXL "); },
      .size = jpeg_xl_size,
      .decode = decode_jpeg_xl,
      .package = "libjxl-dev",
@@ -214,9 +215,10 @@ void require_built(ImageFormat format) {
 
 void throw_left_out(ImageFormat format) {
     const FileFormat& known = *std::ranges::find(file_formats, format, &FileFormat::format);
-    throw Error{fmt::format(
-        "the {} format was left out of this build of clkit. Install {}, and build clkit with -DCLKIT_WITH_{}=ON",
-        known.name, known.package, known.option)};
+    throw Error{
+        fmt::format("the {} format was left out of this build of clkit. Install {}, and build clkit with "
+                    "-DCLKIT_WITH_{}=ON",
+                    known.name, known.package, known.option)};
 }
 
 }  // namespace clkit::detail

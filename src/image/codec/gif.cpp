@@ -82,7 +82,9 @@ private:
     void read_extension() {
         int label = 0;
         GifByteType* block = nullptr;  // Its first byte is its length.
-        const auto data = [&] { return std::string_view{reinterpret_cast<const char*>(block + 1), block[0]}; };
+        const auto data = [&] {
+            return std::string_view{reinterpret_cast<const char*>(block + 1), block[0]};
+        };
         require(DGifGetExtension(gif_.get(), &label, &block));
         if (block == nullptr) {
             return;

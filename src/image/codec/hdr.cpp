@@ -68,7 +68,8 @@ HdrHeader read_hdr_header(std::string_view file) {
     if (found == by_orientation.end()) {
         throw_damaged();
     }
-    return {{columns, rows}, static_cast<Orientation>(found - by_orientation.begin() + 1), lines, reader.rest()};
+    return {
+        {columns, rows}, static_cast<Orientation>(found - by_orientation.begin() + 1), lines, reader.rest()};
 }
 
 /// Each of the four bytes has its own runs.
@@ -157,7 +158,8 @@ HostImage decode_hdr(std::string_view file) {
 std::string encode_hdr(const HostImage& image, const Storage& storage) {
     const std::string lines =
         storage.blocks.empty() ? "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n" : storage.blocks.front().data;
-    return fmt::format("{}\n-Y {} +X {}\n", lines, image.size.height, image.size.width) + hdr_rows_with_stb(image);
+    return fmt::format("{}\n-Y {} +X {}\n", lines, image.size.height, image.size.width) +
+           hdr_rows_with_stb(image);
 }
 
 }  // namespace clkit::detail

@@ -25,7 +25,8 @@ struct HeifFile {
         if (!context) {
             throw std::bad_alloc{};
         }
-        require_heif(heif_context_read_from_memory_without_copy(context.get(), file.data(), file.size(), nullptr));
+        require_heif(
+            heif_context_read_from_memory_without_copy(context.get(), file.data(), file.size(), nullptr));
         heif_image_handle* primary = nullptr;
         require_heif(heif_context_get_primary_image_handle(context.get(), &primary));
         handle.reset(primary);
@@ -36,9 +37,10 @@ struct HeifFile {
                 static_cast<unsigned>(heif_image_handle_get_height(handle.get()))};
     }
 
-    std::unique_ptr<heif_context, decltype(&heif_context_free)> context{heif_context_alloc(), heif_context_free};
-    std::unique_ptr<heif_image_handle, decltype(&heif_image_handle_release)> handle{nullptr,
-                                                                                    heif_image_handle_release};
+    std::unique_ptr<heif_context, decltype(&heif_context_free)> context{heif_context_alloc(),
+                                                                        heif_context_free};
+    std::unique_ptr<heif_image_handle, decltype(&heif_image_handle_release)> handle{
+        nullptr, heif_image_handle_release};
 };
 
 heif_chroma heif_layout_for(const SampleFormat& format) {
@@ -72,7 +74,8 @@ Metadata heif_metadata(const heif_image_handle* handle, const heif_image* decode
         heif_nclx_color_profile_free(tags);
     }
     std::vector<heif_item_id> items(heif_image_handle_get_number_of_metadata_blocks(handle, nullptr));
-    heif_image_handle_get_list_of_metadata_block_IDs(handle, nullptr, items.data(), static_cast<int>(items.size()));
+    heif_image_handle_get_list_of_metadata_block_IDs(handle, nullptr, items.data(),
+                                                     static_cast<int>(items.size()));
     for (const heif_item_id item : items) {
         std::string data(heif_image_handle_get_metadata_size(handle, item), '\0');
         require_heif(heif_image_handle_get_metadata(handle, item, data.data()));

@@ -15,7 +15,8 @@ inline Cicp cicp_or_srgb(unsigned primaries, unsigned transfer) {
     constexpr Cicp srgb{1, 13};
     const auto choose = [](unsigned code, std::uint8_t otherwise) {
         constexpr unsigned unspecified = 2;
-        return code == 0 || code == unspecified || code > UINT8_MAX ? otherwise : static_cast<std::uint8_t>(code);
+        return code == 0 || code == unspecified || code > UINT8_MAX ? otherwise
+                                                                    : static_cast<std::uint8_t>(code);
     };
     return {choose(primaries, srgb.primaries), choose(transfer, srgb.transfer)};
 }

@@ -37,7 +37,8 @@ public:
     HostImage decode() {
         read_header();
         const Orientation upright = exif_orientation(read_jpeg_segments(segments_).exif);
-        HostImage image = HostImage::allocate({jpeg_.image_width, jpeg_.image_height}, sample_format(upright));
+        HostImage image =
+            HostImage::allocate({jpeg_.image_width, jpeg_.image_height}, sample_format(upright));
         read_pixels(image);
         Storage storage = read_storage();
         // The pixels are all there by now, so nothing that follows is a reason to refuse them.
@@ -175,7 +176,8 @@ private:
             case JERR_BAD_PRECISION:
                 throw Error{fmt::format("{}-bit JPEG is not supported", jpeg_.data_precision)};
             case JERR_IMAGE_TOO_BIG:
-                throw Error{fmt::format("it exceeds the limit for JPEG of {} pixels on a side", libjpeg_max_side)};
+                throw Error{
+                    fmt::format("it exceeds the limit for JPEG of {} pixels on a side", libjpeg_max_side)};
             default: throw Error{fmt::format("its data is damaged ({})", errors_.message())};
         }
     }

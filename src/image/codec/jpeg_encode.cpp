@@ -69,7 +69,8 @@ void code_like(jpeg_compress_struct& jpeg, const JpegDetails& original, int qual
         component.v_samp_factor = old.down;
         if (quality == original.quality) {
             const bool repeats = index > 0 && old.quantization == original.components[index - 1].quantization;
-            component.quant_tbl_no = repeats ? jpeg.comp_info[index - 1].quant_tbl_no : static_cast<int>(index);
+            component.quant_tbl_no =
+                repeats ? jpeg.comp_info[index - 1].quant_tbl_no : static_cast<int>(index);
             constexpr int unscaled = 100;
             jpeg_add_quant_table(&jpeg, component.quant_tbl_no, old.quantization.data(), unscaled, FALSE);
         }
@@ -117,7 +118,8 @@ int estimate_jpeg_quality(const std::array<unsigned, DCTSIZE2>& quantization) {
     const auto is_coarser_than_wanted = [&](int quality) {
         jpeg_set_quality(&jpeg, quality, TRUE);
         return std::accumulate(quantization.begin(), quantization.end(), 0U) <
-               std::accumulate(jpeg.quant_tbl_ptrs[0]->quantval, jpeg.quant_tbl_ptrs[0]->quantval + DCTSIZE2, 0U);
+               std::accumulate(jpeg.quant_tbl_ptrs[0]->quantval, jpeg.quant_tbl_ptrs[0]->quantval + DCTSIZE2,
+                               0U);
     };
     int quality = 1;
     if (!errors.attempt([&] {
@@ -144,7 +146,8 @@ std::string encode_jpeg(const HostImage& image, const Storage& storage) {
         jpeg_start_compress(&jpeg, TRUE);
         for (const auto& [marker, data] : segments) {
             jpeg_write_marker(&jpeg, static_cast<std::uint8_t>(marker[0]),
-                              reinterpret_cast<const JOCTET*>(data.data()), static_cast<unsigned>(data.size()));
+                              reinterpret_cast<const JOCTET*>(data.data()),
+                              static_cast<unsigned>(data.size()));
         }
         jpeg_write_scanlines(&jpeg, rows.data(), jpeg.image_height);
         jpeg_finish_compress(&jpeg);

@@ -41,8 +41,8 @@ constexpr SegmentKind photoshop_segment{0xED, "Photoshop 3.0\0"sv};
 
 /// These describe how the old file was stored, or hold its thumbnail.
 constexpr SegmentKind outdated_segments[]{
-    {jfif_marker, jfif_signature}, {jfif_marker, "JFXX\0"sv},       {jfif_marker, "AVI1"},
-    {0xE2, "MPF\0"sv},             {adobe_marker, adobe_signature},
+    {jfif_marker, jfif_signature},   {jfif_marker, "JFXX\0"sv}, {jfif_marker, "AVI1"}, {0xE2, "MPF\0"sv},
+    {adobe_marker, adobe_signature},
 };
 
 /// JPEG XT and its forerunner keep a second layer beside the pixels. Boxes of JUMBF hold only metadata.
@@ -90,7 +90,8 @@ Metadata read_jpeg_segments(std::span<const JpegSegment> segments) {
         } else if (is_extension_layer(segment)) {
             unwritable = "a layer of JPEG XT";
         } else if (!matches(icc_segment) && std::ranges::none_of(outdated_segments, matches)) {
-            metadata.storage.blocks.push_back({big_endian_bytes<1>(segment.marker), std::string{segment.data}});
+            metadata.storage.blocks.push_back(
+                {big_endian_bytes<1>(segment.marker), std::string{segment.data}});
         }
     }
     if (!unwritable.empty()) {
@@ -103,7 +104,8 @@ Metadata read_jpeg_segments(std::span<const JpegSegment> segments) {
 std::vector<MetadataBlock> jpeg_segments_for(const Metadata& metadata, const Storage& storage) {
     const auto require_fit = [](std::string_view what, std::size_t bytes, std::size_t limit) {
         if (bytes > limit) {
-            throw Error{fmt::format("its {} of {} bytes exceeds the limit for JPEG of {}", what, bytes, limit)};
+            throw Error{
+                fmt::format("its {} of {} bytes exceeds the limit for JPEG of {}", what, bytes, limit)};
         }
     };
     std::vector<MetadataBlock> blocks;

@@ -37,7 +37,8 @@ public:
         }
         require_jxl(JxlDecoderSubscribeEvents(get(), events));
         require_jxl(JxlDecoderSetKeepOrientation(get(), JXL_TRUE));
-        require_jxl(JxlDecoderSetInput(get(), reinterpret_cast<const std::uint8_t*>(file.data()), file.size()));
+        require_jxl(
+            JxlDecoderSetInput(get(), reinterpret_cast<const std::uint8_t*>(file.data()), file.size()));
     }
 
     [[nodiscard]] JxlDecoder* get() const { return decoder_.get(); }
@@ -62,7 +63,8 @@ void require_layers_within(std::string_view file, const DecodeLimits& limits) {
     for (JxlFrameHeader frame{}; frame.is_last == 0 && frame.duration == 0;) {
         require_jxl(pass.next(), JXL_DEC_FRAME);
         require_jxl(JxlDecoderGetFrameHeader(pass.get(), &frame));
-        require_within({limits.max_pixels, UINT64_MAX}, {frame.layer_info.xsize, frame.layer_info.ysize}, "layer");
+        require_within({limits.max_pixels, UINT64_MAX}, {frame.layer_info.xsize, frame.layer_info.ysize},
+                       "layer");
     }
 }
 
@@ -73,7 +75,8 @@ ColorDeclaration jxl_color(const JxlDecoder* decoder) {
         tags.white_point == JXL_WHITE_POINT_D65 && tags.transfer_function != JXL_TRANSFER_FUNCTION_GAMMA &&
         tags.transfer_function != JXL_TRANSFER_FUNCTION_DCI) {
         constexpr unsigned display_p3 = 12;  // JPEG XL's number for it is that of P3 with the cinema's white.
-        const JxlPrimaries primaries = tags.color_space == JXL_COLOR_SPACE_GRAY ? JXL_PRIMARIES_SRGB : tags.primaries;
+        const JxlPrimaries primaries =
+            tags.color_space == JXL_COLOR_SPACE_GRAY ? JXL_PRIMARIES_SRGB : tags.primaries;
         if (primaries != JXL_PRIMARIES_CUSTOM) {
             return {.cicp = cicp_or_srgb(primaries == JXL_PRIMARIES_P3 ? display_p3 : unsigned{primaries},
                                          tags.transfer_function)};
@@ -118,11 +121,13 @@ void read_jxl_boxes(std::string_view file, Metadata& metadata) {
         std::string& target = type == "Exif" ? metadata.exif : metadata.xmp;
         const bool is_wanted = (type == "Exif" || type == "xml ") && target.empty();
         if (is_wanted) {
-            require_jxl(JxlDecoderSetBoxBuffer(pass.get(), buffer.samples<std::uint8_t>().data(), max_box_bytes));
+            require_jxl(
+                JxlDecoderSetBoxBuffer(pass.get(), buffer.samples<std::uint8_t>().data(), max_box_bytes));
         }
         status = pass.next();
         if (is_wanted && (status == JXL_DEC_BOX || status == JXL_DEC_SUCCESS)) {
-            target.assign(buffer.samples<char>().data(), max_box_bytes - JxlDecoderReleaseBoxBuffer(pass.get()));
+            target.assign(buffer.samples<char>().data(),
+                          max_box_bytes - JxlDecoderReleaseBoxBuffer(pass.get()));
         }
     }
     metadata.exif = exif_in_box(metadata.exif);
@@ -161,7 +166,8 @@ HostImage decode_jpeg_xl(std::string_view file, const DecodeRequest& request) {
                                                              : JXL_TYPE_FLOAT,
                                 JXL_NATIVE_ENDIAN, 0};
     require_jxl(pass.next(), JXL_DEC_NEED_IMAGE_OUT_BUFFER);
-    require_jxl(JxlDecoderSetImageOutBuffer(pass.get(), &layout, image.memory.get(), image.samples<char>().size()));
+    require_jxl(
+        JxlDecoderSetImageOutBuffer(pass.get(), &layout, image.memory.get(), image.samples<char>().size()));
     require_jxl(pass.next(), JXL_DEC_FULL_IMAGE);
 
     image.metadata.color = color;

@@ -40,7 +40,8 @@ struct JpegDetails {
     std::optional<std::array<UINT16, 2>> pixel_aspect;
 };
 
-/// libjpeg's error handlers must not return, and exceptions must not cross it, so they jump back to attempt().
+/// libjpeg's error handlers must not return, and exceptions must not cross it, so they jump back to
+/// attempt().
 class JpegErrors : public jpeg_error_mgr {
 public:
     JpegErrors() : jpeg_error_mgr{} {

@@ -34,7 +34,8 @@ std::optional<IndexedImage> index_into(const HostImage& image, std::vector<Rgba8
 
 }  // namespace
 
-std::optional<IndexedImage> index_colors(const HostImage& image, const std::vector<Rgba8>& preferred, int bits) {
+std::optional<IndexedImage> index_colors(const HostImage& image, const std::vector<Rgba8>& preferred,
+                                         int bits) {
     if (image.format.type != SampleType::uint8) {
         return {};
     }

@@ -27,6 +27,7 @@ struct IndexedImage {
 
 /// With the `preferred` palette if it has all the colours, because programs may rely on its order, and else
 /// with a new one. There is none if the colours do not fit in `bits`.
-std::optional<IndexedImage> index_colors(const HostImage& image, const std::vector<Rgba8>& preferred, int bits);
+std::optional<IndexedImage> index_colors(const HostImage& image, const std::vector<Rgba8>& preferred,
+                                         int bits);
 
 }  // namespace clkit::detail

@@ -67,7 +67,8 @@ void save_image(const ImageBuffer& image, const std::filesystem::path& file, con
 
 std::vector<std::byte> save_image_to_memory(const ImageBuffer& image, ImageFormat format,
                                             const SaveOptions& options) {
-    const detail::SampleFormat samples = detail::format_for_memory(format, {image.width(), image.height()}, options);
+    const detail::SampleFormat samples =
+        detail::format_for_memory(format, {image.width(), image.height()}, options);
     detail::OperandChecks{"save_image_to_memory", image.context()}.readable({"image", image.pixels()});
     detail::PackedImage packed{image, format, samples, detail::metadata_to_save(image, options), options};
     packed.finish();
@@ -76,7 +77,8 @@ std::vector<std::byte> save_image_to_memory(const ImageBuffer& image, ImageForma
     return {bytes.begin(), bytes.end()};
 }
 
-void save_image_in_place(const ImageBuffer& image, const std::filesystem::path& file, const LoadOptions& options) {
+void save_image_in_place(const ImageBuffer& image, const std::filesystem::path& file,
+                         const LoadOptions& options) {
     const SaveOptions like_file = DecodedImage::from_file(file, options).in_place_options();
     save_image(image, file, like_file);
 }

@@ -50,7 +50,8 @@ public:
 
     void read(PngChunk chunk) {
         MetadataBlock& block = chunk.block;
-        const bool declares_color = is_among(block.name, {"cICP", "iCCP", "sRGB", "gAMA", "cHRM", "mDCV", "cLLI"});
+        const bool declares_color =
+            is_among(block.name, {"cICP", "iCCP", "sRGB", "gAMA", "cHRM", "mDCV", "cLLI"});
         if (declares_color && chunk.follows_pixels) {
             return;  // As in browsers.
         }
@@ -202,10 +203,10 @@ private:
         if (is_safe || is_among(name, {"tIME", "sPLT", "sCAL", "pCAL", "sTER", "orNT", "caBX"})) {
             metadata_.storage.blocks.push_back(std::move(block));
         } else if (metadata_.unwritable.empty()) {
-            metadata_.unwritable.push_back(name == "acTL"                     ? "an animation"
-                                           : is_among(name, {"gmAP", "gdAT"}) ? "a gain map"
-                                                                              : "a chunk '" + block.name +
-                                                                                    "' that depends on its pixels");
+            metadata_.unwritable.push_back(name == "acTL" ? "an animation"
+                                           : is_among(name, {"gmAP", "gdAT"})
+                                               ? "a gain map"
+                                               : "a chunk '" + block.name + "' that depends on its pixels");
         }
     }
 
@@ -251,7 +252,9 @@ std::string deflated(std::string_view data) {
 
 std::vector<MetadataBlock> png_color_chunks(const HostImage& image) {
     const ColorDeclaration& color = image.metadata.color;
-    const auto fixed = [](auto... values) { return big_endian_bytes<4>(std::llround(values * png_fixed_point)...); };
+    const auto fixed = [](auto... values) {
+        return big_endian_bytes<4>(std::llround(values * png_fixed_point)...);
+    };
     std::vector<MetadataBlock> chunks;
     if (color.cicp) {
         chunks.push_back({"cICP", big_endian_bytes<1>(color.cicp->primaries, color.cicp->transfer, 0, 1)});
@@ -285,11 +288,13 @@ Metadata read_png_chunks(std::vector<PngChunk> chunks, PngDetails details) {
 std::vector<MetadataBlock> png_chunks_for(const HostImage& image, const Storage& storage) {
     const Metadata& metadata = image.metadata;
     const auto* original = std::any_cast<PngDetails>(&storage.details);
-    std::vector<MetadataBlock> chunks =
-        original != nullptr && original->color == metadata.color ? original->color_chunks : png_color_chunks(image);
+    std::vector<MetadataBlock> chunks = original != nullptr && original->color == metadata.color
+                                            ? original->color_chunks
+                                            : png_color_chunks(image);
     if (metadata.density) {
-        chunks.push_back({"pHYs", big_endian_bytes<4>(per_metre(metadata.density->x), per_metre(metadata.density->y)) +
-                                      big_endian_bytes<1>(PNG_RESOLUTION_METER)});
+        chunks.push_back(
+            {"pHYs", big_endian_bytes<4>(per_metre(metadata.density->x), per_metre(metadata.density->y)) +
+                         big_endian_bytes<1>(PNG_RESOLUTION_METER)});
     }
     if (!metadata.exif.empty()) {
         chunks.push_back({"eXIf", metadata.exif});

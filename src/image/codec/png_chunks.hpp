@@ -1,5 +1,5 @@
-// What PNG's ancillary chunks say. libpng hands them over unread, because it knows no cICP before 1.6.45, drops
-// a good profile beside a bad gAMA, and would inflate every text, however many there are.
+// What PNG's ancillary chunks say. libpng hands them over unread, because it knows no cICP before 1.6.45,
+// drops a good profile beside a bad gAMA, and would inflate every text, however many there are.
 #pragma once
 
 #include "image/codec/host_image.hpp"

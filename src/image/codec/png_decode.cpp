@@ -42,9 +42,9 @@ public:
             passes = png_set_interlace_handling(png_);
             png_read_update_info(png_, info_);
         });
-        HostImage image = HostImage::allocate(
-            size, {.type = details.depth == 16 ? SampleType::uint16 : SampleType::uint8,
-                   .order = order_of_channels(png_get_channels(png_, info_))});
+        HostImage image =
+            HostImage::allocate(size, {.type = details.depth == 16 ? SampleType::uint16 : SampleType::uint8,
+                                       .order = order_of_channels(png_get_channels(png_, info_))});
         read_pixels(image, passes);
         const bool has_end = read_end();
         image.metadata = read_png_chunks(std::move(chunks_), std::move(details));
@@ -116,8 +116,8 @@ private:
             png_get_tRNS(png_, info_, &alphas, &alpha_count, nullptr);
         }
         for (int i = 0; i < color_count; ++i) {
-            details.palette.push_back(
-                {colors[i].red, colors[i].green, colors[i].blue, i < alpha_count ? alphas[i] : png_byte{UINT8_MAX}});
+            details.palette.push_back({colors[i].red, colors[i].green, colors[i].blue,
+                                       i < alpha_count ? alphas[i] : png_byte{UINT8_MAX}});
         }
         return details;
     }
@@ -197,7 +197,8 @@ ImageSize png_size(std::string_view file) {
     // libpng would want all the chunks up to the pixels.
     Reader reader{file, png_first_chunk_type};
     if (const std::string_view type = reader.take(png_field_bytes); type != "IHDR") {
-        throw Error{type == "CgBI" ? "Apple's CgBI variant of PNG is not supported" : "its PNG header is damaged"};
+        throw Error{type == "CgBI" ? "Apple's CgBI variant of PNG is not supported"
+                                   : "its PNG header is damaged"};
     }
     return {reader.big_endian(4), reader.big_endian(4)};
 }

@@ -57,11 +57,14 @@ std::string png_background(std::array<unsigned, 3> color, PngLayout& layout) {
         sample >>= 16 - (is_indexed ? 8 : layout.depth);
     }
     if (!is_indexed) {
-        return (layout.color_type & PNG_COLOR_MASK_COLOR) != 0 ? big_endian_bytes<2>(color[0], color[1], color[2])
-                                                               : big_endian_bytes<2>(color[1]);
+        return (layout.color_type & PNG_COLOR_MASK_COLOR) != 0
+                   ? big_endian_bytes<2>(color[0], color[1], color[2])
+                   : big_endian_bytes<2>(color[1]);
     }
     std::vector<Rgba8>& palette = layout.indexed.palette;
-    const auto matches = [&](const Rgba8& entry) { return std::equal(color.begin(), color.end(), entry.begin()); };
+    const auto matches = [&](const Rgba8& entry) {
+        return std::equal(color.begin(), color.end(), entry.begin());
+    };
     const std::size_t index = std::ranges::find_if(palette, matches) - palette.begin();
     if (index >> layout.depth != 0) {
         return {};
@@ -124,7 +127,8 @@ private:
         png_set_filter(png_, PNG_FILTER_TYPE_BASE,
                        layout.indexed.indices.empty() ? PNG_FILTER_SUB | PNG_FILTER_UP : PNG_FILTER_NONE);
         png_set_IHDR(png_, info_, static_cast<png_uint_32>(size.width), static_cast<png_uint_32>(size.height),
-                     layout.depth, layout.color_type, layout.interlaced ? PNG_INTERLACE_ADAM7 : PNG_INTERLACE_NONE,
+                     layout.depth, layout.color_type,
+                     layout.interlaced ? PNG_INTERLACE_ADAM7 : PNG_INTERLACE_NONE,
                      PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
         if (layout.color_type == PNG_COLOR_TYPE_PALETTE) {
             set_palette(layout.indexed.palette);
@@ -148,8 +152,8 @@ private:
     }
 
     void write_chunk(const char* name, std::string_view data) {
-        png_write_chunk(png_, reinterpret_cast<png_const_bytep>(name), reinterpret_cast<png_const_bytep>(data.data()),
-                        data.size());
+        png_write_chunk(png_, reinterpret_cast<png_const_bytep>(name),
+                        reinterpret_cast<png_const_bytep>(data.data()), data.size());
     }
 
     void write_pixels(const HostImage& image, const PngLayout& layout) {

@@ -157,13 +157,14 @@ HostImage decode_tga(std::string_view file) {
     const std::string_view extension = read_tga_footer(file, after_pixels, image.metadata);
     if (image.format.has_alpha() && !extension.empty()) {
         const char attributes = extension[attributes_type];
-        image.format.alpha = attributes == premultiplied_alpha                          ? AlphaMode::premultiplied
+        image.format.alpha = attributes == premultiplied_alpha ? AlphaMode::premultiplied
                              : attributes >= no_data && attributes <= data_to_retain ? AlphaMode::opaque
                                                                                      : AlphaMode::straight;
         if (attributes == data_to_retain) {
             image.metadata.unwritable.emplace_back("a fourth channel that is no alpha");
         }
-    } else if (image.format.has_alpha() && (header.descriptor & alpha_bits) == 0 && is_all_transparent(image)) {
+    } else if (image.format.has_alpha() && (header.descriptor & alpha_bits) == 0 &&
+               is_all_transparent(image)) {
         // Of the writers that declare no alpha, some store it all the same and others pad with zeros.
         image.format.alpha = AlphaMode::opaque;
     }
@@ -177,7 +178,8 @@ HostImage decode_tga(std::string_view file) {
 std::string encode_tga(const HostImage& image, const Storage& storage) {
     const auto* original = std::any_cast<TgaDetails>(&storage.details);
     TgaDetails details = original != nullptr ? *original : TgaDetails{};
-    const unsigned kind = (image.format.is_gray() ? gray : colour) | (details.has_runs ? run_length_flag : 0U);
+    const unsigned kind =
+        (image.format.is_gray() ? gray : colour) | (details.has_runs ? run_length_flag : 0U);
     std::string file = little_endian_bytes<1>(details.id.size(), 0, kind, 0, 0, 0, 0, 0) +
                        little_endian_bytes<2>(0, 0, image.size.width, image.size.height) +
                        little_endian_bytes<1>(8 * image.format.channels(), image.format.has_alpha() ? 8 : 0) +

@@ -94,7 +94,8 @@ double mean_quantizer(Vp8Bits bits) {
 
 int estimate_vp8_quality(std::string_view frame) {
     constexpr std::size_t uncoded_header_bytes = 10;
-    const double quantizer = mean_quantizer(Vp8Bits{frame.substr(std::min(uncoded_header_bytes, frame.size()))});
+    const double quantizer =
+        mean_quantizer(Vp8Bits{frame.substr(std::min(uncoded_header_bytes, frame.size()))});
     // libwebp aims at a file size, which goes with the cube of the step. Qualities to 75 span half of that.
     const double size = std::pow(1 - (quantizer + 0.5) / 127, 3);
     const double quality = size < 0.5 ? 150 * size : 50 * (size + 1);

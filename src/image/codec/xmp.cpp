@@ -21,8 +21,8 @@ constexpr XmpNamespace basic_namespace{"http://ns.adobe.com/xap/1.0/", "xmp"};
 std::string qualified_name(std::string_view xmp, const XmpNamespace& space, std::string_view name) {
     constexpr std::string_view declaration = "xmlns:";
     std::string_view prefix = space.usual_prefix;
-    const std::size_t uri =
-        std::min(xmp.find('"' + std::string{space.uri} + '"'), xmp.find('\'' + std::string{space.uri} + '\''));
+    const std::size_t uri = std::min(xmp.find('"' + std::string{space.uri} + '"'),
+                                     xmp.find('\'' + std::string{space.uri} + '\''));
     if (const std::size_t start = xmp.rfind(declaration, uri); uri != nowhere && start != nowhere) {
         prefix = xmp.substr(start + declaration.size());
         prefix = prefix.substr(0, prefix.find_first_of("= \t\r\n:"));

@@ -7,7 +7,8 @@
 
 namespace clkit::detail {
 
-/// Makes the packet describe an upright image of `size`, and removes its thumbnails. The rest keeps its bytes.
+/// Makes the packet describe an upright image of `size`, and removes its thumbnails. The rest keeps its
+/// bytes.
 std::string corrected_xmp(std::string xmp, ImageSize size);
 
 }  // namespace clkit::detail

@@ -82,7 +82,8 @@ TEST_CASE("JPEG loads the same with any entropy coding, and without its tables o
     CHECK(mean_difference(expected, source) < 1);
     for (const bool progressive : {false, true}) {
         const std::string huffman = jpeg_by_libjpeg(source, {.progressive = progressive});
-        const std::string arithmetic = jpeg_by_libjpeg(source, {.progressive = progressive, .arithmetic = true});
+        const std::string arithmetic =
+            jpeg_by_libjpeg(source, {.progressive = progressive, .arithmetic = true});
         CHECK(max_difference(load_raw(arithmetic), expected) == 0);
         CHECK(max_difference(load_raw(huffman.substr(0, huffman.size() - end_marker.size())), expected) == 0);
         check_cuts_refused(huffman);
@@ -98,7 +99,8 @@ TEST_CASE("JPEG's inks load from CMYK and YCCK") {
     const Picture inks{8, 8, std::vector(64, Colour{1, 0.5, 0.25, 0.8})};
     const Picture expected{8, 8, std::vector(64, Colour{0.8, 0.4, 0.2, 1})};
     for (const auto space : {JpegCoding::cmyk, JpegCoding::ycck}) {
-        CHECK(max_difference(load_raw(jpeg_by_libjpeg(inks, {.quality = 100, .space = space})), expected) < 2);
+        CHECK(max_difference(load_raw(jpeg_by_libjpeg(inks, {.quality = 100, .space = space})), expected) <
+              2);
     }
 }
 

@@ -32,17 +32,24 @@ std::string camera_exif(bool big, bool adobe_rgb = false) {
     };
     const auto word = [&](int tag, int value) { return entry(tag, 3, 1, number(2, {value, 0})); };
     const auto pointer = [&](int tag, std::int64_t value) { return entry(tag, 4, 1, number(4, {value})); };
-    enum Offset { photo = 74, interoperability = 140, second = 158, densities = 188, note = 204, thumbnail = 219 };
+    enum Offset {
+        photo = 74,
+        interoperability = 140,
+        second = 158,
+        densities = 188,
+        note = 204,
+        thumbnail = 219
+    };
     return (big ? "MM" : "II") + number(2, {42}) + number(4, {8}) +  //
            number(2, {5}) + word(0x112, 6) + entry(0x11A, 5, 1, number(4, {densities})) +
-           entry(0x11B, 5, 1, number(4, {densities + 8})) + entry(0x8298, 2, 4, "Ann\0"s) + pointer(0x8769, photo) +
-           number(4, {second}) +  //
+           entry(0x11B, 5, 1, number(4, {densities + 8})) + entry(0x8298, 2, 4, "Ann\0"s) +
+           pointer(0x8769, photo) + number(4, {second}) +  //
            number(2, {5}) + entry(0x927C, 7, std::ssize(maker_note), number(4, {note})) +
            word(0xA001, adobe_rgb ? 0xFFFF : 1) + word(0xA002, 24) + pointer(0xA003, 16) +
-           pointer(0xA005, interoperability) + number(4, {0}) +  //
+           pointer(0xA005, interoperability) + number(4, {0}) +                                 //
            number(2, {1}) + entry(1, 2, 4, adobe_rgb ? "R03\0"s : "R98\0"s) + number(4, {0}) +  //
-           number(2, {2}) + pointer(0x201, thumbnail) + pointer(0x202, std::ssize(old_thumbnail)) + number(4, {0}) +
-           number(4, {300, 1, 150, 1}) + maker_note + old_thumbnail;
+           number(2, {2}) + pointer(0x201, thumbnail) + pointer(0x202, std::ssize(old_thumbnail)) +
+           number(4, {0}) + number(4, {300, 1, 150, 1}) + maker_note + old_thumbnail;
 }
 
 std::string camera_xmp(int orientation, int width, const std::string& thumbnails = "") {
@@ -54,8 +61,9 @@ std::string camera_xmp(int orientation, int width, const std::string& thumbnails
 
 std::string camera_jpeg(const JpegCoding& coding = {}, bool big = false) {
     const std::string xmp = camera_xmp(6, 24, "<xmp:Thumbnails>an old thumbnail</xmp:Thumbnails>");
-    return with_segments(jpeg_by_libjpeg(waves(24, 16), coding),
-                         jpeg_segment(app1, exif_start + camera_exif(big)) + jpeg_segment(app1, xmp_start + xmp));
+    return with_segments(
+        jpeg_by_libjpeg(waves(24, 16), coding),
+        jpeg_segment(app1, exif_start + camera_exif(big)) + jpeg_segment(app1, xmp_start + xmp));
 }
 
 clkit::detail::HostImage decoded(std::string_view contents) {
@@ -174,8 +182,10 @@ TEST_CASE("a JPEG file's profile is joined from its pieces, and EXIF may say Ado
     const double green = load_raw(adobe).colours.at(0)[1];
     CHECK(loaded(adobe).read().at(0).g == doctest::Approx(std::pow(green, 563.0 / 256)).epsilon(1e-3));
     // The tags must not outlive the space that they name.
-    const clkit::SaveOptions as_srgb{.jpeg_quality = 100, .color_space = clkit::ColorSpace::srgb, .keep_metadata = true};
-    CHECK(decoded(saved(loaded(adobe), ImageFormat::jpeg, as_srgb)).metadata.color == clkit::detail::ColorDeclaration{});
+    const clkit::SaveOptions as_srgb{
+        .jpeg_quality = 100, .color_space = clkit::ColorSpace::srgb, .keep_metadata = true};
+    CHECK(decoded(saved(loaded(adobe), ImageFormat::jpeg, as_srgb)).metadata.color ==
+          clkit::detail::ColorDeclaration{});
     CHECK(decoded(edited_in_place(adobe)).metadata.color == decoded(adobe).metadata.color);
 }
 
@@ -191,13 +201,15 @@ TEST_CASE("a new file gets the resolution, and other metadata only if asked") {
         check_camera_metadata(saved(photo, ImageFormat::jpeg, {.keep_metadata = true}));
         check_camera_metadata(saved(photo, ImageFormat::png, {.keep_metadata = true}));
     }
-    const ImageBuffer wordy = loaded(gray_png(png_chunk("tEXtXML:com.adobe.xmp\0"s + std::string(70'000, ' '))));
+    const ImageBuffer wordy =
+        loaded(gray_png(png_chunk("tEXtXML:com.adobe.xmp\0"s + std::string(70'000, ' '))));
     check_refused<clkit::ImageError>([&] { return saved(wordy, ImageFormat::jpeg, {.keep_metadata = true}); },
                                      {"XMP", "70000"});
 }
 
 TEST_CASE("a saved file embeds its profile, and its codes survive") {
-    const std::string p3 = saved(loaded(camera_jpeg()), ImageFormat::png, {.color_space = clkit::ColorSpace::display_p3});
+    const std::string p3 =
+        saved(loaded(camera_jpeg()), ImageFormat::png, {.color_space = clkit::ColorSpace::display_p3});
     const std::string profile = decoded(p3).metadata.color.icc_profile;
     CHECK(profile.substr(36, 4) == "acsp");
     for (const ImageFormat format : {ImageFormat::png, ImageFormat::bmp, ImageFormat::jpeg}) {
@@ -210,8 +222,10 @@ TEST_CASE("a saved file embeds its profile, and its codes survive") {
 TEST_CASE("saving to memory gives the bytes of the file") {
     const TemporaryFolder folder;
     const ImageBuffer photo = loaded(camera_jpeg());
-    for (const auto& [format, name] : {std::pair{ImageFormat::png, "a.png"}, {ImageFormat::jpeg, "a.jpg"},
-                                       {ImageFormat::tga, "a.tga"}, {ImageFormat::hdr, "a.hdr"}}) {
+    for (const auto& [format, name] : {std::pair{ImageFormat::png, "a.png"},
+                                       {ImageFormat::jpeg, "a.jpg"},
+                                       {ImageFormat::tga, "a.tga"},
+                                       {ImageFormat::hdr, "a.hdr"}}) {
         clkit::save_image(photo, folder.path() / name, {.png_bits = 16});
         CHECK(saved(photo, format, {.png_bits = 16}) == contents_of(folder.path() / name));
     }
@@ -253,7 +267,8 @@ TEST_CASE("in place, options can still be changed") {
     const std::string after = saved(source.upload(context()), ImageFormat::jpeg, options);
     const std::string expected = jpeg_by_libjpeg(waves(32, 32), {.quality = 95, .luma_across = 2});
     CHECK(after.substr(0, after.find("\xFF\xC4")) == expected.substr(0, expected.find("\xFF\xC4")));
-    check_refused([&] { return saved(source.upload(context()), ImageFormat::png, options); }, {"JPEG", "PNG"});
+    check_refused([&] { return saved(source.upload(context()), ImageFormat::png, options); },
+                  {"JPEG", "PNG"});
 }
 
 TEST_CASE("in place, a PNG file keeps its kind of pixels and its chunks") {
@@ -273,7 +288,8 @@ TEST_CASE("in place, a PNG file keeps its kind of pixels and its chunks") {
         const std::string before = png_start(2, 1, bits, color_type) + gamma + text + chunks +
                                    png_chunk("IDAT" + zlib_packed('\0' + row)) + own + png_chunk("IEND");
         const std::string after = edited_in_place(before);
-        CHECK(after.substr(0, after.find("IDAT") - 4) == before.substr(0, header_bytes) + gamma + text + own + chunks);
+        CHECK(after.substr(0, after.find("IDAT") - 4) ==
+              before.substr(0, header_bytes) + gamma + text + own + chunks);
         CHECK(max_difference(load_raw(after), load_raw(before)) == 0);
     }
 
@@ -291,17 +307,19 @@ TEST_CASE("in place, BMP, TGA and HDR files keep their headers") {
 
     std::string tga = tga_header(2, 1, 2, 32, 8) + "id" + bytes({1, 2, 3, 255, 4, 5, 6, 255});
     tga[0] = 2;
-    tga += little_endian(2, {495}) + "Ann" + std::string(489, '\0') + '\3' + little_endian(4, {std::ssize(tga), 0}) +
-           "TRUEVISION-XFILE.\0"s;
+    tga += little_endian(2, {495}) + "Ann" + std::string(489, '\0') + '\3' +
+           little_endian(4, {std::ssize(tga), 0}) + "TRUEVISION-XFILE.\0"s;
     CHECK(edited_in_place(tga) == tga);
 
-    const std::string hdr = "#?RADIANCE\n# by Ann\nEXPOSURE=2\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\x80\x40\x20\x82";
+    const std::string hdr =
+        "#?RADIANCE\n# by Ann\nEXPOSURE=2\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\x80\x40\x20\x82";
     CHECK(edited_in_place(hdr) == hdr);
 }
 
 TEST_CASE("in place, a file that holds more than can be written back is left alone") {
     const std::string jpeg = jpeg_by_libjpeg(waves(8, 8));
-    const std::string gain_map = with_segments(jpeg, jpeg_segment(app1, "http://ns.adobe.com/hdr-gain-map/1.0/"));
+    const std::string gain_map =
+        with_segments(jpeg, jpeg_segment(app1, "http://ns.adobe.com/hdr-gain-map/1.0/"));
     const TemporaryFolder folder;
     for (const auto& [contents, reason] : std::initializer_list<std::pair<std::string, const char*>>{
              {jpeg + gain_map, "a gain map"},
@@ -314,7 +332,8 @@ TEST_CASE("in place, a file that holds more than can be written back is left alo
              {"P5 1 1 255\na", "PNM"}}) {
         const std::filesystem::path file = folder.write("photo.png", contents);
         const ImageBuffer image = clkit::load_image(context(), file);
-        check_refused<clkit::ImageError>([&] { clkit::save_image_in_place(image, file); }, {"photo.png", reason});
+        check_refused<clkit::ImageError>([&] { clkit::save_image_in_place(image, file); },
+                                         {"photo.png", reason});
         CHECK(contents_of(file) == contents);
     }
     CHECK(load_raw(edited_in_place(jpeg + std::string(100, '\0'))).width == 8);

@@ -20,7 +20,8 @@ struct ExrLayer {
     int part = 0;
     std::string prefix;  ///< Of its channels' names, with the dot.
     Kind kind = Kind::data;
-    /// One channel for gray, or else three, of which a missing one has no name. RY, Y and BY are in that order.
+    /// One channel for gray, or else three, of which a missing one has no name. RY, Y and BY are in that
+    /// order.
     std::vector<std::string> colors;
     std::string alpha;
 };

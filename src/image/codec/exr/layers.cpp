@@ -46,7 +46,8 @@ ExrLayer layer_of(ExrChannels channels) {
                        : ExrLayer{.kind = rgb, .colors = colors, .alpha = alpha};
     }
     if (channels.contains("y") && channels.contains("ry") && channels.contains("by")) {
-        return {.kind = luminance_chroma, .colors = {take({"ry"}), take({"y"}), take({"by"})}, .alpha = alpha};
+        return {
+            .kind = luminance_chroma, .colors = {take({"ry"}), take({"y"}), take({"by"})}, .alpha = alpha};
     }
     if (channels.contains("y") && !channels.contains("x")) {
         return {.kind = luminance, .colors = {take({"y"})}, .alpha = alpha};
@@ -68,7 +69,8 @@ bool is_flat(const Imf::Header& part) {
     return !part.hasType() || Imf::isImage(part.type());
 }
 
-/// A layer is named by its prefix. Its part's name stands in for a missing prefix, and tells equal ones apart.
+/// A layer is named by its prefix. Its part's name stands in for a missing prefix, and tells equal ones
+/// apart.
 std::vector<ExrLayer> layers_in(const std::vector<Imf::Header>& parts) {
     std::vector<ExrLayer> layers;
     std::set<std::string> names;
@@ -130,9 +132,9 @@ ExrLayer choose_exr_layer(const std::vector<Imf::Header>& parts, std::string_vie
             known.emplace_back(layer.name);
         }
     }
-    throw Error{fmt::format("it has no layer or channel '{}'. {}", name,
-                            known.empty() ? "It has no named layers"
-                                          : fmt::format("Its layers are {}", fmt::join(known, ", ")))};
+    throw Error{fmt::format(
+        "it has no layer or channel '{}'. {}", name,
+        known.empty() ? "It has no named layers" : fmt::format("Its layers are {}", fmt::join(known, ", ")))};
 }
 
 }  // namespace clkit::detail

@@ -116,7 +116,8 @@ Sample* origin_of(std::vector<Sample>& row, std::ptrdiff_t first) {
     return reinterpret_cast<Sample*>(address);  // NOLINT(performance-no-int-to-ptr)
 }
 
-/// Sets one channel of the pixels of row `y` that are in both windows. `sample_at` counts from the data's left.
+/// Sets one channel of the pixels of row `y` that are in both windows. `sample_at` counts from the data's
+/// left.
 template <class Sample, class SampleAt>
 void place_exr_row(const Imf::Header& part, int y, std::size_t channel, const HostImage& image,
                    const SampleAt& sample_at) {
@@ -156,10 +157,11 @@ void read_exr_channels(Imf::InputPart part, const ExrLayer& layer, const HostIma
         rows.emplace_back(size_of(data).width, Sample{index == layer.colors.size() ? 1.0F : 0.0F});
         if (const Imf::Channel* channel = header.channels().findChannel(sources[index])) {
             sampling[index] = channel->xSampling;
-            frame.insert(sources[index],
-                         Imf::Slice{std::is_same_v<Sample, float> ? Imf::FLOAT : Imf::HALF,
-                                    reinterpret_cast<char*>(origin_of(rows.back(), data.min.x / sampling[index])),
-                                    sizeof(Sample), 0, channel->xSampling, channel->ySampling});
+            frame.insert(
+                sources[index],
+                Imf::Slice{std::is_same_v<Sample, float> ? Imf::FLOAT : Imf::HALF,
+                           reinterpret_cast<char*>(origin_of(rows.back(), data.min.x / sampling[index])),
+                           sizeof(Sample), 0, channel->xSampling, channel->ySampling});
         }
     }
     part.setFrameBuffer(frame);
@@ -168,7 +170,8 @@ void read_exr_channels(Imf::InputPart part, const ExrLayer& layer, const HostIma
         for (std::size_t index = 0; index < sources.size(); ++index) {
             const Sample* row = rows[index].data();
             const int step = sampling[index];
-            place_exr_row<Sample>(header, y, index, image, [=](int x) { return row[step == 1 ? x : x / step]; });
+            place_exr_row<Sample>(header, y, index, image,
+                                  [=](int x) { return row[step == 1 ? x : x / step]; });
         }
     }
 }
@@ -199,8 +202,8 @@ void read_filtered_chroma(std::string_view file, const ExrLayer& layer, const Ho
 }
 
 void convert_from_chroma(const Imf::Header& part, const HostImage& image) {
-    const Imath::V3f weights =
-        Imf::RgbaYca::computeYw(Imf::hasChromaticities(part) ? Imf::chromaticities(part) : Imf::Chromaticities{});
+    const Imath::V3f weights = Imf::RgbaYca::computeYw(
+        Imf::hasChromaticities(part) ? Imf::chromaticities(part) : Imf::Chromaticities{});
     const std::span samples = image.samples<Imath::half>();
     for (std::size_t at = 0; at < samples.size(); at += image.format.channels()) {
         Imf::Rgba pixel{samples[at], samples[at + 1], samples[at + 2]};
@@ -268,7 +271,8 @@ Metadata exr_metadata(const std::vector<Imf::Header>& parts, const ExrLayer& lay
                                     point(points.white)};
     }
     if (Imf::hasXDensity(part)) {
-        metadata.density = density_from(Imf::xDensity(part), Imf::xDensity(part) * part.pixelAspectRatio(), 1);
+        metadata.density =
+            density_from(Imf::xDensity(part), Imf::xDensity(part) * part.pixelAspectRatio(), 1);
     }
     metadata.storage.compression = part.compression();
     metadata.storage.details = ExrDetails{part, layer};

@@ -117,7 +117,8 @@ std::string encode_exr(const HostImage& image, const Storage& storage) {
                 continue;
             }
             const Imf::Channel* before = old.header.channels().findChannel(name);
-            const bool narrows = had_floats && before != nullptr && before->type == Imf::HALF && type == Imf::FLOAT;
+            const bool narrows =
+                had_floats && before != nullptr && before->type == Imf::HALF && type == Imf::FLOAT;
             header.channels().insert(
                 name, Imf::Channel{narrows ? Imf::HALF : type, 1, 1, before != nullptr && before->pLinear});
             if (narrows) {

@@ -84,7 +84,8 @@ private:
         const std::size_t bytes = field.count * unit;
         std::string_view source = entry.rest();
         if (bytes > numbers_.offset_bytes) {
-            source = tiff_.substr(std::min<std::uint64_t>(numbers_.take(entry, numbers_.offset_bytes), tiff_.size()));
+            source = tiff_.substr(
+                std::min<std::uint64_t>(numbers_.take(entry, numbers_.offset_bytes), tiff_.size()));
         }
         if (source.size() < bytes) {
             is_whole_ = false;
@@ -99,7 +100,8 @@ private:
             directory.fields.emplace(tag, std::move(field));
         } else if (field.count == 1 && std::ranges::none_of(directory.children, has_tag)) {
             Reader pointer{source};
-            directory.children.push_back(read(numbers_.take(pointer, static_cast<unsigned>(unit)), depth + 1));
+            directory.children.push_back(
+                read(numbers_.take(pointer, static_cast<unsigned>(unit)), depth + 1));
             directory.children.back().pointer_tag = tag;
         }
     }
@@ -119,7 +121,8 @@ std::uint64_t append_aligned(std::string& tiff, std::string_view bytes) {
 }
 
 /// The directory comes before what it points to, as some readers of EXIF expect.
-std::uint64_t append_directory(std::string& tiff, const TiffNumbers& numbers, const TiffDirectory& directory) {
+std::uint64_t append_directory(std::string& tiff, const TiffNumbers& numbers,
+                               const TiffDirectory& directory) {
     const unsigned wide = numbers.offset_bytes;
     const std::size_t entry_bytes = 4 + 2 * std::size_t{wide};
     const std::size_t most_entries = directory.fields.size() + directory.children.size();
@@ -134,8 +137,9 @@ std::uint64_t append_directory(std::string& tiff, const TiffNumbers& numbers, co
         entries[tag] = numbers.text(field.type, 2) + numbers.text(field.count, wide) + value;
     }
     for (const TiffDirectory& child : directory.children) {
-        entries[child.pointer_tag] = numbers.text(wide == 4 ? TIFF_LONG : TIFF_IFD8, 2) + numbers.text(1, wide) +
-                       numbers.text(append_directory(tiff, numbers, child), wide);
+        entries[child.pointer_tag] = numbers.text(wide == 4 ? TIFF_LONG : TIFF_IFD8, 2) +
+                                     numbers.text(1, wide) +
+                                     numbers.text(append_directory(tiff, numbers, child), wide);
     }
     std::string table = numbers.text(entries.size(), numbers.count_bytes);
     for (const auto& [tag, entry] : entries) {

@@ -20,7 +20,8 @@ struct TiffFile::Callbacks {
     static tmsize_t read(thandle_t handle, void* bytes, tmsize_t count) {
         std::uint64_t& position = self(handle).position_;
         const std::string_view all = contents(handle);
-        const std::size_t copied = position < all.size() ? all.copy(static_cast<char*>(bytes), count, position) : 0;
+        const std::size_t copied =
+            position < all.size() ? all.copy(static_cast<char*>(bytes), count, position) : 0;
         position += copied;
         return static_cast<tmsize_t>(copied);
     }
@@ -48,7 +49,8 @@ struct TiffFile::Callbacks {
     static int close(thandle_t /*handle*/) { return 0; }
 
     /// Returning 1 keeps a message from the handlers of the whole process, which print.
-    static int fail(TIFF* /*tiff*/, void* handle, const char* /*module*/, const char* format, va_list values) try {
+    static int fail(TIFF* /*tiff*/, void* handle, const char* /*module*/, const char* format,
+                    va_list values) try {
         std::array<char, 256> message{};
         std::vsnprintf(message.data(), message.size(), format, values);
         std::string& failure = self(handle).failure_;

@@ -15,10 +15,14 @@ namespace clkit::detail {
 class TiffFile {
 public:
     /// For reading. The contents must outlive this object.
-    static TiffFile in_memory(std::string_view contents) { return TiffFile{"rm", contents, nullptr, nullptr}; }
+    static TiffFile in_memory(std::string_view contents) {
+        return TiffFile{"rm", contents, nullptr, nullptr};
+    }
     static TiffFile on_disk(const std::filesystem::path& file) { return TiffFile{"rm", {}, nullptr, &file}; }
     /// For writing to `contents`, with libtiff's letters for the mode.
-    static TiffFile into(std::string& contents, const char* mode) { return TiffFile{mode, {}, &contents, nullptr}; }
+    static TiffFile into(std::string& contents, const char* mode) {
+        return TiffFile{mode, {}, &contents, nullptr};
+    }
 
     TiffFile(const TiffFile&) = delete;
     TiffFile& operator=(const TiffFile&) = delete;
@@ -43,7 +47,8 @@ public:
 private:
     struct Callbacks;
 
-    TiffFile(const char* mode, std::string_view input, std::string* output, const std::filesystem::path* file);
+    TiffFile(const char* mode, std::string_view input, std::string* output,
+             const std::filesystem::path* file);
 
     std::string_view input_;
     std::string* output_;

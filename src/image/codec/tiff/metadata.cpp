@@ -16,14 +16,15 @@ using namespace std::string_view_literals;
 /// They describe how the pixels are stored, so the encoder makes its own.
 bool is_structural(std::uint16_t tag) {
     constexpr std::array tags{
-        TIFFTAG_IMAGEWIDTH, TIFFTAG_IMAGELENGTH, TIFFTAG_BITSPERSAMPLE, TIFFTAG_COMPRESSION, TIFFTAG_PHOTOMETRIC,
-        TIFFTAG_FILLORDER, TIFFTAG_STRIPOFFSETS, TIFFTAG_ORIENTATION, TIFFTAG_SAMPLESPERPIXEL, TIFFTAG_ROWSPERSTRIP,
-        TIFFTAG_STRIPBYTECOUNTS, TIFFTAG_MINSAMPLEVALUE, TIFFTAG_MAXSAMPLEVALUE, TIFFTAG_XRESOLUTION,
-        TIFFTAG_YRESOLUTION, TIFFTAG_PLANARCONFIG, TIFFTAG_FREEOFFSETS, TIFFTAG_FREEBYTECOUNTS,
-        TIFFTAG_GROUP3OPTIONS, TIFFTAG_GROUP4OPTIONS, TIFFTAG_RESOLUTIONUNIT, TIFFTAG_PREDICTOR, TIFFTAG_COLORMAP,
-        TIFFTAG_TILEWIDTH, TIFFTAG_TILELENGTH, TIFFTAG_TILEOFFSETS, TIFFTAG_TILEBYTECOUNTS, TIFFTAG_SUBIFD,
-        TIFFTAG_EXTRASAMPLES, TIFFTAG_SAMPLEFORMAT, TIFFTAG_SMINSAMPLEVALUE, TIFFTAG_SMAXSAMPLEVALUE,
-        TIFFTAG_JPEGTABLES, TIFFTAG_MATTEING, TIFFTAG_DATATYPE};
+        TIFFTAG_IMAGEWIDTH,      TIFFTAG_IMAGELENGTH,    TIFFTAG_BITSPERSAMPLE,   TIFFTAG_COMPRESSION,
+        TIFFTAG_PHOTOMETRIC,     TIFFTAG_FILLORDER,      TIFFTAG_STRIPOFFSETS,    TIFFTAG_ORIENTATION,
+        TIFFTAG_SAMPLESPERPIXEL, TIFFTAG_ROWSPERSTRIP,   TIFFTAG_STRIPBYTECOUNTS, TIFFTAG_MINSAMPLEVALUE,
+        TIFFTAG_MAXSAMPLEVALUE,  TIFFTAG_XRESOLUTION,    TIFFTAG_YRESOLUTION,     TIFFTAG_PLANARCONFIG,
+        TIFFTAG_FREEOFFSETS,     TIFFTAG_FREEBYTECOUNTS, TIFFTAG_GROUP3OPTIONS,   TIFFTAG_GROUP4OPTIONS,
+        TIFFTAG_RESOLUTIONUNIT,  TIFFTAG_PREDICTOR,      TIFFTAG_COLORMAP,        TIFFTAG_TILEWIDTH,
+        TIFFTAG_TILELENGTH,      TIFFTAG_TILEOFFSETS,    TIFFTAG_TILEBYTECOUNTS,  TIFFTAG_SUBIFD,
+        TIFFTAG_EXTRASAMPLES,    TIFFTAG_SAMPLEFORMAT,   TIFFTAG_SMINSAMPLEVALUE, TIFFTAG_SMAXSAMPLEVALUE,
+        TIFFTAG_JPEGTABLES,      TIFFTAG_MATTEING,       TIFFTAG_DATATYPE};
     const bool is_of_jpeg_or_ycbcr = tag >= TIFFTAG_JPEGPROC && tag <= TIFFTAG_REFERENCEBLACKWHITE;
     return is_of_jpeg_or_ycbcr || std::ranges::find(tags, tag) != tags.end();
 }
@@ -67,7 +68,10 @@ void swap_byte_order(TiffDirectory& directory) {
 std::optional<PixelDensity> tiff_density(const TiffFile& file) {
     const auto unit = file.field<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH);
     const float across = file.field(TIFFTAG_XRESOLUTION, 0.0F);
-    return density_from(across, file.field(TIFFTAG_YRESOLUTION, across), unit == RESUNIT_CENTIMETER ? centimetres_per_inch : unit == RESUNIT_INCH ? 1 : 0);
+    return density_from(across, file.field(TIFFTAG_YRESOLUTION, across),
+                        unit == RESUNIT_CENTIMETER ? centimetres_per_inch
+                        : unit == RESUNIT_INCH     ? 1
+                                                   : 0);
 }
 
 /// libjpeg's quality scales the standard table, whose first is for luma.
@@ -81,10 +85,12 @@ int tiff_jpeg_quality(std::string_view tables) {
         return without_tables;
     }
     const std::string_view table = tables.substr(marker + before_entries, entries);
-    const double percent = 100 / standard_sum * std::accumulate(table.begin(), table.end(), 0, [](int sum, char entry) {
-                               return sum + static_cast<std::uint8_t>(entry);
-                           });
-    return std::clamp(static_cast<int>(std::lround(percent <= 100 ? 100 - percent / 2 : 5000 / percent)), 1, 100);
+    const double percent =
+        100 / standard_sum * std::accumulate(table.begin(), table.end(), 0, [](int sum, char entry) {
+            return sum + static_cast<std::uint8_t>(entry);
+        });
+    return std::clamp(static_cast<int>(std::lround(percent <= 100 ? 100 - percent / 2 : 5000 / percent)), 1,
+                      100);
 }
 
 std::vector<std::string> unwritable_in_tiff(const TiffFile& file, const TiffLayout& layout,
@@ -97,7 +103,8 @@ std::vector<std::string> unwritable_in_tiff(const TiffFile& file, const TiffLayo
         }
     };
     const auto points_elsewhere = [](const auto& entry) {
-        return entry.first == TIFFTAG_SUBIFD || entry.second.type == TIFF_IFD || entry.second.type == TIFF_IFD8;
+        return entry.first == TIFFTAG_SUBIFD || entry.second.type == TIFF_IFD ||
+               entry.second.type == TIFF_IFD8;
     };
     note(TIFFLastDirectory(file.get()) == 0, "more pages");
     note(std::ranges::any_of(fields, points_elsewhere), "further images or directories");
@@ -115,10 +122,10 @@ std::vector<std::string> unwritable_in_tiff(const TiffFile& file, const TiffLayo
     const bool is_float = layout.number_format == SAMPLEFORMAT_IEEEFP;
     note(layout.number_format == SAMPLEFORMAT_INT, "signed samples");
     note(layout.bits > 16 && !(is_float && layout.bits == 32), "samples of a depth that is only read");
-    constexpr std::array written{COMPRESSION_NONE,      COMPRESSION_CCITTRLE, COMPRESSION_CCITTFAX3,
-                                 COMPRESSION_CCITTFAX4, COMPRESSION_LZW,      COMPRESSION_JPEG,
-                                 COMPRESSION_ADOBE_DEFLATE, COMPRESSION_DEFLATE, COMPRESSION_PACKBITS,
-                                 COMPRESSION_LZMA,      COMPRESSION_ZSTD};
+    constexpr std::array written{COMPRESSION_NONE,          COMPRESSION_CCITTRLE, COMPRESSION_CCITTFAX3,
+                                 COMPRESSION_CCITTFAX4,     COMPRESSION_LZW,      COMPRESSION_JPEG,
+                                 COMPRESSION_ADOBE_DEFLATE, COMPRESSION_DEFLATE,  COMPRESSION_PACKBITS,
+                                 COMPRESSION_LZMA,          COMPRESSION_ZSTD};
     note(std::ranges::find(written, layout.compression) == written.end(), "a compression that is only read");
     return found;
 }
@@ -143,8 +150,12 @@ Metadata read_tiff_metadata(const TiffFile& file, const TiffLayout& layout, Firs
     storage.compression = layout.compression;
     // A compression's own tags have other types under another compression.
     switch (layout.compression) {
-        case COMPRESSION_JPEG: storage.quality = tiff_jpeg_quality(take_value(tags, TIFFTAG_JPEGTABLES)); break;
-        case COMPRESSION_CCITTFAX3: details.fax_options = file.field<std::uint32_t>(TIFFTAG_GROUP3OPTIONS, 0); break;
+        case COMPRESSION_JPEG:
+            storage.quality = tiff_jpeg_quality(take_value(tags, TIFFTAG_JPEGTABLES));
+            break;
+        case COMPRESSION_CCITTFAX3:
+            details.fax_options = file.field<std::uint32_t>(TIFFTAG_GROUP3OPTIONS, 0);
+            break;
         case COMPRESSION_LZW:
         case COMPRESSION_ADOBE_DEFLATE:
         case COMPRESSION_DEFLATE:
@@ -158,7 +169,8 @@ Metadata read_tiff_metadata(const TiffFile& file, const TiffLayout& layout, Firs
         TIFFGetFieldDefaulted(file.get(), TIFFTAG_YCBCRSUBSAMPLING, &across, &down);
         storage.chroma = ChromaSampling{across, down};
     }
-    if (const std::string resources = without_photoshop_thumbnail(take_value(tags, TIFFTAG_PHOTOSHOP)); !resources.empty()) {
+    if (const std::string resources = without_photoshop_thumbnail(take_value(tags, TIFFTAG_PHOTOSHOP));
+        !resources.empty()) {
         tags.fields[TIFFTAG_PHOTOSHOP] = {TIFF_BYTE, resources.size(), resources};
     }
     details.resolution_unit = file.field(TIFFTAG_RESOLUTIONUNIT, details.resolution_unit);

@@ -11,7 +11,8 @@ namespace clkit::detail {
 namespace {
 
 ImageSize stored_size(const TiffFile& file) {
-    return {file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH, 0), file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH, 0)};
+    return {file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH, 0),
+            file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH, 0)};
 }
 
 Orientation tiff_orientation(const TiffFile& file) {
@@ -57,7 +58,8 @@ void find_alpha(const TiffFile& file, const TiffDirectory& first, TiffLayout& la
             layout.is_premultiplied = kinds[index] == EXTRASAMPLE_ASSOCALPHA;
         }
     }
-    // Some writers leave the tag out. Where it is there and says "unspecified", the sample is a mask or an ink.
+    // Some writers leave the tag out. Where it is there and says "unspecified", the sample is a mask or an
+    // ink.
     if (!first.fields.contains(TIFFTAG_EXTRASAMPLES) && layout.samples == layout.colors + 1) {
         layout.alpha_sample = layout.colors;
     }
@@ -70,21 +72,23 @@ TiffLayout tiff_layout(TiffFile& file, const TiffDirectory& first) {
         throw Error{fmt::format("TIFF with compression {} is not supported", layout.compression)};
     }
     layout.samples = file.field(TIFFTAG_SAMPLESPERPIXEL, layout.samples);
-    layout.photometric = file.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC,
-                                                   layout.samples >= 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
+    layout.photometric = file.field<std::uint16_t>(
+        TIFFTAG_PHOTOMETRIC, layout.samples >= 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
     if (layout.compression == COMPRESSION_SGILOG || layout.compression == COMPRESSION_SGILOG24) {
         file.set(TIFFTAG_SGILOGDATAFMT, SGILOGDATAFMT_FLOAT);
     }
     layout.bits = file.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE, 1);
     layout.number_format = file.field(TIFFTAG_SAMPLEFORMAT, layout.number_format);
-    layout.is_planar = layout.samples > 1 && file.field<std::uint16_t>(TIFFTAG_PLANARCONFIG, 0) == PLANARCONFIG_SEPARATE;
+    layout.is_planar =
+        layout.samples > 1 && file.field<std::uint16_t>(TIFFTAG_PLANARCONFIG, 0) == PLANARCONFIG_SEPARATE;
     layout.colors = colors_in(layout.photometric, layout.samples);
     if (layout.samples < layout.colors ||
         (layout.colors == 4 && file.field<std::uint16_t>(TIFFTAG_INKSET, INKSET_CMYK) != INKSET_CMYK)) {
         throw Error{fmt::format("its {} samples do not make gray, RGB or CMYK", layout.samples)};
     }
     find_alpha(file, first, layout);
-    const std::size_t rows = std::min<std::size_t>(file.field(TIFFTAG_ROWSPERSTRIP, UINT32_MAX), layout.size.height);
+    const std::size_t rows =
+        std::min<std::size_t>(file.field(TIFFTAG_ROWSPERSTRIP, UINT32_MAX), layout.size.height);
     layout.block = layout.is_tiled ? ImageSize{file.field<std::uint32_t>(TIFFTAG_TILEWIDTH, 0),
                                                file.field<std::uint32_t>(TIFFTAG_TILELENGTH, 0)}
                                    : ImageSize{layout.size.width, rows};
@@ -98,7 +102,8 @@ void require_blocks_present(const TiffFile& file, const TiffLayout& layout, std:
     if (layout.compression == COMPRESSION_OJPEG) {
         return;  // Its data may lie elsewhere.
     }
-    const std::uint32_t blocks = layout.is_tiled ? TIFFNumberOfTiles(file.get()) : TIFFNumberOfStrips(file.get());
+    const std::uint32_t blocks =
+        layout.is_tiled ? TIFFNumberOfTiles(file.get()) : TIFFNumberOfStrips(file.get());
     for (std::uint32_t block = 0; block < blocks; ++block) {
         const std::uint64_t offset = TIFFGetStrileOffset(file.get(), block);
         if (offset == 0 || offset >= file_bytes || TIFFGetStrileByteCount(file.get(), block) == 0) {

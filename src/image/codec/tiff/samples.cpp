@@ -44,8 +44,9 @@ float from_float24(std::uint32_t code) {
     const int exponent = static_cast<int>(code >> 16 & 0x7F);
     const std::uint32_t fraction = code & 0xFFFF;
     const float magnitude = exponent == 0x7F ? std::bit_cast<float>(0x7F800000 | fraction << 7)
-                            : exponent == 0  ? std::ldexp(static_cast<float>(fraction), 1 - bias)
-                                             : std::ldexp(static_cast<float>(fraction | 0x10000), exponent - bias);
+                            : exponent == 0
+                                ? std::ldexp(static_cast<float>(fraction), 1 - bias)
+                                : std::ldexp(static_cast<float>(fraction | 0x10000), exponent - bias);
     return (code & 0x800000) != 0 ? -magnitude : magnitude;
 }
 
@@ -60,12 +61,13 @@ SampleFormat tiff_sample_format(const TiffLayout& layout) {
                         .cmyk = layout.colors == 4};
     const bool is_float = layout.number_format == SAMPLEFORMAT_IEEEFP;
     const bool needs_codes = format.cmyk || is_lab(layout) || layout.photometric == PHOTOMETRIC_PALETTE;
-    const bool is_supported = is_float ? !needs_codes && (bits == 16 || bits == 24 || bits == 32 || bits == 64)
-                                       : layout.number_format <= SAMPLEFORMAT_VOID && bits >= 1 &&
-                                             bits <= (needs_codes ? 16 : 32);
+    const bool is_supported =
+        is_float ? !needs_codes && (bits == 16 || bits == 24 || bits == 32 || bits == 64)
+                 : layout.number_format <= SAMPLEFORMAT_VOID && bits >= 1 && bits <= (needs_codes ? 16 : 32);
     if (!is_supported) {
-        throw Error{fmt::format("TIFF with {}-bit samples of format {} and photometric interpretation {} is not supported",
-                                bits, layout.number_format, layout.photometric)};
+        throw Error{fmt::format(
+            "TIFF with {}-bit samples of format {} and photometric interpretation {} is not supported", bits,
+            layout.number_format, layout.photometric)};
     }
     if (is_float) {
         format.type = bits == 16 ? SampleType::float16 : SampleType::float32;
@@ -121,8 +123,9 @@ std::uint32_t flipped_bits_of(const TiffLayout& layout, std::size_t channel) {
     }
     const std::uint32_t sign = 1U << (layout.bits - 1);
     const bool is_color = channel < layout.colors;
-    const bool is_signed = layout.photometric == PHOTOMETRIC_CIELAB ? is_color && channel > 0
-                                                                    : layout.number_format == SAMPLEFORMAT_INT;
+    const bool is_signed = layout.photometric == PHOTOMETRIC_CIELAB
+                               ? is_color && channel > 0
+                               : layout.number_format == SAMPLEFORMAT_INT;
     const bool is_inverted = is_color && layout.photometric == PHOTOMETRIC_MINISWHITE;
     return (is_signed ? sign : 0) ^ (is_inverted ? sign | (sign - 1) : 0);
 }
@@ -134,9 +137,10 @@ void read_tiff_block(const TiffFile& file, const TiffLayout& layout, std::size_t
     const auto sample = static_cast<std::uint16_t>(plane);
     const auto size = static_cast<tmsize_t>(target.size());
     TIFF* tiff = file.get();
-    file.require(size == (layout.is_tiled
-                              ? TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, x, y, 0, sample), target.data(), size)
-                              : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, y, sample), target.data(), size)));
+    file.require(size ==
+                 (layout.is_tiled
+                      ? TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, x, y, 0, sample), target.data(), size)
+                      : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, y, sample), target.data(), size)));
 }
 
 void read_tiff_blocks(const TiffFile& file, const TiffLayout& layout, const HostImage& image) {
@@ -151,7 +155,8 @@ void read_tiff_blocks(const TiffFile& file, const TiffLayout& layout, const Host
     if (needs_no_conversion) {
         for (std::size_t top = 0; top < height; top += layout.block.height) {
             const std::size_t rows = std::min(layout.block.height, height - top);
-            read_tiff_block(file, layout, 0, top, 0, image.samples<std::uint8_t>().subspan(top * pitch, rows * pitch));
+            read_tiff_block(file, layout, 0, top, 0,
+                            image.samples<std::uint8_t>().subspan(top * pitch, rows * pitch));
         }
         return;
     }
@@ -181,16 +186,20 @@ void read_tiff_blocks(const TiffFile& file, const TiffLayout& layout, const Host
 }
 
 std::uint32_t integer_sample(const HostImage& image, std::size_t index) {
-    return tiff_code(image.samples<std::uint8_t>().data(), index, image.format.type == SampleType::uint8 ? 8 : 16);
+    return tiff_code(image.samples<std::uint8_t>().data(), index,
+                     image.format.type == SampleType::uint8 ? 8 : 16);
 }
 
-/// An RGB image of `Sample`, in which `color_at` turns the index of a source pixel's first sample into a colour.
+/// An RGB image of `Sample`, in which `color_at` turns the index of a source pixel's first sample into a
+/// colour.
 template <class Sample, class ColorAt>
 HostImage recolored(const HostImage& source, SampleType type, const ColorAt& color_at) {
     const bool has_alpha = source.format.has_alpha();
-    HostImage image = HostImage::allocate(source.size, {type, channel_order(false, has_alpha), source.format.alpha});
+    HostImage image =
+        HostImage::allocate(source.size, {type, channel_order(false, has_alpha), source.format.alpha});
     const std::size_t channels = source.format.channels();
-    const double alpha_scale = (image.format.is_float() ? 1.0 : image.format.max_code()) / source.format.max_code();
+    const double alpha_scale =
+        (image.format.is_float() ? 1.0 : image.format.max_code()) / source.format.max_code();
     const double rounding = image.format.is_float() ? 0 : 0.5;
     Sample* target = image.samples<Sample>().data();
     for (std::size_t at = 0; at < source.pixel_count() * channels; at += channels) {
@@ -198,7 +207,8 @@ HostImage recolored(const HostImage& source, SampleType type, const ColorAt& col
             *target++ = static_cast<Sample>(value);
         }
         if (has_alpha) {
-            *target++ = static_cast<Sample>(integer_sample(source, at + channels - 1) * alpha_scale + rounding);
+            *target++ =
+                static_cast<Sample>(integer_sample(source, at + channels - 1) * alpha_scale + rounding);
         }
     }
     return image;
@@ -216,7 +226,8 @@ HostImage apply_palette(const TiffFile& file, const TiffLayout& layout, const Ho
     };
     // Writers store a byte in the low half of an entry, in the high half, or in both.
     const bool has_low_bytes = all_entries([](unsigned entry) { return entry < 256; });
-    const bool has_high_bytes = all_entries([](unsigned entry) { return entry % 256 == 0 || entry % 257 == 0; });
+    const bool has_high_bytes =
+        all_entries([](unsigned entry) { return entry % 256 == 0 || entry % 257 == 0; });
     const int shift = has_high_bytes && !has_low_bytes ? 8 : 0;
     const auto color_at = [&](std::size_t at) {
         const std::uint32_t index = integer_sample(indices, at);
@@ -229,19 +240,23 @@ HostImage apply_palette(const TiffFile& file, const TiffLayout& layout, const Ho
 /// To linear sRGB, with white as white. The a* and b* samples have their zero in the middle.
 HostImage convert_lab(const HostImage& lab) {
     // From XYZ over D50's, with Bradford's adaptation.
-    constexpr double to_srgb[3][3]{{3.021727, -1.616867, -0.404860},
-                                   {-0.943748, 1.916142, 0.027606},
-                                   {0.069371, -0.228991, 1.159620}};
+    constexpr double to_srgb[3][3]{
+        {3.021727, -1.616867, -0.404860}, {-0.943748, 1.916142, 0.027606}, {0.069371, -0.228991, 1.159620}};
     const double white = lab.format.max_code();
     const auto expand = [](double root) {
         constexpr double knee = 6.0 / 29;
         return root > knee ? root * root * root : 3 * knee * knee * (root - 4.0 / 29);
     };
     return recolored<float>(lab, SampleType::float32, [&](std::size_t at) {
-        const auto opponent = [&](std::size_t index) { return integer_sample(lab, index) * 256 / (white + 1) - 128; };
+        const auto opponent = [&](std::size_t index) {
+            return integer_sample(lab, index) * 256 / (white + 1) - 128;
+        };
         const double root = (100 * integer_sample(lab, at) / white + 16) / 116;
-        const std::array xyz{expand(root + opponent(at + 1) / 500), expand(root), expand(root - opponent(at + 2) / 200)};
-        const auto times = [&](const double* row) { return row[0] * xyz[0] + row[1] * xyz[1] + row[2] * xyz[2]; };
+        const std::array xyz{expand(root + opponent(at + 1) / 500), expand(root),
+                             expand(root - opponent(at + 2) / 200)};
+        const auto times = [&](const double* row) {
+            return row[0] * xyz[0] + row[1] * xyz[1] + row[2] * xyz[2];
+        };
         return std::array{times(to_srgb[0]), times(to_srgb[1]), times(to_srgb[2])};
     });
 }

@@ -19,14 +19,16 @@ TiffDetails tiff_details_for(const HostImage& image, const Storage& storage) {
     layout = {.size = image.size,
               .samples = static_cast<std::uint16_t>(format.channels()),
               .bits = static_cast<std::uint16_t>(8 * format.sample_bytes()),
-              .photometric = format.is_gray() ? std::uint16_t{PHOTOMETRIC_MINISBLACK} : std::uint16_t{PHOTOMETRIC_RGB},
+              .photometric =
+                  format.is_gray() ? std::uint16_t{PHOTOMETRIC_MINISBLACK} : std::uint16_t{PHOTOMETRIC_RGB},
               .compression = COMPRESSION_ADOBE_DEFLATE};
     if (old != nullptr) {
         const TiffLayout& before = old->layout;
-        const bool has_same_samples = before.samples == layout.samples && before.bits == storage.bits && before.bits <= layout.bits &&
+        const bool has_same_samples = before.samples == layout.samples && before.bits == storage.bits &&
+                                      before.bits <= layout.bits &&
                                       (before.number_format == SAMPLEFORMAT_IEEEFP) == format.is_float();
-        const bool is_for_any_samples = before.compression < COMPRESSION_CCITTRLE ||
-                                        before.compression > COMPRESSION_CCITTFAX4;
+        const bool is_for_any_samples =
+            before.compression < COMPRESSION_CCITTRLE || before.compression > COMPRESSION_CCITTFAX4;
         if (has_same_samples) {
             layout.bits = before.bits;
             layout.photometric = before.photometric;
@@ -53,9 +55,12 @@ TiffDetails tiff_details_for(const HostImage& image, const Storage& storage) {
     return details;
 }
 
-void set_tiff_tags(TiffFile& file, const HostImage& image, const Storage& storage, const TiffDetails& details) {
+void set_tiff_tags(TiffFile& file, const HostImage& image, const Storage& storage,
+                   const TiffDetails& details) {
     const TiffLayout& layout = details.layout;
-    const auto set_size = [&](std::uint32_t tag, std::size_t size) { file.set(tag, static_cast<std::uint32_t>(size)); };
+    const auto set_size = [&](std::uint32_t tag, std::size_t size) {
+        file.set(tag, static_cast<std::uint32_t>(size));
+    };
     set_size(TIFFTAG_IMAGEWIDTH, layout.size.width);
     set_size(TIFFTAG_IMAGELENGTH, layout.size.height);
     file.set(TIFFTAG_SAMPLESPERPIXEL, layout.samples);
@@ -106,15 +111,18 @@ void pack_tiff_row(const HostImage& image, const TiffLayout& layout, std::size_t
     const unsigned bits = layout.bits;
     const bool inverts = layout.photometric == PHOTOMETRIC_MINISWHITE;
     if (format.is_float() || (bits == 8 * format.sample_bytes() && format.white == 0 && !inverts)) {
-        std::memcpy(row, &image.samples<char>()[first * format.sample_bytes()], count * format.sample_bytes());
+        std::memcpy(row, &image.samples<char>()[first * format.sample_bytes()],
+                    count * format.sample_bytes());
         return;
     }
     const std::uint32_t white = (1U << bits) - 1;
     for (std::size_t index = 0; index < count; ++index) {
-        const std::uint32_t sample = format.type == SampleType::uint8 ? image.samples<std::uint8_t>()[first + index]
-                                                                      : image.samples<std::uint16_t>()[first + index];
+        const std::uint32_t sample = format.type == SampleType::uint8
+                                         ? image.samples<std::uint8_t>()[first + index]
+                                         : image.samples<std::uint16_t>()[first + index];
         const std::uint32_t light = (sample * white + format.max_code() / 2) / format.max_code();
-        const auto code = static_cast<std::uint16_t>(inverts && index % layout.samples == 0 ? white - light : light);
+        const auto code =
+            static_cast<std::uint16_t>(inverts && index % layout.samples == 0 ? white - light : light);
         if (bits == 16) {
             std::memcpy(row + 2 * index, &code, sizeof(code));
             continue;
@@ -152,7 +160,8 @@ std::string encode_tiff(const HostImage& image, const Storage& storage) {
     // A maker's note in EXIF may share the byte order of its surroundings.
     const bool is_big_endian = old != nullptr ? old->is_big_endian : image.metadata.exif.starts_with("MM");
     // Offsets of 32 bits must reach the end, and LZW can make noise half as large again.
-    const bool is_big_tiff = (old != nullptr && old->is_big_tiff) || image.samples<char>().size() > UINT32_MAX / 3 * 2;
+    const bool is_big_tiff =
+        (old != nullptr && old->is_big_tiff) || image.samples<char>().size() > UINT32_MAX / 3 * 2;
     const std::string mode = std::string{is_big_endian ? "wb" : "wl"} + (is_big_tiff ? "8" : "");
 
     std::string contents;

@@ -10,9 +10,11 @@ namespace {
 using namespace test;
 
 /// Lossless, unless `change` chooses a matrix.
-std::string avif_of(const Picture& source, int depth, const std::function<void(avifImage&)>& change = [](avifImage&) {}) {
+std::string avif_of(
+    const Picture& source, int depth, const std::function<void(avifImage&)>& change = [](avifImage&) {}) {
     const std::unique_ptr<avifImage, decltype(&avifImageDestroy)> image{
-        avifImageCreate(static_cast<int>(source.width), static_cast<int>(source.height), depth, AVIF_PIXEL_FORMAT_YUV444),
+        avifImageCreate(static_cast<int>(source.width), static_cast<int>(source.height), depth,
+                        AVIF_PIXEL_FORMAT_YUV444),
         avifImageDestroy};
     image->matrixCoefficients = AVIF_MATRIX_COEFFICIENTS_IDENTITY;
     change(*image);
@@ -23,7 +25,8 @@ std::string avif_of(const Picture& source, int depth, const std::function<void(a
     rgb.pixels = reinterpret_cast<std::uint8_t*>(samples.data());
     rgb.rowBytes = 8 * rgb.width;
     REQUIRE(avifImageRGBToYUV(image.get(), &rgb) == AVIF_RESULT_OK);
-    const std::unique_ptr<avifEncoder, decltype(&avifEncoderDestroy)> encoder{avifEncoderCreate(), avifEncoderDestroy};
+    const std::unique_ptr<avifEncoder, decltype(&avifEncoderDestroy)> encoder{avifEncoderCreate(),
+                                                                              avifEncoderDestroy};
     encoder->speed = AVIF_SPEED_FASTEST;
     encoder->minQuantizer = encoder->maxQuantizer = AVIF_QUANTIZER_LOSSLESS;
     encoder->minQuantizerAlpha = encoder->maxQuantizerAlpha = AVIF_QUANTIZER_LOSSLESS;
@@ -62,7 +65,8 @@ TEST_CASE("AVIF is cropped, then rotated, then mirrored") {
                 image.irot = {quarters};
                 image.imir = {static_cast<std::uint8_t>(mirror == 2 ? 1 : 0)};
                 // The offsets are those of the centre.
-                image.clap = {2, 1, 1, 1, static_cast<std::uint32_t>(-1), 1, static_cast<std::uint32_t>(-1), 2};
+                image.clap = {2, 1, 1, 1, static_cast<std::uint32_t>(-1), 1, static_cast<std::uint32_t>(-1),
+                              2};
             });
             Picture expected = crops ? part : source;
             for (int turn = 0; turn < quarters; ++turn) {
@@ -99,7 +103,9 @@ TEST_CASE("a public AVIF file in tiles loads") {
 
 TEST_CASE("a small AVIF file cannot claim much memory" * doctest::test_suite("scale")) {
     std::string file = avif_of(ramps(6, 4, 3), 8);
-    const auto with_side = [&](int side) { return file.replace(file.find("ispe") + 8, 8, big_endian(4, {side, side})); };
+    const auto with_side = [&](int side) {
+        return file.replace(file.find("ispe") + 8, 8, big_endian(4, {side, side}));
+    };
     check_refused_under_cap(with_side(60000), {"60000x60000"});
     check_refused_under_cap(with_side(16000), {"not enough memory"});
     check_refused_under_cap(with_side(100), {"100x100", "max_pixels"}, {.max_pixels = 9999});

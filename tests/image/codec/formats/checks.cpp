@@ -69,8 +69,9 @@ Picture turned(const Picture& stored, int orientation) {
         for (std::size_t x = 0; x < result.width; ++x) {
             const std::size_t column = transposes ? y : x;
             const std::size_t row = transposes ? x : y;
-            result.colours.push_back(stored.colours[(from_bottom ? stored.height - 1 - row : row) * stored.width +
-                                                    (from_right ? stored.width - 1 - column : column)]);
+            result.colours.push_back(
+                stored.colours[(from_bottom ? stored.height - 1 - row : row) * stored.width +
+                               (from_right ? stored.width - 1 - column : column)]);
         }
     }
     return result;
@@ -124,7 +125,8 @@ void check_cuts_lose_nothing(std::string_view contents) {
     const clkit::detail::HostImage whole = decoded(contents);
     constexpr std::size_t dense_bytes = 40;
     const std::size_t stride = contents.size() / 60 + 1;
-    for (std::size_t size = 0; size < contents.size(); size += size + dense_bytes < contents.size() ? stride : 1) {
+    for (std::size_t size = 0; size < contents.size();
+         size += size + dense_bytes < contents.size() ? stride : 1) {
         CAPTURE(size);
         const std::string cut{contents.substr(0, size)};
         if (refusal_of(cut, {}).empty()) {

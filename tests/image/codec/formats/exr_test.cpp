@@ -82,8 +82,11 @@ Picture exr_picture(const std::vector<std::string>& channels, const Imf::Header&
     for (int y = window.min.y; y <= window.max.y; ++y) {
         for (int x = window.min.x; x <= window.max.x; ++x) {
             Colour& colour = result.colours.emplace_back();
-            for (std::size_t index = 0; index < 4 && part.dataWindow().intersects(Imath::V2i{x, y}); ++index) {
-                colour[index] = index >= channels.size() ? 1 : channels[index].empty() ? 0 : exr_value(channels[index], x, y);
+            for (std::size_t index = 0; index < 4 && part.dataWindow().intersects(Imath::V2i{x, y});
+                 ++index) {
+                colour[index] = index >= channels.size()  ? 1
+                                : channels[index].empty() ? 0
+                                                          : exr_value(channels[index], x, y);
             }
         }
     }
@@ -136,12 +139,14 @@ TEST_CASE("OpenEXR gives its display window") {
 }
 
 TEST_CASE("OpenEXR gives its main colour layer, or the one that is asked for") {
-    const auto check_layer = [](const std::string& file, const char* layer, const std::vector<std::string>& channels) {
+    const auto check_layer = [](const std::string& file, const char* layer,
+                                const std::vector<std::string>& channels) {
         CAPTURE(std::string_view{layer});
         CHECK(max_difference(load_light(file, {.exr_layer = layer}), exr_picture(channels)) == 0);
     };
-    const std::string layers = exr_of({exr_part({"a.AO.R", "a.AO.G", "a.AO.B", "b.Combined.R", "b.Combined.G",
-                                                 "b.Combined.B", "c.Normal.X", "c.Normal.Y", "c.Normal.Z", "Z"})});
+    const std::string layers =
+        exr_of({exr_part({"a.AO.R", "a.AO.G", "a.AO.B", "b.Combined.R", "b.Combined.G", "b.Combined.B",
+                          "c.Normal.X", "c.Normal.Y", "c.Normal.Z", "Z"})});
     check_layer(layers, "", {"bR", "bG", "bB"});
     check_layer(layers, "a.AO", {"aR", "aG", "aB"});
     check_layer(layers, "Normal", {"cX", "cY", "cZ"});
@@ -149,8 +154,9 @@ TEST_CASE("OpenEXR gives its main colour layer, or the one that is asked for") {
     check_load_refused(layers, {"'Mist'", "a.AO, b.Combined, c.Normal"}, {.exr_layer = "Mist"});
     check_unwritable(layers, "other channels");
 
-    const std::string parts = exr_of({exr_part({"Z"}, Imf::FLOAT, "depth"), exr_part({"r", "g", "b"}, Imf::HALF, "diffuse"),
-                                      exr_part({"R", "G", "B", "A"}, Imf::HALF, "beauty")});
+    const std::string parts =
+        exr_of({exr_part({"Z"}, Imf::FLOAT, "depth"), exr_part({"r", "g", "b"}, Imf::HALF, "diffuse"),
+                exr_part({"R", "G", "B", "A"}, Imf::HALF, "beauty")});
     check_layer(parts, "", {"R", "G", "B", "A"});
     check_layer(parts, "diffuse", {"r", "g", "b"});
     check_layer(parts, "depth", {"Z", "Z", "Z"});
@@ -166,7 +172,8 @@ TEST_CASE("OpenEXR loads luminance and chroma") {
     std::vector<Imf::Rgba> pixels;
     pixels.reserve(source.colours.size());
     for (const Colour& colour : source.colours) {
-        pixels.emplace_back(static_cast<float>(colour[0]), static_cast<float>(colour[1]), static_cast<float>(colour[2]));
+        pixels.emplace_back(static_cast<float>(colour[0]), static_cast<float>(colour[1]),
+                            static_cast<float>(colour[2]));
     }
     Imf::StdOSStream stream;
     {
@@ -183,9 +190,11 @@ TEST_CASE("OpenEXR loads luminance and chroma") {
 }
 
 TEST_CASE("OpenEXR is saved in halves") {
-    const std::string file = saved(image_of(2, 1, {{-2, 0.1F, 1000, 1}, {0, 0.25F, 0, 0.5F}}), "a.exr", {.exr_bits = 16});
+    const std::string file =
+        saved(image_of(2, 1, {{-2, 0.1F, 1000, 1}, {0, 0.25F, 0, 0.5F}}), "a.exr", {.exr_bits = 16});
     CHECK(header_by_openexr(file).channels()["G"].type == Imf::HALF);
-    CHECK(max_difference(load_light(file), {2, 1, {{-2, Imath::half{0.1F}, 1000, 1}, {0, 0.25, 0, 0.5}}}) == 0);
+    CHECK(max_difference(load_light(file), {2, 1, {{-2, Imath::half{0.1F}, 1000, 1}, {0, 0.25, 0, 0.5}}}) ==
+          0);
 }
 
 TEST_CASE("OpenEXR is written back with its header") {
@@ -239,8 +248,10 @@ TEST_CASE("a small OpenEXR file cannot claim much memory" * doctest::test_suite(
     check_refused_under_cap(with_window("dataWindow", 59999, 59999), {"data window", "max_pixels"});
     check_refused_under_cap(with_window("dataWindow", 0, 200'000'000), {"cut short"});
     check_refused_under_cap(with_window("displayWindow", 15999, 15999), {"not enough memory"});
-    check_refused_under_cap(with_attribute(rows, "owner\0string"s, little_endian(4, {2'000'000'000})), {"cut short"});
+    check_refused_under_cap(with_attribute(rows, "owner\0string"s, little_endian(4, {2'000'000'000})),
+                            {"cut short"});
     part.setTileDescription(Imf::TileDescription{16, 8});
-    check_refused_under_cap(with_attribute(exr_of({part}), "tiles\0tiledesc"s, little_endian(4, {9, 16000, 16000})),
-                            {"tiles of 16000x16000"});
+    check_refused_under_cap(
+        with_attribute(exr_of({part}), "tiles\0tiledesc"s, little_endian(4, {9, 16000, 16000})),
+        {"tiles of 16000x16000"});
 }

@@ -46,7 +46,9 @@ TEST_CASE("HEIC loads at each depth, with its metadata") {
 
 TEST_CASE("a small HEIC file cannot claim much memory" * doctest::test_suite("scale")) {
     std::string file = heic_of(ramps(96, 64, 3), 8);
-    const auto with_side = [&](int side) { return file.replace(file.find("ispe") + 8, 8, big_endian(4, {side, side})); };
+    const auto with_side = [&](int side) {
+        return file.replace(file.find("ispe") + 8, 8, big_endian(4, {side, side}));
+    };
     check_refused_under_cap(with_side(30000), {"30000x30000"});
     check_refused_under_cap(with_side(16000), {"not enough memory"});
 }

@@ -61,5 +61,6 @@ TEST_CASE("a format is named, with its package if the build lacks it") {
 TEST_CASE("the options of each format are checked") {
     check_refused([] { clkit::check_save_format("a.png", {.tiff_bits = 12}); }, {"tiff_bits", "8, 16 or 32"});
     check_refused([] { clkit::check_save_format("a.png", {.exr_bits = 8}); }, {"exr_bits", "16 or 32"});
-    check_refused([] { clkit::check_save_format("a.png", {.webp_quality = 0}); }, {"webp_quality", "1 to 100"});
+    check_refused([] { clkit::check_save_format("a.png", {.webp_quality = 0}); },
+                  {"webp_quality", "1 to 100"});
 }

@@ -33,7 +33,8 @@ std::string jxl_of(const Picture& source, const JxlCoding& coding) {
     if (!coding.exif.empty()) {
         const std::string box = std::string(4, '\0') + coding.exif;
         JxlEncoderUseBoxes(encoder.get());
-        JxlEncoderAddBox(encoder.get(), "Exif", reinterpret_cast<const std::uint8_t*>(box.data()), box.size(), JXL_TRUE);
+        JxlEncoderAddBox(encoder.get(), "Exif", reinterpret_cast<const std::uint8_t*>(box.data()), box.size(),
+                         JXL_TRUE);
     }
     REQUIRE(JxlEncoderSetBasicInfo(encoder.get(), &info) == JXL_ENC_SUCCESS);
     JxlColorEncoding color{};
@@ -47,7 +48,8 @@ std::string jxl_of(const Picture& source, const JxlCoding& coding) {
     JxlEncoderFrameSettingsSetOption(settings, JXL_ENC_FRAME_SETTING_EFFORT, 3);
     const std::vector samples = samples_of<float>(source, coding.channels, 1);
     const JxlPixelFormat layout{coding.channels, JXL_TYPE_FLOAT, JXL_NATIVE_ENDIAN, 0};
-    REQUIRE(JxlEncoderAddImageFrame(settings, &layout, samples.data(), samples.size() * sizeof(float)) == JXL_ENC_SUCCESS);
+    REQUIRE(JxlEncoderAddImageFrame(settings, &layout, samples.data(), samples.size() * sizeof(float)) ==
+            JXL_ENC_SUCCESS);
     JxlEncoderCloseInput(encoder.get());
     std::string file(1 << 16, '\0');
     auto* next = reinterpret_cast<std::uint8_t*>(file.data());
@@ -61,7 +63,8 @@ std::string jxl_claiming(std::uint64_t side) {
     const std::uint64_t field = (side - 1) << 2 | 3;
     constexpr std::uint64_t square = 1;
     constexpr std::uint64_t all_default = 3;
-    return "\xFF\x0A" + little_endian(8, {static_cast<std::int64_t>(field << 1 | square << 33 | all_default << 36)});
+    return "\xFF\x0A" +
+           little_endian(8, {static_cast<std::int64_t>(field << 1 | square << 33 | all_default << 36)});
 }
 
 }  // namespace
@@ -73,7 +76,8 @@ TEST_CASE("JPEG XL loads at each depth, in colour and gray") {
         check_loads_as(jxl_of(source, {channels, bits}), source);
     }
     const Picture bright{2, 1, {{4, 0.5, 0, 1}, {0.25, 100, 2, 1}}};
-    CHECK(max_difference(load_light(jxl_of(bright, {.bits = 32, .transfer = JXL_TRANSFER_FUNCTION_LINEAR})), bright) == 0);
+    CHECK(max_difference(load_light(jxl_of(bright, {.bits = 32, .transfer = JXL_TRANSFER_FUNCTION_LINEAR})),
+                         bright) == 0);
     const Picture source = ramps(37, 21, 3);
     const std::string lossy = jxl_of(source, {.is_lossless = false});
     CHECK(mean_difference(load_raw(lossy), source) < 2);
@@ -95,14 +99,18 @@ TEST_CASE("JPEG XL's colour tags are applied") {
     const auto check_light = [](const Colour& codes, const JxlCoding& coding, const Colour& light) {
         CHECK(max_difference(load_light(jxl_of({1, 1, {codes}}, coding)), {1, 1, {light}}) < 1);
     };
-    check_light({221 / 255.0, 70 / 255.0, 51 / 255.0, 1}, {.primaries = JXL_PRIMARIES_P3}, {0.872, 0.033, 0.017, 1});
-    check_light({0.5, 0.5, 0.5, 1}, {.bits = 16, .transfer = JXL_TRANSFER_FUNCTION_GAMMA}, {0.287, 0.287, 0.287, 1});
+    check_light({221 / 255.0, 70 / 255.0, 51 / 255.0, 1}, {.primaries = JXL_PRIMARIES_P3},
+                {0.872, 0.033, 0.017, 1});
+    check_light({0.5, 0.5, 0.5, 1}, {.bits = 16, .transfer = JXL_TRANSFER_FUNCTION_GAMMA},
+                {0.287, 0.287, 0.287, 1});
     check_light({0.5, 0.5, 0.5, 1}, {.bits = 32}, {0.214, 0.214, 0.214, 1});
     // The reference white of each.
     check_light({0.5807, 0.5807, 0.5807, 1},
-                {.bits = 16, .primaries = JXL_PRIMARIES_2100, .transfer = JXL_TRANSFER_FUNCTION_PQ}, {1, 1, 1, 1});
+                {.bits = 16, .primaries = JXL_PRIMARIES_2100, .transfer = JXL_TRANSFER_FUNCTION_PQ},
+                {1, 1, 1, 1});
     check_light({0.75, 0.75, 0.75, 1},
-                {.bits = 16, .primaries = JXL_PRIMARIES_2100, .transfer = JXL_TRANSFER_FUNCTION_HLG}, {1, 1, 1, 1});
+                {.bits = 16, .primaries = JXL_PRIMARIES_2100, .transfer = JXL_TRANSFER_FUNCTION_HLG},
+                {1, 1, 1, 1});
 }
 
 TEST_CASE("a small JPEG XL file cannot claim much memory" * doctest::test_suite("scale")) {

@@ -141,7 +141,9 @@ public:
         return all;
     }
 
-    void go_to_exif() const { REQUIRE(TIFFReadEXIFDirectory(tiff_.get(), field<toff_t>(TIFFTAG_EXIFIFD)) == 1); }
+    void go_to_exif() const {
+        REQUIRE(TIFFReadEXIFDirectory(tiff_.get(), field<toff_t>(TIFFTAG_EXIFIFD)) == 1);
+    }
 
 private:
     TemporaryFolder folder_;
@@ -178,14 +180,15 @@ TEST_CASE("TIFF loads at every depth, in strips, tiles and planes") {
             CAPTURE(bits);
             CAPTURE(layout);
             const int channels = 1 + (bits / 2 + layout) % 4;
-            const TiffPage page{.channels = channels,
-                                .bits = bits,
-                                .photometric = channels < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB,
-                                .compression = std::array{COMPRESSION_NONE, COMPRESSION_LZW, COMPRESSION_PACKBITS,
-                                                          COMPRESSION_ADOBE_DEFLATE}[layout],
-                                .planar = layout % 2 == 1,
-                                .tile = layout < 2 ? 0U : 16U,
-                                .mode = std::array{"wl", "wb", "wb8", "wl8"}[layout]};
+            const TiffPage page{
+                .channels = channels,
+                .bits = bits,
+                .photometric = channels < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB,
+                .compression = std::array{COMPRESSION_NONE, COMPRESSION_LZW, COMPRESSION_PACKBITS,
+                                          COMPRESSION_ADOBE_DEFLATE}[layout],
+                .planar = layout % 2 == 1,
+                .tile = layout < 2 ? 0U : 16U,
+                .mode = std::array{"wl", "wb", "wb8", "wl8"}[layout]};
             CHECK(max_difference(load_raw(page.contents()), page.picture()) < 1e-4);
         }
     }
@@ -234,20 +237,28 @@ TEST_CASE("TIFF loads palettes, faxes, YCbCr, CMYK and Lab") {
         check_loads_as(page.contents({1, 0, 0, 0, 1, 1}), picture(3, 2, {0, 1, 1, 1, 0, 0}, 1));
     }
     for (const std::uint32_t tile : {0, 16}) {
-        const TiffPage jpeg{.photometric = PHOTOMETRIC_YCBCR, .compression = COMPRESSION_JPEG, .tile = tile,
+        const TiffPage jpeg{.photometric = PHOTOMETRIC_YCBCR,
+                            .compression = COMPRESSION_JPEG,
+                            .tile = tile,
                             .add_tags = use_ycbcr_jpeg};
         CHECK(mean_difference(load_raw(jpeg.contents()), jpeg.picture()) < 1.5);
     }
-    const TiffPage ycbcr{.width = 1, .height = 2, .photometric = PHOTOMETRIC_YCBCR,
-                         .add_tags = [](TIFF* tiff) { TIFFSetField(tiff, TIFFTAG_YCBCRSUBSAMPLING, 1, 1); }};
-    CHECK(max_difference(load_raw(ycbcr.contents({76, 85, 255, 90, 128, 128})), picture(1, 2, {254, 0, 0, 90, 90, 90})) < 1.1);
+    const TiffPage ycbcr{
+        .width = 1, .height = 2, .photometric = PHOTOMETRIC_YCBCR, .add_tags = [](TIFF* tiff) {
+            TIFFSetField(tiff, TIFFTAG_YCBCRSUBSAMPLING, 1, 1);
+        }};
+    CHECK(max_difference(load_raw(ycbcr.contents({76, 85, 255, 90, 128, 128})),
+                         picture(1, 2, {254, 0, 0, 90, 90, 90})) < 1.1);
 
-    const TiffPage cmyk{.width = 2, .height = 1, .channels = 4, .photometric = PHOTOMETRIC_SEPARATED, .extra = -1};
-    CHECK(max_difference(load_light(cmyk.contents({255, 0, 0, 0, 0, 0, 0, 255})), picture(2, 1, {0, 1, 1, 0, 0, 0}, 1)) < 0.01);
+    const TiffPage cmyk{
+        .width = 2, .height = 1, .channels = 4, .photometric = PHOTOMETRIC_SEPARATED, .extra = -1};
+    CHECK(max_difference(load_light(cmyk.contents({255, 0, 0, 0, 0, 0, 0, 255})),
+                         picture(2, 1, {0, 1, 1, 0, 0, 0}, 1)) < 0.01);
 
     // sRGB's red is (54.29, 80.81, 69.89) under D50.
     const TiffPage lab{.width = 2, .height = 1, .bits = 16, .photometric = PHOTOMETRIC_CIELAB};
-    CHECK(max_difference(load_light(lab.contents({35579, 20687, 17892, 65535, 0, 0})), picture(2, 1, {1, 0, 0, 1, 1, 1}, 1)) < 0.2);
+    CHECK(max_difference(load_light(lab.contents({35579, 20687, 17892, 65535, 0, 0})),
+                         picture(2, 1, {1, 0, 0, 1, 1, 1}, 1)) < 0.2);
 }
 
 TEST_CASE("TIFF has either kind of alpha, and every orientation") {
@@ -264,7 +275,8 @@ TEST_CASE("TIFF has either kind of alpha, and every orientation") {
     check_unwritable(page.contents(), "other channels");
 
     for (int orientation = 1; orientation <= 8; ++orientation) {
-        const TiffPage stored{.add_tags = [&](TIFF* tiff) { TIFFSetField(tiff, TIFFTAG_ORIENTATION, orientation); }};
+        const TiffPage stored{
+            .add_tags = [&](TIFF* tiff) { TIFFSetField(tiff, TIFFTAG_ORIENTATION, orientation); }};
         const Picture expected = turned(stored.picture(), orientation);
         CHECK(max_difference(load_raw(stored.contents()), expected) < 1e-4);
         check_info(stored.contents(), clkit::ImageFormat::tiff, expected.width, expected.height);
@@ -279,17 +291,25 @@ TEST_CASE("TIFF is saved in integers and floats") {
     CHECK(deep.field(TIFFTAG_COMPRESSION) == COMPRESSION_ADOBE_DEFLATE);
     CHECK(deep.samples<std::uint16_t>() == samples_of<std::uint16_t>(source, 4, 65535));
     CHECK(max_difference(load_raw(saved(image, "a.tif")), source) < 0.51);
-    CHECK(max_difference(load_light(saved(image, "a.tif", {.tiff_bits = 32})), load_light(page.contents())) < 1e-3);
+    CHECK(max_difference(load_light(saved(image, "a.tif", {.tiff_bits = 32})), load_light(page.contents())) <
+          1e-3);
     const std::string floats = saved(image_of(1, 1, {{-2, 0.25F, 70, 1}}), "a.tif", {.tiff_bits = 32});
     CHECK(TiffByLibtiff{floats}.samples<float>() == std::vector<float>{-2, 0.25F, 70, 1});
 }
 
 TEST_CASE("TIFF is written back with its depth, compression and tags") {
     const TiffPage pages[]{
-        {.channels = 1, .bits = 1, .photometric = PHOTOMETRIC_MINISWHITE, .compression = COMPRESSION_CCITTFAX4},
+        {.channels = 1,
+         .bits = 1,
+         .photometric = PHOTOMETRIC_MINISWHITE,
+         .compression = COMPRESSION_CCITTFAX4},
         {.channels = 2, .bits = 16, .photometric = PHOTOMETRIC_MINISWHITE, .mode = "wb"},
         {.bits = 12, .compression = COMPRESSION_PACKBITS, .planar = true},
-        {.channels = 4, .compression = COMPRESSION_LZW, .extra = EXTRASAMPLE_ASSOCALPHA, .tile = 16, .mode = "w8"},
+        {.channels = 4,
+         .compression = COMPRESSION_LZW,
+         .extra = EXTRASAMPLE_ASSOCALPHA,
+         .tile = 16,
+         .mode = "w8"},
         {.photometric = PHOTOMETRIC_YCBCR, .compression = COMPRESSION_JPEG, .add_tags = use_ycbcr_jpeg}};
     for (const TiffPage& page : pages) {
         const std::string before = page.contents();
@@ -311,7 +331,8 @@ TEST_CASE("TIFF is written back with its depth, compression and tags") {
     const TiffPage tagged{.mode = "wb", .add_tags = [](TIFF* tiff) {
                               TIFFSetField(tiff, TIFFTAG_COPYRIGHT, "Ours");
                               TIFFSetField(tiff, TIFFTAG_PAGENAME, "Cover");
-                              const std::string resources = "8BIM" + big_endian(2, {0x40C, 0, 0, 2, 7}) + "8BIM" + big_endian(2, {0x404, 0, 0, 0});
+                              const std::string resources = "8BIM" + big_endian(2, {0x40C, 0, 0, 2, 7}) +
+                                                            "8BIM" + big_endian(2, {0x404, 0, 0, 0});
                               TIFFSetField(tiff, TIFFTAG_PHOTOSHOP, 26, resources.data());
                               TIFFSetField(tiff, TIFFTAG_XMLPACKET, 6, "<xmp/>");
                               TIFFSetField(tiff, TIFFTAG_ICCPROFILE, 7, "profile");
@@ -333,8 +354,9 @@ TEST_CASE("TIFF is written back with its depth, compression and tags") {
 
 TEST_CASE("EXIF passes through TIFF in either byte order") {
     // An orientation and a pointer, to a directory with an exposure time of 1/250.
-    const std::string exif = "MM" + big_endian(2, {42, 0, 8, 2, 0x112, 3, 0, 1, 6, 0, 0x8769, 4, 0, 1, 0, 38, 0, 0}) +
-                             big_endian(2, {1, 0x829A, 5, 0, 1, 0, 56, 0, 0}) + big_endian(4, {1, 250});
+    const std::string exif =
+        "MM" + big_endian(2, {42, 0, 8, 2, 0x112, 3, 0, 1, 6, 0, 0x8769, 4, 0, 1, 0, 38, 0, 0}) +
+        big_endian(2, {1, 0x829A, 5, 0, 1, 0, 56, 0, 0}) + big_endian(4, {1, 250});
     for (const char* mode : {"wl", "wb", "wl8"}) {
         clkit::detail::HostImage image = decoded(TiffPage{.mode = mode}.contents());
         image.metadata.exif = exif;
@@ -348,7 +370,13 @@ TEST_CASE("EXIF passes through TIFF in either byte order") {
 TEST_CASE("a TIFF that lacks pixels is refused") {
     // Width, height, bits, compression, photometric, offset of the strip and its bytes.
     const auto with_strip = [](int height, int compression, int photometric = PHOTOMETRIC_MINISBLACK) {
-        return tiff_of_fields({{256, 8}, {257, height}, {258, 8}, {259, compression}, {262, photometric}, {273, 200}, {279, 64}});
+        return tiff_of_fields({{256, 8},
+                               {257, height},
+                               {258, 8},
+                               {259, compression},
+                               {262, photometric},
+                               {273, 200},
+                               {279, 64}});
     };
     check_loads_as(with_strip(8, COMPRESSION_NONE), picture(8, 8, std::vector(64, 0)));
     check_cuts_refused(with_strip(8, COMPRESSION_NONE));
@@ -356,7 +384,8 @@ TEST_CASE("a TIFF that lacks pixels is refused") {
     check_load_refused(with_strip(8, COMPRESSION_LZW), {"damaged"});
     check_load_refused(with_strip(8, COMPRESSION_JP2000), {"compression 34712"});
     check_load_refused(with_strip(8, COMPRESSION_NONE, PHOTOMETRIC_CFA), {"not supported"});
-    check_load_refused(tiff_of_fields({{256, 8}, {257, 8}, {273, 200}, {279, 8}, {TIFFTAG_DNGVERSION, 1}}), {"camera raw"});
+    check_load_refused(tiff_of_fields({{256, 8}, {257, 8}, {273, 200}, {279, 8}, {TIFFTAG_DNGVERSION, 1}}),
+                       {"camera raw"});
 
     for (const TiffPage& page : {TiffPage{37, 12, 1, 1, PHOTOMETRIC_MINISWHITE, COMPRESSION_CCITTFAX4},
                                  TiffPage{37, 12, 3, 8, PHOTOMETRIC_RGB, COMPRESSION_JPEG}}) {
@@ -370,7 +399,8 @@ TEST_CASE("a TIFF that lacks pixels is refused") {
 
 TEST_CASE("a large TIFF's size is read from the end of the file") {
     const TemporaryFolder folder;
-    const auto file = folder.write("large.tif", TiffPage{1100, 1000, 1, 8, PHOTOMETRIC_MINISBLACK}.contents());
+    const auto file =
+        folder.write("large.tif", TiffPage{1100, 1000, 1, 8, PHOTOMETRIC_MINISBLACK}.contents());
     CHECK(clkit::read_image_info(file).width == 1100);
     CHECK(clkit::load_image(context(), file).height() == 1000);
 }
@@ -387,11 +417,16 @@ TEST_CASE("public TIFF files load") {
 }
 
 TEST_CASE("a small TIFF cannot claim much memory" * doctest::test_suite("scale")) {
-    check_refused_under_cap(tiff_of_fields({{256, 60000}, {257, 60000}, {273, 200}, {279, 64}}), {"60000x60000"});
-    check_refused_under_cap(tiff_of_fields({{256, 16000}, {257, 16000}, {258, 8}, {259, 5}, {273, 200}, {278, 1}, {279, 64}}), {"cut short"});
+    check_refused_under_cap(tiff_of_fields({{256, 60000}, {257, 60000}, {273, 200}, {279, 64}}),
+                            {"60000x60000"});
     check_refused_under_cap(
-        tiff_of_fields({{256, 8}, {257, 8}, {258, 8}, {259, 5}, {322, 32768}, {323, 32768}, {324, 200}, {325, 64}}),
+        tiff_of_fields({{256, 16000}, {257, 16000}, {258, 8}, {259, 5}, {273, 200}, {278, 1}, {279, 64}}),
+        {"cut short"});
+    check_refused_under_cap(
+        tiff_of_fields(
+            {{256, 8}, {257, 8}, {258, 8}, {259, 5}, {322, 32768}, {323, 32768}, {324, 200}, {325, 64}}),
         {"tiles of 32768x32768"});
-    check_refused_under_cap(tiff_of_fields({{256, 500}, {257, 500}, {258, 8}, {259, 5}, {273, 200}, {277, 60000}, {279, 64}}),
-                            {"60000 bytes a pixel"});
+    check_refused_under_cap(
+        tiff_of_fields({{256, 500}, {257, 500}, {258, 8}, {259, 5}, {273, 200}, {277, 60000}, {279, 64}}),
+        {"60000 bytes a pixel"});
 }

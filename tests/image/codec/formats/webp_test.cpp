@@ -19,8 +19,9 @@ std::string webp_of(const Picture& source, float quality = 0) {
     const auto width = static_cast<int>(source.width);
     const auto height = static_cast<int>(source.height);
     std::uint8_t* file = nullptr;
-    const std::size_t size = quality == 0 ? WebPEncodeLosslessRGBA(samples.data(), width, height, 4 * width, &file)
-                                          : WebPEncodeRGBA(samples.data(), width, height, 4 * width, quality, &file);
+    const std::size_t size = quality == 0
+                                 ? WebPEncodeLosslessRGBA(samples.data(), width, height, 4 * width, &file)
+                                 : WebPEncodeRGBA(samples.data(), width, height, 4 * width, quality, &file);
     const std::unique_ptr<std::uint8_t, decltype(&WebPFree)> owner{file, WebPFree};
     return {file, file + size};
 }
@@ -29,7 +30,8 @@ Picture picture_by_libwebp(std::string_view contents) {
     int width = 0;
     int height = 0;
     const std::unique_ptr<std::uint8_t, decltype(&WebPFree)> samples{
-        WebPDecodeRGBA(reinterpret_cast<const std::uint8_t*>(contents.data()), contents.size(), &width, &height),
+        WebPDecodeRGBA(reinterpret_cast<const std::uint8_t*>(contents.data()), contents.size(), &width,
+                       &height),
         WebPFree};
     REQUIRE(samples);
     return picture(width, height, {samples.get(), samples.get() + std::ptrdiff_t{4} * width * height});
@@ -52,9 +54,11 @@ std::string webp_animation(int width, int height, const Picture& frame) {
     constexpr int animation_and_alpha = 0x12;
     const auto last = [](std::size_t side) { return static_cast<std::int64_t>(side) - 1; };
     // Offsets are in units of two pixels.
-    const std::string chunk = riff_chunk(
-        "ANMF", little_endian(3, {1, 0, last(frame.width), last(frame.height), 40}) + '\0' + webp_image_chunk(frame));
-    return extended_webp(animation_and_alpha, width, height, riff_chunk("ANIM", std::string(6, '\xFF')) + chunk + chunk);
+    const std::string chunk =
+        riff_chunk("ANMF", little_endian(3, {1, 0, last(frame.width), last(frame.height), 40}) + '\0' +
+                               webp_image_chunk(frame));
+    return extended_webp(animation_and_alpha, width, height,
+                         riff_chunk("ANIM", std::string(6, '\xFF')) + chunk + chunk);
 }
 
 }  // namespace
@@ -119,8 +123,8 @@ TEST_CASE("WebP is saved lossy, or lossless at a quality of 100") {
     const std::string lossy = saved(image, "a.WebP");
     check_mentions(lossy, {"VP8 "});
     CHECK(mean_difference(picture_by_libwebp(lossy), source) < 2);
-    check_refused<clkit::ImageError>([] { return saved(image_of(16384, 1, std::vector<clkit::Pixel>(16384)), "a.webp"); },
-                                     {"16383"});
+    check_refused<clkit::ImageError>(
+        [] { return saved(image_of(16384, 1, std::vector<clkit::Pixel>(16384)), "a.webp"); }, {"16383"});
 }
 
 TEST_CASE("public WebP files load") {
