@@ -32,7 +32,7 @@ void add_files(CLI::App& app, FileOptions& files) {
     app.add_flag("--in-place", files.in_place,
                  "Let results replace their inputs, which keep their format, quality and metadata");
     app.add_flag("--raw", files.load.raw,
-                 "Use the files' values as they are: no sRGB curve, no premultiplying");
+                 "Use the files' values as they are: no color conversion, no premultiplying");
     app.add_option("--png-bits", files.png_bits, "The default is 16 for a 16-bit input, and otherwise 8")
         ->check(CLI::IsMember({8, 16}));
     app.add_option("--tiff-bits", files.tiff_bits, "The default follows the input; 32 is for floats")

@@ -40,7 +40,7 @@ public:
     /// 1 for gray, 2 for gray with alpha, 3 for colour and 4 for colour with alpha, once decoded.
     [[nodiscard]] std::size_t channels() const noexcept;
 
-    /// 8 or 16 for integers, and 32 for floats. A file's other depths are widened to the next of these.
+    /// 8 or 16 for integers, and 16 or 32 for floats. A file's other depths are widened to the next of these.
     [[nodiscard]] int bits_per_sample() const noexcept;
 
     /// The options with which save_image() does what save_image_in_place() does to this file, without

@@ -1,13 +1,11 @@
 #include "core/source/control_flow.hpp"
 
+#include "core/support/text.hpp"
+
 #include <algorithm>
 
 namespace clkit::detail {
 namespace {
-
-bool is_one_of(std::string_view token, std::initializer_list<std::string_view> choices) {
-    return std::ranges::find(choices, token) != choices.end();
-}
 
 /// How far a jump goes.
 enum class JumpReach { none, loop, function };

@@ -1,16 +1,13 @@
 #include "core/source/kernel_survey.hpp"
 
 #include "core/driver/type_names.hpp"
+#include "core/support/text.hpp"
 
 #include <algorithm>
 #include <array>
 
 namespace clkit::detail {
 namespace {
-
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-    return std::ranges::find(words, word) != words.end();
-}
 
 bool is_assembly(std::string_view word) {
     return is_one_of(word, {"asm", "__asm", "__asm__"});

@@ -1,5 +1,6 @@
 #include "image/codec/png_chunks.hpp"
 
+#include "core/support/text.hpp"
 #include "image/codec/exif.hpp"
 #include "image/codec/reader.hpp"
 #include "image/codec/writer.hpp"
@@ -21,10 +22,6 @@ constexpr std::size_t png_inflation_budget = std::size_t{32} << 20;
 
 constexpr double png_fixed_point = 100'000;
 constexpr std::string_view png_xmp_keyword = "XML:com.adobe.xmp";
-
-bool is_among(std::string_view name, std::initializer_list<std::string_view> names) {
-    return std::ranges::find(names, name) != names.end();
-}
 
 /// ImageMagick's form of binary data: a name, a length, and lines of hexadecimal digits.
 std::string from_raw_profile(std::string_view text) {
@@ -51,7 +48,7 @@ public:
     void read(PngChunk chunk) {
         MetadataBlock& block = chunk.block;
         const bool declares_color =
-            is_among(block.name, {"cICP", "iCCP", "sRGB", "gAMA", "cHRM", "mDCV", "cLLI"});
+            is_one_of(block.name, {"cICP", "iCCP", "sRGB", "gAMA", "cHRM", "mDCV", "cLLI"});
         if (declares_color && chunk.follows_pixels) {
             return;  // As in browsers.
         }
@@ -132,7 +129,7 @@ private:
         } else if (name == "bKGD") {
             read_background(data);
         } else {
-            return is_among(name, {"tEXt", "zTXt", "iTXt"}) && read_text(name, data);
+            return is_one_of(name, {"tEXt", "zTXt", "iTXt"}) && read_text(name, data);
         }
         return true;
     }
@@ -175,7 +172,7 @@ private:
             metadata_.xmp = text();
         } else if (keyword == "Raw profile type xmp" && metadata_.xmp.empty()) {
             metadata_.xmp = from_raw_profile(text());
-        } else if (is_among(keyword, {"Raw profile type exif", "Raw profile type APP1"})) {
+        } else if (is_one_of(keyword, {"Raw profile type exif", "Raw profile type APP1"})) {
             const std::string exif = from_raw_profile(text());
             if (!exif.starts_with(exif_signature) && !exif.starts_with("II") && !exif.starts_with("MM")) {
                 return false;
@@ -195,16 +192,16 @@ private:
 
     void keep(MetadataBlock block) {
         const std::string_view name = block.name;
-        if (is_among(name, {"fcTL", "fdAT", "hIST", "iDOT", "bKGD"})) {
+        if (is_one_of(name, {"fcTL", "fdAT", "hIST", "iDOT", "bKGD"})) {
             return;  // These describe how the old pixels were stored.
         }
         // A name that ends in a small letter says that the chunk does not depend on the pixels.
         const bool is_safe = name[0] >= 'a' && name[3] >= 'a';
-        if (is_safe || is_among(name, {"tIME", "sPLT", "sCAL", "pCAL", "sTER", "orNT", "caBX"})) {
+        if (is_safe || is_one_of(name, {"tIME", "sPLT", "sCAL", "pCAL", "sTER", "orNT", "caBX"})) {
             metadata_.storage.blocks.push_back(std::move(block));
         } else if (metadata_.unwritable.empty()) {
             metadata_.unwritable.push_back(name == "acTL" ? "an animation"
-                                           : is_among(name, {"gmAP", "gdAT"})
+                                           : is_one_of(name, {"gmAP", "gdAT"})
                                                ? "a gain map"
                                                : "a chunk '" + block.name + "' that depends on its pixels");
         }

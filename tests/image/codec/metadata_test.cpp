@@ -78,7 +78,7 @@ ImageBuffer loaded(std::string_view contents) {
     return clkit::load_image_from_memory(context(), contents);
 }
 
-std::string saved(const ImageBuffer& image, ImageFormat format, const clkit::SaveOptions& options = {}) {
+std::string in_memory(const ImageBuffer& image, ImageFormat format, const clkit::SaveOptions& options = {}) {
     const std::vector<std::byte> file = clkit::save_image_to_memory(image, format, options);
     return {reinterpret_cast<const char*>(file.data()), file.size()};
 }
@@ -184,7 +184,7 @@ TEST_CASE("a JPEG file's profile is joined from its pieces, and EXIF may say Ado
     // The tags must not outlive the space that they name.
     const clkit::SaveOptions as_srgb{
         .jpeg_quality = 100, .color_space = clkit::ColorSpace::srgb, .keep_metadata = true};
-    CHECK(decoded(saved(loaded(adobe), ImageFormat::jpeg, as_srgb)).metadata.color ==
+    CHECK(decoded(in_memory(loaded(adobe), ImageFormat::jpeg, as_srgb)).metadata.color ==
           clkit::detail::ColorDeclaration{});
     CHECK(decoded(edited_in_place(adobe)).metadata.color == decoded(adobe).metadata.color);
 }
@@ -192,28 +192,28 @@ TEST_CASE("a JPEG file's profile is joined from its pieces, and EXIF may say Ado
 TEST_CASE("a new file gets the resolution, and other metadata only if asked") {
     for (const bool big : {false, true}) {
         const ImageBuffer photo = loaded(camera_jpeg({}, big));
-        const std::string jpeg = saved(photo, ImageFormat::jpeg);
-        const std::string png = saved(photo, ImageFormat::png);
+        const std::string jpeg = in_memory(photo, ImageFormat::jpeg);
+        const std::string png = in_memory(photo, ImageFormat::png);
         CHECK(holds(jpeg, "JFIF\0\1\1\1"s + big_endian(2, {150, 300})));
         CHECK(holds(png, "pHYs" + big_endian(4, {5906, 11811}) + '\1'));
-        CHECK(saved(loaded(png), ImageFormat::bmp).substr(38, 8) == little_endian(4, {5906, 11811}));
+        CHECK(in_memory(loaded(png), ImageFormat::bmp).substr(38, 8) == little_endian(4, {5906, 11811}));
         CHECK_FALSE(holds(jpeg + png, "Ann"));
-        check_camera_metadata(saved(photo, ImageFormat::jpeg, {.keep_metadata = true}));
-        check_camera_metadata(saved(photo, ImageFormat::png, {.keep_metadata = true}));
+        check_camera_metadata(in_memory(photo, ImageFormat::jpeg, {.keep_metadata = true}));
+        check_camera_metadata(in_memory(photo, ImageFormat::png, {.keep_metadata = true}));
     }
     const ImageBuffer wordy =
         loaded(gray_png(png_chunk("tEXtXML:com.adobe.xmp\0"s + std::string(70'000, ' '))));
-    check_refused<clkit::ImageError>([&] { return saved(wordy, ImageFormat::jpeg, {.keep_metadata = true}); },
-                                     {"XMP", "70000"});
+    check_refused<clkit::ImageError>(
+        [&] { return in_memory(wordy, ImageFormat::jpeg, {.keep_metadata = true}); }, {"XMP", "70000"});
 }
 
 TEST_CASE("a saved file embeds its profile, and its codes survive") {
     const std::string p3 =
-        saved(loaded(camera_jpeg()), ImageFormat::png, {.color_space = clkit::ColorSpace::display_p3});
+        in_memory(loaded(camera_jpeg()), ImageFormat::png, {.color_space = clkit::ColorSpace::display_p3});
     const std::string profile = decoded(p3).metadata.color.icc_profile;
     CHECK(profile.substr(36, 4) == "acsp");
     for (const ImageFormat format : {ImageFormat::png, ImageFormat::bmp, ImageFormat::jpeg}) {
-        const std::string file = saved(loaded(p3), format, {.jpeg_quality = 100});
+        const std::string file = in_memory(loaded(p3), format, {.jpeg_quality = 100});
         CHECK(decoded(file).metadata.color.icc_profile == profile);
         CHECK(max_difference(load_raw(file), load_raw(p3)) <= (format == ImageFormat::jpeg ? 4 : 0));
     }
@@ -227,10 +227,10 @@ TEST_CASE("saving to memory gives the bytes of the file") {
                                        {ImageFormat::tga, "a.tga"},
                                        {ImageFormat::hdr, "a.hdr"}}) {
         clkit::save_image(photo, folder.path() / name, {.png_bits = 16});
-        CHECK(saved(photo, format, {.png_bits = 16}) == contents_of(folder.path() / name));
+        CHECK(in_memory(photo, format, {.png_bits = 16}) == contents_of(folder.path() / name));
     }
-    check_refused<clkit::ImageError>([&] { return saved(photo, ImageFormat::gif); }, {"memory", "GIF"});
-    check_refused([&] { return saved(photo, ImageFormat::png, {.png_bits = 3}); }, {"png_bits"});
+    check_refused<clkit::ImageError>([&] { return in_memory(photo, ImageFormat::gif); }, {"memory", "GIF"});
+    check_refused([&] { return in_memory(photo, ImageFormat::png, {.png_bits = 3}); }, {"png_bits"});
 }
 
 TEST_CASE("in place, a JPEG file keeps its coding and all its metadata") {
@@ -264,10 +264,10 @@ TEST_CASE("in place, options can still be changed") {
     clkit::SaveOptions options = source.in_place_options();
     CHECK(options.jpeg_quality == 75);
     options.jpeg_quality = 95;
-    const std::string after = saved(source.upload(context()), ImageFormat::jpeg, options);
+    const std::string after = in_memory(source.upload(context()), ImageFormat::jpeg, options);
     const std::string expected = jpeg_by_libjpeg(waves(32, 32), {.quality = 95, .luma_across = 2});
     CHECK(after.substr(0, after.find("\xFF\xC4")) == expected.substr(0, expected.find("\xFF\xC4")));
-    check_refused([&] { return saved(source.upload(context()), ImageFormat::png, options); },
+    check_refused([&] { return in_memory(source.upload(context()), ImageFormat::png, options); },
                   {"JPEG", "PNG"});
 }
 

@@ -108,6 +108,14 @@ clkit::ImageBuffer image_of(std::size_t width, std::size_t height, const std::ve
     return {clkit::Buffer<clkit::Pixel>{context(), pixels}, width, height};
 }
 
+std::string saved(const clkit::ImageBuffer& image, const std::string& ending,
+                  const clkit::SaveOptions& options) {
+    const TemporaryFolder folder;
+    const std::filesystem::path file = folder.path() / ("image" + ending);
+    clkit::save_image(image, file, options);
+    return contents_of(file);
+}
+
 std::string contents_of(const std::filesystem::path& file) {
     std::string contents(std::filesystem::file_size(file), '\0');
     std::ifstream{file, std::ios::binary}.read(contents.data(),

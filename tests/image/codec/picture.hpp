@@ -41,6 +41,10 @@ void check_cuts_refused(std::string_view contents);
 
 clkit::ImageBuffer image_of(std::size_t width, std::size_t height, const std::vector<clkit::Pixel>& pixels);
 
+/// The file that save_image() writes under a name that ends in `ending`.
+std::string saved(const clkit::ImageBuffer& image, const std::string& ending,
+                  const clkit::SaveOptions& options = {});
+
 std::string contents_of(const std::filesystem::path& file);
 std::string bytes(std::initializer_list<int> values);
 std::string little_endian(unsigned size, std::initializer_list<std::int64_t> values);

@@ -244,14 +244,6 @@ clkit::ImageBuffer loaded(const std::string& contents, const clkit::LoadOptions&
     return clkit::load_image_from_memory(context(), contents, options);
 }
 
-std::string saved(const clkit::ImageBuffer& image, const std::string& extension,
-                  const clkit::SaveOptions& options) {
-    const TemporaryFolder folder;
-    const std::filesystem::path file = folder.path() / ("image" + extension);
-    clkit::save_image(image, file, options);
-    return contents_of(file);
-}
-
 double light_error(const clkit::ImageBuffer& image, const std::vector<Rgb>& expected, double scale) {
     return largest_error(image, expected, [&](double found, double wanted, const Rgb& color) {
         return (found - wanted) / std::max(scale, std::ranges::max(color));

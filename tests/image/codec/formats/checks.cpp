@@ -135,12 +135,6 @@ void check_cuts_lose_nothing(std::string_view contents) {
     }
 }
 
-std::string saved(const clkit::ImageBuffer& image, const char* name, const clkit::SaveOptions& options) {
-    const TemporaryFolder folder;
-    clkit::save_image(image, folder.path() / name, options);
-    return contents_of(folder.path() / name);
-}
-
 std::optional<std::string> case_file(const char* name) {
     const char* images = std::getenv("CLKIT_TEST_IMAGES");
     const auto file = std::filesystem::path{images != nullptr ? images : ""} / ".." / "cases" / name;

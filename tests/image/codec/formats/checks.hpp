@@ -50,8 +50,6 @@ void check_refused_under_cap(std::string_view contents, std::initializer_list<st
 void check_cuts_lose_nothing(std::string_view contents);
 
 /// Saves under a name, and returns the file's contents.
-std::string saved(const clkit::ImageBuffer& image, const char* name, const clkit::SaveOptions& options = {});
-
 /// A file of the folder `cases` beside CLKIT_TEST_IMAGES. Without it, this reports a skip.
 std::optional<std::string> case_file(const char* name);
 
