@@ -23,6 +23,7 @@ add_executable(clkit_bench
     image/geometry.cpp
     image/memory.cpp
     image/nonlinear.cpp
+    image/photo_defaults.cpp
     image/picture.cpp
     image/statistics.cpp
 )

@@ -265,7 +265,9 @@ TEST_CASE("files past their limits are refused at once") {
         load(folder.write("c.pgm", "P5 1000000 1000000 255\n"), {.max_pixels = UINT64_MAX}),
         {"largest allocation"});
     check_refused_at_once<ImageError>(
-        load(grown(folder.write("d.png", "\x89PNG\r\n\x1A\n"), 3072 * mebibyte)), {"d.png", "limit"});
+        load(grown(folder.write("d.png", "\x89PNG\r\n\x1A\n"), 3072 * mebibyte)), {"d.png", "header"});
+    check_refused_at_once<ImageError>(load(grown(folder.write("e.bmp", "BM"), 3072 * mebibyte)),
+                                      {"e.bmp", "limit"});
 
     const auto build = [&](const std::filesystem::path& file) {
         return [&context, file] { static_cast<void>(clkit::Program::from_file(context, file)); };
@@ -322,7 +324,7 @@ TEST_CASE_FIXTURE(HugeDevice, "filters and saves past their limits are refused a
     check_save(image(65536, 1000), "wide.jpg", "65500");
     check_save(image(65536, 1000), "wide.tga", "65535");
     check_save(image((1 << 21) + 1, 100), "wide.exr", "2097152");
-    check_save(image((1 << 24) + 1, 10), "wide.png", "16777216");
+    check_save(image((1 << 24) + 1, 10), "wide.bmp", "16777216");
     check_save(image(30000, 20000), "many.bmp", "500000000");
     CHECK(std::filesystem::is_empty(folder.path()));
 }

@@ -235,7 +235,11 @@ TEST_CASE("a batch's memory does not grow with the number of files" * doctest::t
     constexpr std::size_t few = 8;
     constexpr std::size_t many = 128;
     const Workspace here;
-    here.write_png("0.png", side, Codes(side * side * 4, 128));
+    Codes tinted(side * side * 4, 128);
+    for (std::size_t red = 0; red < tinted.size(); red += 4) {
+        tinted[red] = 200;
+    }
+    here.write_png("0.png", side, tinted);
     for (std::size_t file = 1; file < many; ++file) {
         fs::copy_file(here.path() / "0.png", here.path() / fmt::format("{}.png", file));
     }

@@ -25,12 +25,13 @@ cl::Program UserProgram::build_entries(const Context& context, const Source& sou
     if (may_keep_state(definitions(source))) {
         return {};
     }
+    const cl::Program built{source.built, true};
     std::string text = entry_prelude(kind) + source.text;
     for (const Signature& signature : source.signatures) {
         const KernelSurvey found = survey_kernel(definitions(source), signature.name);
         if (can_have_entry(kind, signature, found)) {
             text += entry_source(signature, found,
-                                 DriverKernel{source.built, signature.name, context.device()}.required_local);
+                                 DriverKernel{built, signature.name, context.device()}.required_local);
         }
     }
     try {

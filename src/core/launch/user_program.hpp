@@ -22,7 +22,7 @@ public:
     struct Source {
         std::string text;  ///< With all its includes in place.
         std::string flags;
-        cl::Program built;
+        cl_program built;  ///< The kernels that ask keep it alive.
         std::vector<Signature> signatures;
         /// Builds another text with the same flags. @throws BuildError
         std::function<cl::Program(const Context&, const std::string& text, const std::string& flags)> build;

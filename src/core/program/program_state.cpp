@@ -183,7 +183,7 @@ void ProgramState::keep_source(const std::string& source) {
     };
     if (!forces_includes(flags)) {
         user_program = std::make_shared<UserProgram>(
-            UserProgram::Source{source, flags, program, signatures, build_entries});
+            UserProgram::Source{source, flags, program(), signatures, build_entries});
     }
 }
 

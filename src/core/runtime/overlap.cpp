@@ -17,6 +17,10 @@ bool share_buffer(const Region& a, const Region& b) noexcept {
     return root_of(a) == root_of(b);
 }
 
+cl_mem whole_buffer(const Region& region, Use use) {
+    return region.handle(use) != nullptr ? root_of(region) : nullptr;
+}
+
 std::size_t start_in_buffer(const Region& region) noexcept {
     return region.offset + (region.memory ? region.memory->offset_in_root() : 0);
 }

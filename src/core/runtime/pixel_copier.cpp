@@ -48,11 +48,14 @@ cl_int copy_pixels_by_driver(cl_command_queue queue, PixelCopier::Into into, con
                              cl_event* event) {
     const std::array<std::size_t, 3> origin{};
     const std::array<std::size_t, 3> size{copy.width, copy.height, 1};
+    // PoCL 3 crashes on a copy between an image and a sub-buffer.
+    cl_mem root = copy.buffer.root();
+    const std::size_t offset = copy.buffer.offset_in_root() + copy.offset_bytes;
     return into == PixelCopier::Into::image
-               ? clEnqueueCopyBufferToImage(queue, copy.buffer.handle(), copy.image, copy.offset_bytes,
-                                            origin.data(), size.data(), 0, nullptr, event)
-               : clEnqueueCopyImageToBuffer(queue, copy.image, copy.buffer.handle(), origin.data(),
-                                            size.data(), copy.offset_bytes, 0, nullptr, event);
+               ? clEnqueueCopyBufferToImage(queue, root, copy.image, offset, origin.data(), size.data(), 0,
+                                            nullptr, event)
+               : clEnqueueCopyImageToBuffer(queue, copy.image, root, origin.data(), size.data(), offset, 0,
+                                            nullptr, event);
 }
 
 cl_int copy_pixels_by_kernel(cl_command_queue queue, cl_kernel kernel, const PixelCopy& copy,

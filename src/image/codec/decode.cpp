@@ -51,6 +51,9 @@ std::optional<Preview> preview_of(const std::filesystem::path& file) {
         return format.orientation_may_trail ? Preview{format, bytes, format.size(start)}
                                             : Preview{format, bytes, upright_size_in(start, format), true};
     } catch (const Error&) {
+        if (format.size_comes_first) {
+            throw;
+        }
         return Preview{format, bytes};
     }
 }

@@ -18,6 +18,8 @@ struct FileFormat {
     Orientation (*orientation)(std::string_view file) = nullptr;
     /// Whether the orientation may come after the pixels.
     bool orientation_may_trail = false;
+    /// No long header can precede the size, so the start of a file settles whether it has one.
+    bool size_comes_first = false;
     /// For a format whose size is not at the start of the file.
     ImageSize (*size_on_disk)(const std::filesystem::path& file) = nullptr;
     std::uint64_t max_file_bytes = UINT64_MAX;

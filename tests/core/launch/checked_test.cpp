@@ -1,4 +1,6 @@
 // The checked mode.
+#include <clkit/core/texture.hpp>
+
 #include "support/support.hpp"
 
 #include <algorithm>
@@ -96,6 +98,14 @@ TEST_CASE("new memory and reads outside show as NaN") {
     const Buffer out{checked(), std::vector<float>{0}};
     checked_program().kernel("peek")(Range{1}, x.slice(0, 1), 1, out);
     CHECK(std::isnan(out.read().front()));
+}
+
+TEST_CASE("guarded memory is copied to and from a texture") {
+    const Buffer x{checked(), std::vector<float>{0, 1, 2, 3, 4, 0, 0, 0, 0}};
+    const clkit::Texture texture{checked(), clkit::TextureFormat::rgba32f, 1, 1};
+    clkit::copy(x.slice(1, 4), texture);
+    clkit::copy(texture, x.slice(5, 4));
+    CHECK(x.read() == std::vector<float>{0, 1, 2, 3, 4, 1, 2, 3, 4});
 }
 
 TEST_SUITE_END();

@@ -55,6 +55,7 @@ std::vector<int> code_grid(int white = 255);
 std::vector<double> fractions(const std::vector<int>& codes, int white = 255);
 
 clkit::ImageBuffer loaded(const std::string& contents, const clkit::LoadOptions& options = {});
+
 /// The largest difference in straight colour, as a share of `scale` or of the colour's largest channel.
 double light_error(const clkit::ImageBuffer& image, const std::vector<Rgb>& expected, double scale = 1);
 

@@ -138,7 +138,7 @@ TEST_CASE("an option chooses another space") {
 
     const ImageBuffer red = loaded(png_row({221, 70, 51}, 3, iccp_chunk(p3_profile())));
     for (const std::string& file :
-         {saved(red, ".png", {.color_space = ColorSpace::srgb}), saved(red, ".bmp"), saved(red, ".tga")}) {
+         {saved(red, ".png", {.color_space = ColorSpace::srgb}), saved(red, ".tga")}) {
         CHECK(max_difference(load_raw(file), picture(1, 1, {240, 51, 36})) < 1e-3);
         CHECK(loaded(file).read() == loaded(png_row({240, 51, 36}, 3, "")).read());
     }

@@ -49,7 +49,6 @@ void check_refused_under_cap(std::string_view contents, std::initializer_list<st
 /// Checks that each of many cuts is silently refused, or else loses no pixel.
 void check_cuts_lose_nothing(std::string_view contents);
 
-/// Saves under a name, and returns the file's contents.
 /// A file of the folder `cases` beside CLKIT_TEST_IMAGES. Without it, this reports a skip.
 std::optional<std::string> case_file(const char* name);
 
