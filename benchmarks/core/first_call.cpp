@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 /// Runs first_call_process.cpp, and returns the milliseconds that it prints.
 double first_call(const std::string& job, const fs::path& caches) {
     const std::string command = "'" CLKIT_FIRST_CALL_PROCESS "' '" + caches.string() + "' " + job;
-    FILE* const output = popen(command.c_str(), "r");  // NOLINT(cert-env33-c)
+    FILE* const output = popen(command.c_str(), "r");  // NOLINT(bugprone-command-processor)
     bench::require(output != nullptr, "starting " + command);
     std::string line(32, '\0');
     const bool has_printed = std::fgets(line.data(), static_cast<int>(line.size()), output) != nullptr;

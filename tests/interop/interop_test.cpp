@@ -82,7 +82,11 @@ TEST_CASE("handles are shared with one reference each, which is given back") {
         const auto buffer = Buffer<float>::from_handle(context, memory.get());
         const Program shared_program = Program::from_handle(context, program.get());
         const clkit::Event shared_event = clkit::Event::from_handle(event.get());
-        CHECK(counts() == std::vector{before[0] + 1, before[1] + 1, before[2] + 1, before[3] + 1});
+        const std::vector<cl_uint> during = counts();
+        for (std::size_t handle = 0; handle < before.size(); ++handle) {
+            CAPTURE(handle);
+            CHECK(during[handle] == before[handle] + 1);
+        }
         CHECK(context.handle() == engine.context.get());
         CHECK(context.queue_handle() == engine.queue.get());
         CHECK(buffer.handle() == memory.get());

@@ -53,7 +53,7 @@ std::optional<DriverKernel> UserProgram::entry(const Context& context, EntryKind
     }
     std::optional<cl::Program>& program = entries_.at(static_cast<std::size_t>(kind));
     if (!program) {
-        program = build_entries(context, *source_, kind);
+        program = build_entries(context, source_.value(), kind);
     }
     if ((*program)() == nullptr) {
         return std::nullopt;

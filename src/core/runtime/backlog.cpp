@@ -17,8 +17,8 @@ constexpr std::chrono::microseconds marker_poll_interval{50};
 void Backlog::close_batch() {
     const std::lock_guard lock{mutex_};
     cl::Event marker;
-    check(queue_.enqueueMarkerWithWaitList(nullptr, &marker), "mark the queue");
-    check(queue_.flush(), "start the queued work");
+    check(clEnqueueMarkerWithWaitList(queue_, 0, nullptr, &marker()), "mark the queue");
+    check(clFlush(queue_), "start the queued work");
     open_batch_bytes_ = 0;
     batch_ends_.push_back(std::move(marker));
     // A queue that stands still may wait for this very thread to set an event. Each stall allows four times
@@ -53,8 +53,8 @@ bool Backlog::wait_for(const cl::Event& marker, Patience patience) {
 bool Backlog::drain() noexcept {
     std::unique_lock lock{mutex_};
     cl::Event marker;
-    const bool is_marked =
-        queue_.enqueueMarkerWithWaitList(nullptr, &marker) == CL_SUCCESS && queue_.flush() == CL_SUCCESS;
+    const bool is_marked = clEnqueueMarkerWithWaitList(queue_, 0, nullptr, &marker()) == CL_SUCCESS &&
+                           clFlush(queue_) == CL_SUCCESS;
     lock.unlock();
     return is_marked && await(marker);
 }
@@ -70,7 +70,7 @@ void Backlog::clear() {
     stalls_ = 0;
 }
 
-void Backlog::replace_queue(const cl::CommandQueue& queue) {
+void Backlog::replace_queue(cl_command_queue queue) {
     const std::lock_guard lock{mutex_};
     queue_ = queue;
 }

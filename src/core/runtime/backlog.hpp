@@ -18,8 +18,9 @@ namespace clkit::detail {
 class Backlog {
 public:
     /// With `shows_blocked_commands`, `watch` can tell a busy queue from one that waits for an event.
-    Backlog(cl::CommandQueue queue, QueueWatch& watch, bool shows_blocked_commands)
-        : watch_{watch}, shows_blocked_commands_{shows_blocked_commands}, queue_{std::move(queue)} {}
+    /// The caller keeps the queue alive.
+    Backlog(cl_command_queue queue, QueueWatch& watch, bool shows_blocked_commands)
+        : watch_{watch}, shows_blocked_commands_{shows_blocked_commands}, queue_{queue} {}
 
     /// Counts memory that was released to the driver, and that queued commands may still use.
     void add_released(std::size_t bytes) noexcept {
@@ -42,7 +43,7 @@ public:
 
     /// For when the queue is known to be empty.
     void clear();
-    void replace_queue(const cl::CommandQueue& queue);
+    void replace_queue(cl_command_queue queue);
 
 private:
     using Patience = std::chrono::milliseconds;
@@ -61,7 +62,7 @@ private:
     std::atomic<std::size_t> open_batch_bytes_ = 0;
 
     std::mutex mutex_;
-    cl::CommandQueue queue_;
+    cl_command_queue queue_;
     std::deque<cl::Event> batch_ends_;
     /// The waits that were given up since a batch last ended.
     unsigned stalls_ = 0;

@@ -72,7 +72,7 @@ ContextState::ContextState(const Device& chosen, ContextOptions settled, const c
       context{query<CL_QUEUE_CONTEXT>(own_queue)},
       queue{own_queue},
       watch{std::make_shared<QueueWatch>(quirks::events_can_lag(chosen))},
-      backlog{own_queue, *watch, quirks::shows_blocked_commands(chosen)},
+      backlog{own_queue(), *watch, quirks::shows_blocked_commands(chosen)},
       pool{chosen, backlog},
       watches_every_command{Internals::facts(chosen).nvidia_compute_capability == 0},
       forgets_flushed_commands{quirks::forgets_flushed_commands(chosen)} {
@@ -170,8 +170,8 @@ void Context::replace_queue(cl_command_queue queue) const {
     state_->finish();
     state_->watch->clear();
     state_->watch->expect_gates();
+    state_->backlog.replace_queue(shared());
     state_->queue = shared;
-    state_->backlog.replace_queue(shared);
 }
 
 Context Context::with_new_queue() const {

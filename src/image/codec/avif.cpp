@@ -116,7 +116,7 @@ HostImage decode_avif(std::string_view file, const DecodeRequest& request) {
     constexpr std::size_t pixels_per_thread = std::size_t{1} << 19;
     decoder->maxThreads = static_cast<int>(std::max<std::size_t>(
         std::min<std::size_t>(pixels / pixels_per_thread, std::thread::hardware_concurrency()), 1));
-    constexpr std::size_t planes = 2 * 4;  // The AV1 decoder's, and libavif's.
+    constexpr std::size_t planes = 8;  // Four of the AV1 decoder's, and four of libavif's.
     require_free_memory(pixels * planes * (source.depth > 8 ? 2 : 1));
     require_avif(avifDecoderNextImage(decoder.get()), *decoder);
 

@@ -46,7 +46,7 @@ public:
 
     [[nodiscard]] JxlBasicInfo next_basic_info() const {
         require_jxl(next(), JXL_DEC_BASIC_INFO);
-        JxlBasicInfo info{};
+        JxlBasicInfo info;
         require_jxl(JxlDecoderGetBasicInfo(get(), &info));
         return info;
     }
@@ -70,7 +70,7 @@ void require_layers_within(std::string_view file, const DecodeLimits& limits) {
 
 /// Of the decoded samples. Tags are exact and can mean PQ and HLG; libjxl makes a profile of anything else.
 ColorDeclaration jxl_color(const JxlDecoder* decoder) {
-    JxlColorEncoding tags{};
+    JxlColorEncoding tags;
     if (ask_for_color(JxlDecoderGetColorAsEncodedProfile, decoder, &tags) == JXL_DEC_SUCCESS &&
         tags.white_point == JXL_WHITE_POINT_D65 && tags.transfer_function != JXL_TRANSFER_FUNCTION_GAMMA &&
         tags.transfer_function != JXL_TRANSFER_FUNCTION_DCI) {

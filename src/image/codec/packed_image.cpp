@@ -18,7 +18,7 @@ struct ColorSupport {
 ColorSupport color_support(ImageFormat format) {
     switch (format) {
         case ImageFormat::png: return {ColorTags::cicp, true};
-        case ImageFormat::jpeg: return {ColorTags::profile, true};
+        case ImageFormat::jpeg:
         case ImageFormat::tiff: return {ColorTags::profile, true};
         case ImageFormat::tga: return {ColorTags::none, true};
         case ImageFormat::exr: return {ColorTags::primaries};

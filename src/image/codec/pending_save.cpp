@@ -16,7 +16,7 @@ namespace detail {
 struct PendingSaveState {
     std::filesystem::path file;
     SaveOptions options;
-    std::optional<PackedImage> image;
+    std::unique_ptr<PackedImage> image;
     std::once_flag finished;
 };
 
@@ -51,8 +51,9 @@ PendingSave::PendingSave(const ImageBuffer& image, const std::filesystem::path& 
     detail::OperandChecks{"save_image", image.context()}.readable({"image", image.pixels()});
     state_->file = file;
     state_->options = options;
-    state_->image.emplace(image, detail::format_named_by(file, options), format,
-                          detail::metadata_to_save(image, options), options);
+    state_->image =
+        std::make_unique<detail::PackedImage>(image, detail::format_named_by(file, options), format,
+                                              detail::metadata_to_save(image, options), options);
 }
 
 void PendingSave::write() const {

@@ -227,6 +227,7 @@ std::string make_icc_profile(const ColorEncoding& encoding, ColorModel model,
     const CmsContext context = new_cms_context();
     const Matrix3 matrix = encoding.matrix.value_or(identity_matrix);
     std::vector<CmsCurve> curves;
+    curves.reserve(encoding.curves.size());
     for (const Curve& curve : encoding.curves) {
         curves.push_back(make_curve(context, [&](double value) {
             return std::pow(encoding.gain * curve(value), encoding.system_gamma);

@@ -150,10 +150,11 @@ TEST_CASE("a PNG file loads if its pixels are all there") {
     const std::string end = png_chunk("IEND");
     std::string damaged_text = png_chunk("tEXtTitle\0old"s);
     damaged_text.back() ^= 1;
-    for (const std::string& chunks :
-         {pixels, pixels + end.substr(0, 9), png_chunk("tRNS" + big_endian(2, {1, 2, 3})) + pixels + end,
-          damaged_text + png_chunk("iCCPx") + png_chunk("STRY") + pixels + png_chunk("PLTEabc") + end,
-          png_chunk("IDAT" + data.substr(0, 4)) + damaged_text + png_chunk("IDAT" + data.substr(4)) + end}) {
+    const std::vector<std::string> endings{
+        pixels, pixels + end.substr(0, 9), png_chunk("tRNS" + big_endian(2, {1, 2, 3})) + pixels + end,
+        damaged_text + png_chunk("iCCPx") + png_chunk("STRY") + pixels + png_chunk("PLTEabc") + end,
+        png_chunk("IDAT" + data.substr(0, 4)) + damaged_text + png_chunk("IDAT" + data.substr(4)) + end};
+    for (const std::string& chunks : endings) {
         check_loads_as(start + chunks, picture(1, 1, {1, 2, 3, 4}));
     }
     check_cause(png_start(1, 2, 8, 6) + pixels + end, {"damaged"});

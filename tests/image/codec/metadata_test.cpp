@@ -153,8 +153,9 @@ TEST_CASE("EXIF in a PNG file's text turns it upright, before or after the pixel
         text += fmt::format("{:02x}{}", byte, byte == 1 ? "\n" : "");
     }
     const std::string keyword = "Raw profile type exif\0"s;
-    for (const std::string& file : {gray_png(png_chunk("tEXt" + keyword + text)),
-                                    gray_png("", png_chunk("zTXt" + keyword + '\0' + zlib_packed(text)))}) {
+    const std::string plain = gray_png(png_chunk("tEXt" + keyword + text));
+    const std::string packed = gray_png("", png_chunk("zTXt" + keyword + '\0' + zlib_packed(text)));
+    for (const std::string& file : {plain, packed}) {
         check_loads_as(file, picture(1, 2, {50, 200}));
         CHECK(clkit::read_image_info_from_memory(file).height == 2);
         check_loads_as(edited_in_place(file), picture(1, 2, {50, 200}));
@@ -285,11 +286,12 @@ TEST_CASE("in place, a PNG file keeps its kind of pixels and its chunks") {
          {Kind{2, 0, png_chunk("bKGD\0\2"s), "\x60"}, Kind{16, 0, "", "abcd"}, Kind{8, 2, "", "aaabbb"},
           Kind{1, 3, palette + png_chunk("bKGD\1"), "\x80"}, Kind{8, 4, "", "abcd"},
           Kind{8, 6, "", "abc\xFFghi\xFF"}, Kind{16, 6, "", "abcdefghijklmnop"}}) {
-        const std::string before = png_start(2, 1, bits, color_type) + gamma + text + chunks +
-                                   png_chunk("IDAT" + zlib_packed('\0' + row)) + own + png_chunk("IEND");
+        const std::string before =
+            fmt::format("{}{}{}{}{}{}{}", png_start(2, 1, bits, color_type), gamma, text, chunks,
+                        png_chunk("IDAT" + zlib_packed('\0' + row)), own, png_chunk("IEND"));
         const std::string after = edited_in_place(before);
         CHECK(after.substr(0, after.find("IDAT") - 4) ==
-              before.substr(0, header_bytes) + gamma + text + own + chunks);
+              fmt::format("{}{}{}{}{}", before.substr(0, header_bytes), gamma, text, own, chunks));
         CHECK(max_difference(load_raw(after), load_raw(before)) == 0);
     }
 

@@ -77,7 +77,7 @@ std::string exr_of(std::vector<Imf::Header> parts) {
 
 /// The display window, from the channels for red, green, blue and perhaps alpha.
 Picture exr_picture(const std::vector<std::string>& channels, const Imf::Header& part = Imf::Header{24, 10}) {
-    const Imath::Box2i window = part.displayWindow();
+    const Imath::Box2i& window = part.displayWindow();
     Picture result{window.size().x + 1U, window.size().y + 1U};
     for (int y = window.min.y; y <= window.max.y; ++y) {
         for (int x = window.min.x; x <= window.max.x; ++x) {

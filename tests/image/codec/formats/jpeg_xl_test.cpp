@@ -19,7 +19,7 @@ struct JxlCoding {
 
 std::string jxl_of(const Picture& source, const JxlCoding& coding) {
     const JxlEncoderPtr encoder = JxlEncoderMake(nullptr);
-    JxlBasicInfo info{};
+    JxlBasicInfo info;
     JxlEncoderInitBasicInfo(&info);
     info.xsize = static_cast<std::uint32_t>(source.width);
     info.ysize = static_cast<std::uint32_t>(source.height);
@@ -37,7 +37,7 @@ std::string jxl_of(const Picture& source, const JxlCoding& coding) {
                          JXL_TRUE);
     }
     REQUIRE(JxlEncoderSetBasicInfo(encoder.get(), &info) == JXL_ENC_SUCCESS);
-    JxlColorEncoding color{};
+    JxlColorEncoding color;
     JxlColorEncodingSetToSRGB(&color, coding.channels < 3 ? JXL_TRUE : JXL_FALSE);
     color.primaries = coding.primaries;
     color.transfer_function = coding.transfer;
