@@ -90,7 +90,7 @@ void compare_gaussians(Comparison& comparison, int sigma) {
 }
 
 void compare_boxes(Comparison& comparison, int radius) {
-    const int side = 2 * radius + 1;
+    [[maybe_unused]] const int side = 2 * radius + 1;
     const Expected expected = reference::box_blur(picture().view(), radius, clkit::Border::clamp);
     time_clkit(comparison, expected,
                [&](auto& source, auto& result) { clkit::box_blur(source, result, radius); });

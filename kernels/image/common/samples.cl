@@ -25,7 +25,7 @@ typedef struct {
     uint search_step;
     uint has_matrix;
     float system_gamma;
-    float matrix[3][3];  // See through_matrix().
+    float matrix[9];  // Flat, because rusticl miscounts the size of an array of arrays.
     float background[3];
 } Packing;
 
@@ -77,8 +77,8 @@ float through_row(float3 colour, const float* row) {
 }
 
 float3 through_matrix(float3 colour, const Packing* packing) {
-    return (float3)(through_row(colour, packing->matrix[0]), through_row(colour, packing->matrix[1]),
-                    through_row(colour, packing->matrix[2]));
+    return (float3)(through_row(colour, packing->matrix), through_row(colour, packing->matrix + 3),
+                    through_row(colour, packing->matrix + 6));
 }
 
 /// So that one channel that is not finite does not turn the others into NaN. NaN gives 0.

@@ -184,7 +184,13 @@ void check_long_sums(const Context& context, const Shape& shape, std::size_t use
     const double expected = start + static_cast<double>(items_per_bin) * weight;
     // A GPU adds few bins in tables, whose chains are longer.
     const bool is_in_tables = shape.bins < 100'000 && clkit::kernel_path(context) != clkit::KernelPath::cpu;
-    const double tolerance = weight == 1 && start == 0 ? 0 : (is_in_tables ? 1e-3 : 1e-4) * expected;
+    // Without a native add, a crowd of work-items merges its values in pairs, and the last merges round.
+    const bool merges =
+        !is_in_tables && context.options().portable && context.device().type() == clkit::DeviceType::gpu;
+    const double error_in_counts = merges ? 1e-5 : 0;
+    const double tolerance = expected * (weight == 1 && start == 0 ? error_in_counts
+                                         : is_in_tables            ? 1e-3
+                                                                   : 1e-4);
     for (std::size_t bin = 0; bin < used; ++bin) {
         CHECK(std::abs(sums[bin] - expected) <= tolerance);
     }
