@@ -31,6 +31,7 @@ clkit_add_library(clkit_core core
     source/kernel_survey.cpp
     source/macro_expansion.cpp
     source/macro_history.cpp
+    source/pointer_use.cpp
     source/private_arrays.cpp
     source/source_file.cpp
     source/source_lines.cpp

@@ -126,7 +126,7 @@ std::optional<Event> enqueue_through(const PointerJob& job, const KernelState& s
 std::optional<Event> enqueue_indirectly(const Context& context, KernelState& state, const LaunchPlan& plan,
                                         std::span<const Argument> arguments) {
     LaunchPlanner& planner = state.planner;
-    const PointerJob job{context, state.signature, arguments, planner.survey().cast_alignment,
+    const PointerJob job{context, state.signature, arguments, planner.survey().pointers,
                          needs_guard_zones(context, state)};
     const DriverKernel* entry = plan.padded_entry;
     if (entry == nullptr && job.gains_from_shifts()) {

@@ -8,7 +8,6 @@
 #include "core/runtime/memory.hpp"
 #include "core/runtime/overlap.hpp"
 #include "core/runtime/scratch.hpp"
-#include "core/source/kernel_survey.hpp"
 
 #include <algorithm>
 
@@ -73,11 +72,16 @@ std::vector<AliasGroup> alias_groups(const PointerJob& job) {
 
 /// A kernel may count on its pointers being aligned for their own type, and for any that it casts them to.
 bool can_shift(const PointerJob& job, std::size_t index) {
-    const std::size_t size = job.signature.parameters[index].type.size;
+    const Parameter& parameter = job.signature.parameters[index];
+    const std::size_t size = parameter.type.size;
     const std::size_t own_alignment =
         size != 0 ? std::min(size & (~size + 1), max_type_alignment) : max_type_alignment;
+    // An array in a struct becomes a pointer by itself.
+    const bool stays_own_type = parameter.type.scalar != Scalar::none &&
+                                std::ranges::count(job.use.indexed_parameters, parameter.name) != 0;
     return has_kind(job, index, Parameter::Kind::global) &&
-           region_at(job, index).offset % std::max(own_alignment, job.cast_alignment) == 0;
+           region_at(job, index).offset % std::max(own_alignment, stays_own_type ? 1 : job.use.alignment) ==
+               0;
 }
 
 /// OpenCL leaves the result undefined when a kernel writes, and uses a sub-buffer beside its whole buffer or

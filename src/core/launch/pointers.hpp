@@ -7,6 +7,7 @@
 #include "core/driver/cl_api.hpp"
 #include "core/driver/signature.hpp"
 #include "core/launch/guard_zones.hpp"
+#include "core/source/pointer_use.hpp"
 
 #include <span>
 #include <vector>
@@ -21,7 +22,7 @@ struct PointerJob {
     const Context& context;
     const Signature& signature;
     std::span<const Argument> arguments;
-    std::size_t cast_alignment;  ///< From the kernel's survey.
+    const PointerUse& use;
     bool needs_guard_zones;
 
     /// Whether an entry kernel would spare a copy or a refusal.

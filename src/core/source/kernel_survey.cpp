@@ -1,6 +1,5 @@
 #include "core/source/kernel_survey.hpp"
 
-#include "core/driver/type_names.hpp"
 #include "core/support/text.hpp"
 
 #include <algorithm>
@@ -9,63 +8,16 @@
 namespace clkit::detail {
 namespace {
 
-bool is_assembly(std::string_view word) {
-    return is_one_of(word, {"asm", "__asm", "__asm__"});
-}
-
 /// Barriers are not among these: in a group of one work-item, they have nothing to wait for.
 bool shows_cooperation(std::string_view word) {
     constexpr std::array<std::string_view, 9> beginnings{
         "work_group_", "async_work_group", "clkit_warp",      "CLKIT_WARP",    "__builtin_amdgcn",
         "__nvvm",      "__builtin_IB",     "__builtin_nvptx", "enqueue_kernel"};
     const auto begins_word = [&](std::string_view beginning) { return word.starts_with(beginning); };
-    return is_one_of(word, {"local", "__local"}) || is_assembly(word) ||
+    return is_one_of(word, {"local", "__local", "asm", "__asm", "__asm__"}) ||
            word.find("sub_group") != std::string_view::npos ||
            (std::ranges::any_of(beginnings, begins_word) &&
             !is_one_of(word, {"work_group_barrier", "work_group_size_hint"}));
-}
-
-bool is_type_qualifier(std::string_view word) {
-    return is_one_of(word, {"const", "volatile", "restrict", "__restrict", "__restrict__", "global",
-                            "__global", "unsigned", "signed"});
-}
-
-/// Of the type that ends at `words[end - 1]`, or 1 if a pointer to it cannot lead into a buffer.
-std::size_t pointee_alignment(const TokenList& words, std::size_t end) {
-    std::size_t alignment = sizeof(int);  // For a bare `unsigned`.
-    for (std::size_t at = end; at > 0 && is_name(words[at - 1]); --at) {
-        const std::string& word = words[at - 1];
-        if (is_one_of(word, {"local", "__local", "private", "__private", "constant", "__constant"})) {
-            return 1;
-        }
-        if (!is_type_qualifier(word) && word != "typedef") {
-            const std::size_t size =
-                parse_type(word.starts_with("atomic_") ? word.substr(word.find('_') + 1) : word).size;
-            alignment = size != 0 ? size : max_type_alignment;
-        }
-    }
-    return end > 0 && is_name(words[end - 1]) ? alignment : max_type_alignment;
-}
-
-/// A cast may also hide behind a typedef or a macro of a pointer type, or behind `void*`, which needs none.
-std::size_t cast_alignment_in(const Definition& definition) {
-    const TokenList& words = definition.words;
-    const bool names_pointer = definition.kind == Definition::Kind::type && !definition.has("{");
-    std::size_t alignment = 1;
-    for (std::size_t at = 0; at < words.size(); ++at) {
-        if (is_assembly(words[at]) || words[at].starts_with("vloada_") || words[at].starts_with("vstorea_")) {
-            return max_type_alignment;
-        }
-        if (words[at] != "*") {
-            continue;
-        }
-        const auto next = std::find_if_not(words.begin() + static_cast<std::ptrdiff_t>(at) + 1, words.end(),
-                                           is_type_qualifier);
-        if (next == words.end() || *next == ")" || names_pointer || (at > 0 && words[at - 1] == "void")) {
-            alignment = std::max(alignment, pointee_alignment(words, at));
-        }
-    }
-    return alignment;
 }
 
 bool is_constant(const Definitions& definitions, std::span<const std::string> declaration) {
@@ -97,10 +49,11 @@ bool has_static_variable(const Definitions& definitions, const TokenList& words)
 }  // namespace
 
 KernelSurvey survey_kernel(const Definitions& definitions, std::string_view kernel) {
-    KernelSurvey survey{.cooperates = false, .has_hidden_declaration = false, .cast_alignment = 1};
+    KernelSurvey survey{.cooperates = false,
+                        .has_hidden_declaration = false,
+                        .pointers = find_pointer_use(definitions, kernel)};
     for (const Definition* definition : definitions.reach(kernel)) {
         survey.cooperates = survey.cooperates || std::ranges::any_of(definition->words, shows_cooperation);
-        survey.cast_alignment = std::max(survey.cast_alignment, cast_alignment_in(*definition));
         survey.is_warp_kernel = survey.is_warp_kernel || definition->has("CLKIT_WARP_KERNEL");
         survey.has_hidden_declaration = survey.has_hidden_declaration ||
                                         std::ranges::any_of(definition->words, [](std::string_view word) {

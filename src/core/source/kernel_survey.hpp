@@ -3,14 +3,11 @@
 #pragma once
 
 #include "core/source/definitions.hpp"
+#include "core/source/pointer_use.hpp"
 
-#include <cstddef>
 #include <string_view>
 
 namespace clkit::detail {
-
-/// That of the widest type, `double16`.
-constexpr std::size_t max_type_alignment = 128;
 
 struct KernelSurvey {
     /// Its work-items share local memory or work as sub-groups, so each group must be whole.
@@ -19,8 +16,7 @@ struct KernelSurvey {
     bool is_warp_kernel = false;
     /// Its declaration has more than its signature tells, so no other kernel can stand in for it.
     bool has_hidden_declaration = true;
-    /// The strictest alignment of the types that it casts pointers to.
-    std::size_t cast_alignment = max_type_alignment;
+    PointerUse pointers;
 };
 
 KernelSurvey survey_kernel(const Definitions& definitions, std::string_view kernel);

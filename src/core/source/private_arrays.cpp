@@ -15,12 +15,24 @@ namespace {
 using WordSpan = std::span<const std::string>;
 
 constexpr double unbounded = std::numeric_limits<double>::infinity();
+constexpr int max_depth = 200;
+
+/// Where the bracket at `open` is closed, or the end.
+TokenList::const_iterator closing_bracket(TokenList::const_iterator open, TokenList::const_iterator end) {
+    const std::string_view close = *open == "(" ? ")" : "}";
+    int depth = 0;
+    return std::find_if(open, end, [&](const std::string& word) {
+        depth += word == *open ? 1 : word == close ? -1 : 0;
+        return depth == 0;
+    });
+}
 
 class ArrayCounter {
 public:
     explicit ArrayCounter(const Definitions& definitions) : definitions_{definitions} {}
 
-    double bytes_in(const TokenList& words) {
+    double bytes_in(const TokenList& code) {
+        const TokenList words = with_plain_types(code);
         double bytes = 0;
         for (auto start = words.begin(); start != words.end();) {
             const auto end = end_of_statement(start, words.end());
@@ -32,6 +44,38 @@ public:
 
 private:
     using Iterator = TokenList::const_iterator;
+
+    /// Makes each declaration start with names alone. Attributes go, and a struct that is defined on the
+    /// spot, or a macro's call that gives a type, gets a name.
+    TokenList with_plain_types(const TokenList& code) {
+        TokenList words;
+        for (auto at = code.begin(); at != code.end(); ++at) {
+            const bool is_aggregate = *at == "struct" || *at == "union";
+            auto open = at + 1;
+            open += is_aggregate && open != code.end() && is_name(*open) ? 1 : 0;
+            const bool is_attribute = *at == "__attribute__";
+            const bool may_be_type = is_aggregate || is_attribute || is_macro(*at);
+            const bool opens = may_be_type && open != code.end() && *open == (is_aggregate ? "{" : "(");
+            const auto close = opens ? closing_bracket(open, code.end()) : code.end();
+            if (close == code.end() || close + 1 == code.end() || !(is_attribute || is_name(close[1]))) {
+                words.push_back(*at);
+                continue;
+            }
+            if (is_aggregate) {
+                const double bytes = ++depth_ < max_depth ? bytes_in({open + 1, close}) : unbounded;
+                --depth_;
+                types_[words.emplace_back("clkit_struct_" + std::to_string(types_.size()))] = bytes;
+            } else if (!is_attribute) {
+                words.emplace_back("double16");
+            }
+            at = close;
+        }
+        return words;
+    }
+
+    [[nodiscard]] bool is_macro(const std::string& word) const {
+        return std::ranges::count(definitions_.named(word), Definition::Kind::macro, &Definition::kind) != 0;
+    }
 
     /// The braces of an initializer do not end one.
     static Iterator end_of_statement(Iterator start, Iterator end) {
@@ -137,7 +181,6 @@ private:
     /// A name that leads back to itself counts as 1.
     template <class Compute>
     double remembered(std::map<std::string, double>& known, const std::string& name, const Compute& compute) {
-        constexpr int max_depth = 200;
         const auto [entry, is_new] = known.try_emplace(name, 1);
         if (is_new) {
             entry->second = ++depth_ < max_depth ? compute() : unbounded;

@@ -21,6 +21,11 @@ const Program& slice_program() {
         kernel void through_alias(global int* a, global int* b) { a[1] = 50; b[1] = b[0] + 1; }
         kernel void add_after_write(global int* a, global int* b) { a[1] = 50; b[2] = b[0] + b[1]; }
         kernel void as_vectors(global int* x) { ((global int4*)x)[get_global_id(0)] += (int4)(1, 2, 3, 4); }
+        kernel void through_union(global int* x) {
+            union { global int* scalars; global int4* vectors; } both = {x};
+            both.vectors[0] *= 2;
+        }
+        kernel void beside_cast(global int* a, global int* b, global int* c) { b[0] = a[0] + ((global int4*)c)->w; }
         kernel void add_optional(global int* x, global int* extra) { x[0] += extra ? extra[0] : 100; }
 
         kernel __attribute__((reqd_work_group_size(4, 1, 1))) void reverse(global int* x, local int* spare) {
@@ -93,6 +98,14 @@ TEST_CASE("a kernel that casts to vectors gets an aligned pointer") {
     const Buffer<int> x = first_numbers(6);
     slice_program().kernel("as_vectors")(Range{1}, x.slice(1, 4));
     CHECK(x.read() == std::vector{0, 2, 4, 6, 8, 5});
+    slice_program().kernel("through_union")(Range{1}, x.slice(1, 4));
+    CHECK(x.read() == std::vector{0, 4, 8, 12, 16, 5});
+}
+
+TEST_CASE("slices may overlap beside a pointer that is cast") {
+    const Buffer<int> x = first_numbers(4);
+    slice_program().kernel("beside_cast")(Range{1}, x.slice(1, 2), x.slice(2, 2), first_numbers(4));
+    CHECK(x.read() == std::vector{0, 1, 4, 3});
 }
 
 TEST_CASE("launches on a slice lose none of another thread's writes") {

@@ -69,9 +69,16 @@ TEST_CASE("other kernels, comments and barriers do not make a kernel cooperate")
 TEST_CASE("casts set the alignment that a kernel's pointers need") {
     const auto alignment = [](const std::string& body, const std::string& before = "") {
         return survey_of(before + "\nkernel void k(global float* x, global float4* y) {" + body + "}")
-            .cast_alignment;
+            .pointers.alignment;
     };
-    CHECK(alignment("x[0] = 2 * x[1] * (x[2]) + vload4(0, x).x;") == 1);
+    CHECK(alignment("x[0] = 2 * x[1] * (x[2]) + y[0].x * x[3];") == 1);
+    CHECK(alignment("y[0] = vload4(0, x);") == 4);
+    CHECK(alignment("f(x);", "void f(global float8* p) {}") == 32);
+    CHECK(alignment("global float2* v = x;") == 8);
+    CHECK(alignment("y = x;") == 16);
+    CHECK(alignment("union { global float* s; global real* v; } u = {x};", "typedef float8 real;") == 32);
+    CHECK(alignment("SPACE struct S* s = x;", "#define SPACE __global") == 128);
+    CHECK(alignment("f(x, 0);", "void f(global float* p, Ray* ray) {}") == 4);
     CHECK(alignment("", "void unused(global int* x) { (global int8*)x; }") == 1);
     CHECK(alignment("(local float4*)0;") == 1);
     CHECK(alignment("atomic_inc((volatile global unsigned int*)x);") == 4);
@@ -81,6 +88,20 @@ TEST_CASE("casts set the alignment that a kernel's pointers need") {
     CHECK(alignment("(global struct S*)x;") == 128);
     CHECK(alignment("global void* any = x;") == 128);
     CHECK(alignment("vloada_half4(0, x);") == 128);
+}
+
+TEST_CASE("a parameter that is only indexed gives no other pointer") {
+    const auto is_indexed = [](const std::string& body, const std::string& before = "") {
+        return !survey_of(before + "\nkernel void k(global float* x) {" + body + "}")
+                    .pointers.indexed_parameters.empty();
+    };
+    CHECK(is_indexed("x[0] += f(x[1]) + AT(2);", "#define AT(i) x[i]"));
+    CHECK(is_indexed("*x = v.x;"));
+    CHECK(!is_indexed("f(&*x);"));
+    CHECK(!is_indexed("f(x + 1);"));
+    CHECK(!is_indexed("f(&(x[1]));"));
+    CHECK(!is_indexed("WIDE(x[1]);", "#define WIDE(e) *(global float4*)&e"));
+    CHECK(!is_indexed("ALL;", "#define ALL f(x)"));
 }
 
 TEST_CASE("variables that outlast a launch are found") {
@@ -121,6 +142,12 @@ TEST_CASE("private arrays have an upper bound that stays near their size") {
     check_bound(private_bytes_of("Stack s[3];", "typedef struct { int top; float items[1000]; } Stack;"),
                 12012);
     check_bound(private_bytes_of("struct Stack s;", "struct Stack { float items[1000]; };"), 4000);
+    check_bound(private_bytes_of("__attribute__((aligned(16))) int a[1000];"), 4000);
+    check_bound(private_bytes_of("struct { int a[16]; } s[100], t[100];"), 12800);
+    check_bound(private_bytes_of("union U { struct { int a[16]; } in[4]; } __attribute__((packed)) s[100];"),
+                25600);
+    check_bound(private_bytes_of("VECTOR(float, 16) a[100];", "#define VECTOR(type, lanes) type##lanes"),
+                6400);
     CHECK(std::isinf(private_bytes_of("int a[n];", "enum { n = 5 };")));
 }
 
