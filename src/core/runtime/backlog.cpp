@@ -47,6 +47,7 @@ bool Backlog::wait_for(const cl::Event& marker, Patience patience) {
     }
     // A command's failure is for the application's next wait to report.
     marker.wait();
+    watch_.release_ended();
     return true;
 }
 

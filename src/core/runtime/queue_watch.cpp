@@ -35,13 +35,18 @@ void QueueWatch::defer(const Error& error) {
     failure_ = failure_.value_or(error);
 }
 
-void QueueWatch::throw_failure() {
+void QueueWatch::release_ended() {
     const std::lock_guard lock{mutex_};
     drop_ended();
     if (events_can_lag_) {
         // A command that seems to be running may hide a later one that failed.
         std::erase_if(commands_, [this](const Command& command) { return has_ended(command); });
     }
+}
+
+void QueueWatch::throw_failure() {
+    release_ended();
+    const std::lock_guard lock{mutex_};
     if (const std::optional<Error> failure = std::exchange(failure_, std::nullopt)) {
         throw Error{*failure};
     }

@@ -35,6 +35,9 @@ public:
     /// Throws the first failure since the last call, if there was one. Does not wait.
     void throw_failure();
 
+    /// Lets go of the commands that have ended. On rusticl, an event keeps its command's memory alive.
+    void release_ended();
+
     /// Of the commands that are not yet known to have ended.
     std::vector<cl::Event> events();
 

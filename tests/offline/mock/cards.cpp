@@ -34,6 +34,7 @@ Card nvidia(const NvidiaModel& model) {
                        {CL_DEVICE_AVAILABLE, cl_bool{CL_TRUE}},
                        {CL_DEVICE_COMPILER_AVAILABLE, cl_bool{CL_TRUE}},
                        {CL_DEVICE_MAX_COMPUTE_UNITS, model.compute_units},
+                       {CL_DEVICE_SINGLE_FP_CONFIG, cl_device_fp_config{CL_FP_FMA | CL_FP_DENORM}},
                        {CL_DEVICE_MAX_CLOCK_FREQUENCY, cl_uint{1500}},
                        {CL_DEVICE_MAX_WORK_GROUP_SIZE, max_group_size},
                        {CL_DEVICE_MAX_WORK_ITEM_SIZES, Sizes{1024, 1024, 64}},
