@@ -88,8 +88,17 @@ CLKIT_INLINE void filter_down(global const float4* source, int2 size, global con
     const int top = first_tap(tables, down, y);
     for (int n = get_local_id(0); n < length; n += GROUP_COLUMNS) {
         float4 sum = 0.0f;
+#if ANTI_RINGING && TAPS != 0
+        // All loads start before the first branch on the bounds.
+        float4 column[TAPS];
+        FOR_TAPS(0, TAPS) {
+            column[tap] = pixel_at(source, left + n, top + tap, size);
+        }
+        WEIGH_HELD_TAPS(sum, TAPS, tables[weight_at(down, y, tap)], column[tap])
+#else
         WEIGH_TAPS(sum, TAPS_OF(down), tables[weight_at(down, y, tap)],
                    pixel_at(source, left + n, top + tap, size))
+#endif
         line[n] = sum;
     }
 }

@@ -57,41 +57,47 @@ CLKIT_INLINE Part straight(Part pixels) {
 #define FOR_TAPS(begin, end) for (int tap = (begin); tap < (end); ++tap)
 #endif
 
+#define FOR_ROLLED_TAPS(begin, end) _Pragma("unroll 1") for (int tap = (begin); tap < (end); ++tap)
+
 #define ADD_TAPS(sum, begin, end, WEIGHT, VALUE) \
     FOR_TAPS(begin, end) {                       \
         sum += (WEIGHT) * (VALUE);               \
     }
 
 /// Takes a sum of the outer taps. Where alpha varies, bounds on premultiplied colours would still let a faint
-/// pixel take any straight colour, so the straight colours get bounds of their own.
-#define ADD_CENTRAL_TAPS(sum, taps, WEIGHT, VALUE)                                                   \
-    const int tap = MIDDLE(taps);                                                                    \
-    const Part middle = (VALUE);                                                                     \
-    Bounds bounds = {middle, middle};                                                                \
-    sum += (WEIGHT)*middle;                                                                          \
-    FOR_TAPS(FIRST_CENTRAL(taps), END_OF_CENTRAL(taps)) {                                            \
-        if (tap != MIDDLE(taps)) {                                                                   \
-            const Part weight = (WEIGHT);                                                            \
-            const Part value = (VALUE);                                                              \
-            sum += weight * value;                                                                   \
-            bounds = widened(bounds, value, weight);                                                 \
-        }                                                                                            \
-    }                                                                                                \
-    sum = within(sum, bounds.low, bounds.high);                                                      \
-    if (alpha_varies(bounds)) {                                                                      \
-        bounds = no_bounds();                                                                        \
-        _Pragma("unroll 1") for (int tap = FIRST_CENTRAL(taps); tap < END_OF_CENTRAL(taps); ++tap) { \
-            bounds = widened(bounds, straight(VALUE), WEIGHT);                                       \
-        }                                                                                            \
-        sum = within(sum, bounds.low * ALPHAS(sum), bounds.high * ALPHAS(sum));                      \
+/// pixel take any straight colour, so the straight colours get bounds of their own, in a FOR_RARE_TAPS loop.
+#define ADD_CENTRAL_TAPS(sum, taps, WEIGHT, VALUE, FOR_RARE_TAPS)               \
+    const int tap = MIDDLE(taps);                                               \
+    const Part middle = (VALUE);                                                \
+    Bounds bounds = {middle, middle};                                           \
+    sum += (WEIGHT)*middle;                                                     \
+    FOR_TAPS(FIRST_CENTRAL(taps), END_OF_CENTRAL(taps)) {                       \
+        if (tap != MIDDLE(taps)) {                                              \
+            const Part weight = (WEIGHT);                                       \
+            const Part value = (VALUE);                                         \
+            sum += weight * value;                                              \
+            bounds = widened(bounds, value, weight);                            \
+        }                                                                       \
+    }                                                                           \
+    sum = within(sum, bounds.low, bounds.high);                                 \
+    if (alpha_varies(bounds)) {                                                 \
+        bounds = no_bounds();                                                   \
+        FOR_RARE_TAPS(FIRST_CENTRAL(taps), END_OF_CENTRAL(taps)) {              \
+            bounds = widened(bounds, straight(VALUE), WEIGHT);                  \
+        }                                                                       \
+        sum = within(sum, bounds.low * ALPHAS(sum), bounds.high * ALPHAS(sum)); \
     }
 
-/// Adds all the taps of a new pixel to `sum`. WEIGHT and VALUE are expressions of `tap`.
+#define ADD_BOUNDED_TAPS(sum, taps, WEIGHT, VALUE, FOR_RARE_TAPS) \
+    ADD_TAPS(sum, 0, FIRST_CENTRAL(taps), WEIGHT, VALUE)          \
+    ADD_TAPS(sum, END_OF_CENTRAL(taps), taps, WEIGHT, VALUE)      \
+    ADD_CENTRAL_TAPS(sum, taps, WEIGHT, VALUE, FOR_RARE_TAPS)
+
+/// Adds all the taps of a new pixel to `sum`. WEIGHT and VALUE are expressions of `tap`. Values that are held
+/// in registers need every loop unrolled.
 #if ANTI_RINGING
-#define WEIGH_TAPS(sum, taps, WEIGHT, VALUE)                 \
-    ADD_TAPS(sum, 0, FIRST_CENTRAL(taps), WEIGHT, VALUE)     \
-    ADD_TAPS(sum, END_OF_CENTRAL(taps), taps, WEIGHT, VALUE) \
-    ADD_CENTRAL_TAPS(sum, taps, WEIGHT, VALUE)
+#define WEIGH_TAPS(sum, taps, WEIGHT, VALUE) ADD_BOUNDED_TAPS(sum, taps, WEIGHT, VALUE, FOR_ROLLED_TAPS)
+#define WEIGH_HELD_TAPS(sum, taps, WEIGHT, VALUE) ADD_BOUNDED_TAPS(sum, taps, WEIGHT, VALUE, FOR_TAPS)
 #else
 #define WEIGH_TAPS(sum, taps, WEIGHT, VALUE) ADD_TAPS(sum, 0, taps, WEIGHT, VALUE)
 #endif
