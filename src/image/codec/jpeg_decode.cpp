@@ -41,6 +41,7 @@ public:
             HostImage::allocate({jpeg_.image_width, jpeg_.image_height}, sample_format(upright));
         read_pixels(image);
         Storage storage = read_storage();
+        const std::string_view after_pixels = is_exhausted_ ? "" : rest();
         // The pixels are all there by now, so nothing that follows is a reason to refuse them.
         const bool has_end = errors_.attempt([&] { jpeg_finish_decompress(&jpeg_); });
 
@@ -52,8 +53,8 @@ public:
         }
         if (!has_end) {
             metadata.unwritable.emplace_back("damaged segments after its pixels");
-        } else if (!is_exhausted_) {
-            note_appended_data(metadata, rest());
+        } else {
+            note_appended_data(metadata, is_exhausted_ ? after_pixels : rest());
         }
         if (image.format.cmyk) {
             metadata.unwritable.emplace_back("CMYK inks");

@@ -94,8 +94,10 @@ private:
             return Chromaticity{data.big_endian(4) / png_fixed_point, data.big_endian(4) / png_fixed_point};
         };
         if (name == "cICP" && !color.cicp) {
-            const Cicp cicp{data.byte(), data.byte()};
-            if (data.take(2) == "\0\1"sv) {  // RGB, of full range.
+            Cicp cicp{data.byte(), data.byte()};
+            const bool is_rgb = data.byte() == 0;
+            cicp.is_narrow = data.byte() == 0;
+            if (is_rgb) {
                 color.cicp = cicp;
             }
         } else if (name == "iCCP" && color.icc_profile.empty()) {
@@ -254,7 +256,8 @@ std::vector<MetadataBlock> png_color_chunks(const HostImage& image) {
     };
     std::vector<MetadataBlock> chunks;
     if (color.cicp) {
-        chunks.push_back({"cICP", big_endian_bytes<1>(color.cicp->primaries, color.cicp->transfer, 0, 1)});
+        chunks.push_back({"cICP", big_endian_bytes<1>(color.cicp->primaries, color.cicp->transfer, 0,
+                                                      color.cicp->is_narrow ? 0 : 1)});
     }
     if (!color.icc_profile.empty()) {
         chunks.push_back({"iCCP", std::string{"ICC profile\0\0"sv} + deflated(color.icc_profile)});

@@ -178,9 +178,10 @@ void clip_tails(const ImageBuffer& image, double clip, Intervals& ranges) {
     }
 }
 
-/// Whether the values differ by no more than the rounding in premultiplied pixels.
+/// Whether the values differ by no more than the rounding in premultiplied pixels. That is large where a
+/// filter's negative weights leave little alpha.
 bool is_flat(const Interval& range) {
-    constexpr double rounding = 16 * std::numeric_limits<float>::epsilon();
+    constexpr double rounding = 512 * std::numeric_limits<float>::epsilon();
     return !range.has_room_for(levels_bins) || range.length() <= rounding * std::abs(range.high);
 }
 

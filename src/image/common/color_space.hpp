@@ -11,6 +11,7 @@ namespace clkit::detail {
 struct Cicp {
     std::uint8_t primaries = 0;
     std::uint8_t transfer = 0;
+    bool is_narrow = false;  ///< Black and white are at video's levels, which in 8 bits are 16 and 235.
 
     bool operator==(const Cicp&) const = default;
 };

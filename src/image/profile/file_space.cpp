@@ -43,6 +43,17 @@ bool acts_like_srgb(const ColorTransform& to_light) {
     return true;
 }
 
+Curve in_narrow_range(Curve curve, const SampleFormat& samples) {
+    constexpr double black = 16;
+    constexpr double white = 235;
+    constexpr double levels = 256;
+    // Deeper samples have the same levels, with zeros in their further bits.
+    const double scale = levels * samples.max_code() / (samples.max_code() + 1.0);
+    return [scale, full = std::move(curve)](double value) {
+        return full(std::clamp((value * scale - black) / (white - black), 0.0, 1.0));
+    };
+}
+
 std::optional<FileSpace> space_by_cicp(const Cicp& cicp, const SampleFormat& samples) {
     const std::optional<Primaries> primaries = cicp_primaries(cicp.primaries);
     std::optional<ColorEncoding> encoding = cicp_transfer(cicp.transfer);
@@ -50,6 +61,9 @@ std::optional<FileSpace> space_by_cicp(const Cicp& cicp, const SampleFormat& sam
         return std::nullopt;
     }
     encoding->matrix = matrix_unless_srgb(*primaries);
+    if (cicp.is_narrow) {
+        encoding->curves = {in_narrow_range(encoding->curves.front(), samples)};
+    }
     return FileSpace{samples, {.cicp = cicp}, *std::move(encoding)};
 }
 
@@ -93,7 +107,7 @@ FileSpace space_by_parts(const ColorDeclaration& declaration, const SampleFormat
 Cicp completed(Cicp cicp, const SampleFormat& samples) {
     const std::uint8_t usual_transfer = samples.is_srgb() ? srgb_cicp.transfer : cicp_linear;
     return {cicp.primaries == cicp_unspecified ? srgb_cicp.primaries : cicp.primaries,
-            cicp.transfer == cicp_unspecified ? usual_transfer : cicp.transfer};
+            cicp.transfer == cicp_unspecified ? usual_transfer : cicp.transfer, cicp.is_narrow};
 }
 
 }  // namespace

@@ -70,6 +70,9 @@ bool can_declare(const FileSpace& space, const SampleFormat& samples, ColorTags 
 
 /// The nearest to `space` that can be declared, and that does not waste the precision of `samples`.
 FileSpace suitable_space(FileSpace space, const SampleFormat& samples, ColorTags tags) {
+    if (const std::optional<Cicp> cicp = space.declaration.cicp; cicp && cicp->is_narrow) {
+        space = declared_space({.cicp = Cicp{cicp->primaries, cicp->transfer}}, space.samples);
+    }
     // The primaries of a rendering, such as ACES or XYZ, are not meant for files that people look at.
     const bool leaves_floats = space.samples.is_float() && space.is_linear() && !samples.is_float();
     if (tags == ColorTags::none || space.samples.cmyk || leaves_floats) {

@@ -158,7 +158,7 @@ TEST_CASE("a PNG file loads if its pixels are all there") {
         check_loads_as(start + chunks, picture(1, 1, {1, 2, 3, 4}));
     }
     check_cause(png_start(1, 2, 8, 6) + pixels + end, {"damaged"});
-    check_cause(png_start(16000, 16000, 16, 6) + pixels + end, {"cut short"});
+    check_cause(png_start(8000, 8000, 16, 6) + pixels + end, {"cut short"});
 }
 
 TEST_CASE("every EXIF orientation is applied, in both byte orders") {

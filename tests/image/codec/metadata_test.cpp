@@ -147,6 +147,24 @@ TEST_CASE("a PNG file's colour chunks count in the specification's order") {
           clkit::detail::Primaries{{0.68, 0.32}, {0.265, 0.69}, {0.15, 0.06}, {0.3127, 0.329}});
 }
 
+TEST_CASE("a PNG file of narrow range has black at 16 and white at 235") {
+    const std::string narrow = png_chunk("cICP" + bytes({1, 8, 0, 0}));
+    for (const int bits : {8, 16}) {
+        const int step = 1 << (bits - 8);
+        const std::string row = big_endian(bits / 8, {0, 16U * step, 89U * step, 235U * step});
+        const std::string file = fmt::format("{}{}{}{}", png_start(4, 1, bits, 0), narrow,
+                                             png_chunk("IDAT" + zlib_packed('\0' + row)), png_chunk("IEND"));
+        for (const std::string& contents : {file, edited_in_place(file)}) {
+            const std::vector<clkit::Pixel> pixels =
+                clkit::load_image_from_memory(context(), contents).read();
+            CHECK(pixels[0].g == 0);
+            CHECK(pixels[1].g == doctest::Approx(0));
+            CHECK(pixels[2].g == doctest::Approx(1.0 / 3));
+            CHECK(pixels[3].g == doctest::Approx(1));
+        }
+    }
+}
+
 TEST_CASE("EXIF in a PNG file's text turns it upright, before or after the pixels") {
     std::string text = "\nexif\n    100\n";
     for (const unsigned char byte : exif_start + camera_exif(true)) {
@@ -327,6 +345,7 @@ TEST_CASE("in place, a file that holds more than can be written back is left alo
              {jpeg + gain_map, "a gain map"},
              {jpeg + jpeg, "a second image"},
              {jpeg + "\0\0\0\x18"s + "ftypmp42", "an appended video"},
+             {jpeg.substr(0, jpeg.size() - 2) + std::string(16, '\0') + "ftypmp42", "an appended video"},
              {gray_png("") + "PK\3\4", "4 bytes of appended data"},
              {jpeg_by_libjpeg(waves(8, 8), {.space = JpegCoding::cmyk}), "CMYK"},
              {gray_png(png_chunk("acTL" + big_endian(4, {2, 0}))), "an animation"},

@@ -1,5 +1,7 @@
 #include <clkit/image/statistics.hpp>
 
+#include <clkit/image/geometry.hpp>
+
 #include "reference/statistics.hpp"
 #include "support/exact_bins.hpp"
 #include "support/images.hpp"
@@ -176,6 +178,19 @@ TEST_CASE("auto_levels stretches straight colour and leaves what is flat") {
 
     const Image one_color{99, 1, [](int x, int) { return (x + 1) / 99.0 * Color{0.3, 0.6, 0.1, 1}; }};
     CHECK(max_error(clkit::auto_levels(one_color.upload(test::context())), one_color) < 1e-6);
+}
+
+TEST_CASE("auto_levels leaves a resized cut-out of one colour") {
+    const Image disc{200, 200, [](int x, int y) {
+                         return (std::hypot(x - 100, y - 100) < 70 ? 1.0 : 0.0) * Color{0.2, 0.5, 0.3, 1};
+                     }};
+    const ImageBuffer buffer = disc.upload(test::context());
+    for (int side = 70; side < 90; ++side) {
+        CAPTURE(side);
+        const clkit::Levels levels =
+            clkit::find_levels(clkit::resize(buffer, side, side, clkit::Interpolation::lanczos));
+        CHECK(levels.white == std::array{1.0F, 1.0F, 1.0F});
+    }
 }
 
 TEST_CASE("statistics refuse bad options") {

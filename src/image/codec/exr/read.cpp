@@ -36,15 +36,20 @@ public:
             throw Iex::InputExc{"Unexpected end of file."};
         }
         position_ += contents_.copy(bytes, count, position_);
+        furthest_ = std::max(furthest_, position_);
         return position_ < contents_.size();
     }
 
     std::uint64_t tellg() override { return position_; }
     void seekg(std::uint64_t position) override { position_ = position; }
 
+    /// What follows all that was read.
+    [[nodiscard]] std::string_view rest() const { return contents_.substr(furthest_); }
+
 private:
     std::string_view contents_;
     std::uint64_t position_ = 0;
+    std::uint64_t furthest_ = 0;
 };
 
 /// The library allocates what an attribute claims to hold, so this first checks the claim against the file.
@@ -309,6 +314,10 @@ HostImage decode_exr(std::string_view file, const DecodeRequest& request) {
             }
         }
         image.metadata = exr_metadata(parts, layer);
+        // Otherwise the rest may be the parts or levels that have been named already.
+        if (image.metadata.unwritable.empty()) {
+            note_appended_data(image.metadata, input.rest());
+        }
         image.metadata.storage.bits = 8 * static_cast<int>(image.format.sample_bytes());
         return image;
     });

@@ -55,7 +55,7 @@ public:
     FirstTiffDirectory first() {
         Reader header{tiff_, numbers_.offset_bytes};
         TiffDirectory directory = read(numbers_.take(header, numbers_.offset_bytes), 0);
-        return {std::move(directory), is_whole_};
+        return {std::move(directory), is_whole_, end_};
     }
 
 private:
@@ -66,6 +66,7 @@ private:
             for (std::uint64_t left = numbers_.take(entries, numbers_.count_bytes); left > 0; --left) {
                 add_entry(Reader{entries.take(4 + 2 * std::size_t{numbers_.offset_bytes})}, depth, directory);
             }
+            end_ = std::max(end_, tiff_.size() - entries.rest().size());
         } catch (const Error&) {
             is_whole_ = false;
         }
@@ -92,6 +93,7 @@ private:
             return;
         }
         room_ -= bytes;
+        end_ = std::max(end_, static_cast<std::size_t>(source.data() - tiff_.data()) + bytes);
         const bool is_pointer = depth == 0 ? tag == TIFFTAG_EXIFIFD || tag == TIFFTAG_GPSIFD
                                            : depth == 1 && tag == TIFFTAG_INTEROPERABILITYIFD;
         const auto has_tag = [&](const TiffDirectory& child) { return child.pointer_tag == tag; };
@@ -111,6 +113,7 @@ private:
     /// Fields may share their bytes, but not so often that copying them costs more than the file is worth.
     std::size_t room_ = 2 * tiff_.size();
     bool is_whole_ = true;
+    std::size_t end_ = 0;
 };
 
 /// Returns the offset, which must be even.

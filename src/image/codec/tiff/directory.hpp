@@ -25,6 +25,7 @@ struct TiffDirectory {
 struct FirstTiffDirectory {
     TiffDirectory directory;
     bool is_whole = true;  ///< Damaged fields are left out.
+    std::size_t end = 0;   ///< Of the last of the bytes that were read.
 };
 
 /// Of a file or of EXIF data. @throws Error if the header is cut short.

@@ -95,21 +95,25 @@ TiffLayout tiff_layout(TiffFile& file, const TiffDirectory& first) {
     return layout;
 }
 
-/// This comes before any allocation.
-void require_blocks_present(const TiffFile& file, const TiffLayout& layout, std::size_t file_bytes) {
+/// This comes before any allocation. Returns where the last block ends.
+std::size_t require_blocks_present(const TiffFile& file, const TiffLayout& layout, std::size_t file_bytes) {
     const std::size_t pixel_bits = std::size_t{layout.bits} * (layout.is_planar ? 1 : layout.samples);
     require_modest_tiles(layout.size, layout.is_tiled ? layout.block : ImageSize{1, 1}, (pixel_bits + 7) / 8);
     if (layout.compression == COMPRESSION_OJPEG) {
-        return;  // Its data may lie elsewhere.
+        return file_bytes;  // Its data may lie elsewhere.
     }
     const std::uint32_t blocks =
         layout.is_tiled ? TIFFNumberOfTiles(file.get()) : TIFFNumberOfStrips(file.get());
+    std::uint64_t end = 0;
     for (std::uint32_t block = 0; block < blocks; ++block) {
         const std::uint64_t offset = TIFFGetStrileOffset(file.get(), block);
-        if (offset == 0 || offset >= file_bytes || TIFFGetStrileByteCount(file.get(), block) == 0) {
+        const std::uint64_t bytes = TIFFGetStrileByteCount(file.get(), block);
+        if (offset == 0 || offset >= file_bytes || bytes == 0) {
             throw_cut_short();
         }
+        end = std::max(end, offset + std::min<std::uint64_t>(bytes, file_bytes - offset));
     }
+    return end;
 }
 
 /// For YCbCr that libjpeg does not convert, with its blocks of luma and chroma.
@@ -151,7 +155,7 @@ HostImage decode_tiff(std::string_view file, const DecodeRequest& /*request*/) {
     FirstTiffDirectory first = read_first_directory(file);
     refuse_camera_raw(file, tiff, first.directory);
     const TiffLayout layout = tiff_layout(tiff, first.directory);
-    require_blocks_present(tiff, layout, file.size());
+    const std::size_t end = std::max(first.end, require_blocks_present(tiff, layout, file.size()));
 
     const bool is_ycbcr = layout.photometric == PHOTOMETRIC_YCBCR;
     const bool libjpeg_converts = is_ycbcr && layout.compression == COMPRESSION_JPEG && !layout.is_planar;
@@ -162,6 +166,10 @@ HostImage decode_tiff(std::string_view file, const DecodeRequest& /*request*/) {
         is_ycbcr && !libjpeg_converts ? read_converted_ycbcr(tiff, layout) : read_tiff_samples(tiff, layout);
     image.format.orientation = tiff_orientation(tiff);
     image.metadata = read_tiff_metadata(tiff, layout, std::move(first));
+    // Otherwise the rest may be the pages or directories that have been named already.
+    if (image.metadata.unwritable.empty()) {
+        note_appended_data(image.metadata, file.substr(end));
+    }
     return image;
 }
 

@@ -9,6 +9,19 @@
 namespace clkit::detail {
 namespace {
 
+/// A scan of 1 bit that was blurred or resized has grays, and rounding them would erase its thin lines.
+bool fits_depth(const HostImage& image, unsigned bits) {
+    if (bits >= 8 || image.format.type != SampleType::uint8) {
+        return bits >= 8;
+    }
+    const std::uint32_t white = (1U << bits) - 1;
+    const std::uint32_t max_code = image.format.max_code();
+    return std::ranges::all_of(image.samples<std::uint8_t>(), [=](std::uint32_t sample) {
+        const std::uint32_t code = (sample * white + max_code / 2) / max_code;
+        return (code * max_code + white / 2) / white == sample;
+    });
+}
+
 /// Fax and JPEG compression, and odd depths, stay only with the samples that they were chosen for.
 TiffDetails tiff_details_for(const HostImage& image, const Storage& storage) {
     const auto* old = std::any_cast<TiffDetails>(&storage.details);
@@ -25,7 +38,7 @@ TiffDetails tiff_details_for(const HostImage& image, const Storage& storage) {
     if (old != nullptr) {
         const TiffLayout& before = old->layout;
         const bool has_same_samples = before.samples == layout.samples && before.bits == storage.bits &&
-                                      before.bits <= layout.bits &&
+                                      before.bits <= layout.bits && fits_depth(image, before.bits) &&
                                       (before.number_format == SAMPLEFORMAT_IEEEFP) == format.is_float();
         const bool is_for_any_samples =
             before.compression < COMPRESSION_CCITTRLE || before.compression > COMPRESSION_CCITTFAX4;

@@ -209,6 +209,7 @@ TEST_CASE("OpenEXR is written back with its header") {
     const std::string before = exr_of({part});
     const clkit::detail::HostImage image = decoded(before);
     CHECK(image.metadata.unwritable.empty());
+    check_unwritable(before + "more", "appended");
     CHECK(image.metadata.color.primaries.value().blue.y == 0.05F);
     CHECK(image.metadata.density.value().y == 300);
     CHECK(encode_exr(image, image.metadata.storage).size() == before.size());

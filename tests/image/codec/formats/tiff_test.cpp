@@ -350,6 +350,20 @@ TEST_CASE("TIFF is written back with its depth, compression and tags") {
     CHECK(file.field<float>(TIFFTAG_YRESOLUTION) == 50);
     CHECK(decoded(tagged.contents()).metadata.density.value().y == 127);
     check_unwritable(TiffPage{.pages = 2}.contents(), "more pages");
+    CHECK(decoded(tagged.contents()).metadata.unwritable.empty());
+    check_unwritable(tagged.contents() + "more", "appended");
+}
+
+TEST_CASE("a fax that has gained grays is written back with 8 bits") {
+    const clkit::detail::HostImage image = decoded(TiffPage{
+        .channels = 1, .bits = 1, .photometric = PHOTOMETRIC_MINISWHITE, .compression = COMPRESSION_CCITTFAX4}
+                                                       .contents());
+    clkit::detail::HostImage gray =
+        clkit::detail::HostImage::allocate(image.size, {.order = clkit::ChannelOrder::gray});
+    std::ranges::fill(gray.samples<std::uint8_t>(), 188);
+    const std::string after = encode_tiff(gray, image.metadata.storage);
+    CHECK(TiffByLibtiff{after}.field(TIFFTAG_BITSPERSAMPLE) == 8);
+    CHECK(load_raw(after).colours[0][0] == doctest::Approx(188.0 / 255));
 }
 
 TEST_CASE("EXIF passes through TIFF in either byte order") {
