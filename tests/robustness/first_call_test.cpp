@@ -44,6 +44,30 @@ TEST_CASE("a first sort builds only the programs for its size") {
     CHECK(builds_to_sort(context.with_new_queue(), 200'001) == 0);
 }
 
+TEST_CASE("a first large sort leaves the slowest builds to the second") {
+    const clkit::Context context = unused_context();
+    if (clkit::kernel_path(context) != clkit::KernelPath::nvidia) {
+        return test::lacks_hardware("an NVIDIA GPU, whose sort alone has such builds");
+    }
+    constexpr std::size_t size = std::size_t{1} << 24;
+    CHECK(builds_to_sort(context, size) == 2);
+    CHECK(builds_to_sort(context, size) == 3);
+    CHECK(builds_to_sort(context, size) == 0);
+}
+
+TEST_CASE("a build is put off once, and only if the disk cache lacks it") {
+    constexpr std::string_view file = "algorithm/sort/move.cl";
+    const auto options =
+        clkit::BuildOptions{}.define("WORD", "uint").define("GROUP_SIZE", 1).define("ITEMS", 1);
+    const test::TemporaryFolder cache;
+    const clkit::Context context{test::context().device(), {.cache_folder = cache.path()}};
+    CHECK(clkit::detail::puts_off_build(context, file, options));
+    CHECK_FALSE(clkit::detail::puts_off_build(context, file, options));
+    static_cast<void>(clkit::detail::PendingKernel{context, file, "move_elements", options}.get());
+    const clkit::Context later{context.device(), {.cache_folder = cache.path()}};
+    CHECK_FALSE(clkit::detail::puts_off_build(later, file, options));
+}
+
 TEST_CASE("a first blur builds one program") {
     const clkit::Context context = unused_context();
     const clkit::ImageBuffer image = test::Image::random(40, 30).upload(context);

@@ -13,8 +13,8 @@ namespace clkit::detail {
 /// Larger values stay where they are while their positions are sorted, and then move once.
 constexpr std::size_t max_carried_value_bytes = 32;
 
-/// The sort for one type of keys and size of values, on the path that suits the device. It allocates no
-/// device memory, and threads may share it.
+/// The sort for one type of keys and size of values, on the path that suits the device. After
+/// build_all_kernels() it allocates no device memory. Threads may share it.
 class RadixSort {
 public:
     /// The workspace starts at a multiple of this, so that its rows lie on whole cache lines.

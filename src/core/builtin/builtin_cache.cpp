@@ -68,6 +68,11 @@ Kernel generated_kernel(const Context& context, std::string_view source, std::st
         .kernel(context, source, SourceFile::from_generated, name, options);
 }
 
+bool puts_off_build(const Context& context, std::string_view file, const BuildOptions& options) {
+    return builtin_program(context, file, options).is_first_request() &&
+           !is_builtin_cached(context, load_file(file), options);
+}
+
 PendingKernel::PendingKernel(const Context& context, std::string_view file, std::string_view name,
                              const BuildOptions& options) {
     BuiltinProgram& program = builtin_program(context, file, options);

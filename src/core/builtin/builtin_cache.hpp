@@ -19,6 +19,8 @@ namespace clkit::detail {
 class BuiltinProgram {
 public:
     [[nodiscard]] bool is_built() const noexcept { return is_built_; }
+    /// True only once, and never after the build.
+    [[nodiscard]] bool is_first_request() noexcept { return !is_built_ && !was_requested_.exchange(true); }
 
     /// `source` is a file's name or generated text, and `load` makes a SourceFile of it when it is first
     /// needed.
@@ -28,6 +30,7 @@ public:
 private:
     std::mutex mutex_;
     std::atomic<bool> is_built_ = false;
+    std::atomic<bool> was_requested_ = false;
     std::shared_ptr<const ProgramState> program_;
     std::map<std::string, Shared<KernelState>, std::less<>> kernels_;
 };

@@ -1,4 +1,4 @@
-// Building the programs of one call side by side.
+// Keeping a first call short: its programs are built side by side, or put off.
 #pragma once
 
 #include <clkit/core/program.hpp>
@@ -25,5 +25,10 @@ private:
     std::optional<Kernel> built_;
     std::shared_future<Kernel> building_;
 };
+
+/// For a program that takes far longer to compile than it saves in one call. True for the first call that
+/// asks, unless the program is built or in the disk cache. That call does without it, and the next one builds
+/// it.
+[[nodiscard]] bool puts_off_build(const Context& context, std::string_view file, const BuildOptions& options);
 
 }  // namespace clkit::detail

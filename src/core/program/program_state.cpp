@@ -57,21 +57,33 @@ std::string cache_key(const Context& context, const ExpandedSource& source, cons
     return digest(fmt::to_string(fmt::join(parts, std::string_view{"\0", 1})));
 }
 
+std::string flags_for(const Context& context, const ExpandedSource& source, const BuildSpec& spec,
+                      bool is_builtin, bool needs_twin) {
+    // Some drivers print a count of the warnings, which a user could do nothing about.
+    return fmt::format("{}{}{}{}", needs_twin ? "" : argument_info_flag, is_builtin ? " -w" : "",
+                       header_flags(context, source, spec.flags), source.flags());
+}
+
 bool has_unknown_parameter(const Signature& signature) {
     return !signature.parameters.empty() && signature.parameters.front().kind == Parameter::Kind::unknown;
 }
 
 }  // namespace
 
+bool is_builtin_cached(const Context& context, const SourceFile& source, const BuildOptions& options) {
+    const BuildSpec& spec = Internals::spec(options);
+    const ExpandedSource expanded = assemble(context, source, spec);
+    const std::string key = cache_key(context, expanded, flags_for(context, expanded, spec, true, false));
+    return !key.empty() && load_cached(context.options(), key);
+}
+
 ProgramState::ProgramState(const Context& context, const SourceFile& source, const BuildOptions& options)
     : name{source.name} {
     const BuildSpec& spec = Internals::spec(options);
     const ExpandedSource expanded = assemble(context, source, spec);
     const bool is_builtin = source.origin == SourceFile::Origin::library;
-    // Some drivers print a count of the warnings, which a user could do nothing about.
     const bool needs_twin = !is_builtin && quirks::may_break_argument_info(expanded.text());
-    flags = fmt::format("{}{}{}{}", needs_twin ? "" : argument_info_flag, is_builtin ? " -w" : "",
-                        header_flags(context, expanded, spec.flags), expanded.flags());
+    flags = flags_for(context, expanded, spec, is_builtin, needs_twin);
 
     build_cached(context, expanded, [&] {
         if (needs_twin) {

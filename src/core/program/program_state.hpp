@@ -54,4 +54,7 @@ private:
     void store_in_cache(const Context& context, const std::string& key, const std::string& bitcode) const;
 };
 
+/// Whether the disk cache has an entry for this program of the library.
+bool is_builtin_cached(const Context& context, const SourceFile& source, const BuildOptions& options);
+
 }  // namespace clkit::detail

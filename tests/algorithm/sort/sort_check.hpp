@@ -74,16 +74,19 @@ void check_keys(const clkit::Context& context, const std::vector<Key>& input, cl
     if (count) {
         options.count = Guarded{context, std::vector{*count}}.view();
     }
-    const Guarded keys{context, input, 3};
-    if constexpr (std::is_void_v<Value>) {
-        clkit::sort(keys.view(), options);
-    } else {
-        const std::vector<Value> payload = random_elements<Value>(size, size + 1);
-        const Guarded values{context, payload, 1};
-        clkit::sort(keys.view(), values.view(), options);
-        CHECK(values.holds(permuted(payload, order)));
+    // On NVIDIA's GPUs, the first sort of a type uses other kernels than the later ones.
+    for (int runs = clkit::kernel_path(context) == clkit::KernelPath::nvidia ? 2 : 1; runs > 0; --runs) {
+        const Guarded keys{context, input, 3};
+        if constexpr (std::is_void_v<Value>) {
+            clkit::sort(keys.view(), options);
+        } else {
+            const std::vector<Value> payload = random_elements<Value>(size, size + 1);
+            const Guarded values{context, payload, 1};
+            clkit::sort(keys.view(), values.view(), options);
+            CHECK(values.holds(permuted(payload, order)));
+        }
+        CHECK(keys.holds(permuted(input, order)));
     }
-    CHECK(keys.holds(permuted(input, order)));
 }
 
 template <class Key, class Value = void>

@@ -18,6 +18,9 @@ constexpr std::size_t row_bytes = radix * sizeof(cl_uint);
 constexpr std::uint32_t top_pass_step = 2;
 constexpr std::uint32_t most_top_passes = 4;
 
+constexpr std::string_view sweep_file = "algorithm/sort/nvidia/onesweep.cl";
+constexpr std::string_view buckets_file = "algorithm/sort/nvidia/buckets.cl";
+
 std::string register_limit(int registers) {
     return fmt::format("-cl-nv-maxrregcount={}", registers);
 }
@@ -51,10 +54,23 @@ void Onesweep::sort_in_passes(const SortJob& job) const {
     if (small_.should_merge(job)) {
         return small_.sort_tiles_and_merge(job);
     }
+    // A larger tile and the buckets each take about a second to compile, and save milliseconds.
+    std::uint32_t max_top_passes = max_top_passes_of(job);
+    if (max_top_passes != 0 && puts_off_build(context_, buckets_file, bucket_options())) {
+        max_top_passes = 0;
+    }
+    const TileShape tile = pass_tile(job.capacity());
+    const TileShape& quick_tile = defaults_.small_tile;
+    if (tile.size() > quick_tile.size() && puts_off_build(context_, sweep_file, sweep_options(tile))) {
+        const std::size_t rows = header_rows() + quick_tile.tiles_in(job.capacity());
+        return sweep_tiles(job.with_workspace(scratch<std::byte>(context_, rows * row_bytes)), quick_tile, 0);
+    }
+    sweep_tiles(job, tile, max_top_passes);
+}
+
+void Onesweep::sweep_tiles(const SortJob& job, const TileShape& tile, std::uint32_t max_top_passes) const {
     const Pass opening = job.pass(0);
     const Pass whole = job.whole(opening.from, opening.to);
-    const TileShape tile = pass_tile(job.capacity());
-    const std::uint32_t max_top_passes = max_top_passes_of(job);
     const PendingKernel sweep = sweep_kernel(tile);
     const auto buckets = max_top_passes != 0 ? std::optional{bucket_kernels()} : std::nullopt;
 
@@ -159,24 +175,29 @@ PendingKernel Onesweep::histogram_kernel(std::string_view name) const {
             key_defines(defaults_.histogram_tile)};
 }
 
+BuildOptions Onesweep::sweep_options(const TileShape& tile) const {
+    return type_.defines(tile)
+        .define("LOOK_BACK", defaults_.look_back)
+        .define("PREFETCH_TILES", type_.value_size == 0 ? defaults_.prefetch_tiles : 0)
+        .flag(register_limit(defaults_.max_registers));
+}
+
 PendingKernel Onesweep::sweep_kernel(const TileShape& tile) const {
-    return {context_, "algorithm/sort/nvidia/onesweep.cl", "sweep",
-            type_.defines(tile)
-                .define("LOOK_BACK", defaults_.look_back)
-                .define("PREFETCH_TILES", type_.value_size == 0 ? defaults_.prefetch_tiles : 0)
-                .flag(register_limit(defaults_.max_registers))};
+    return {context_, sweep_file, "sweep", sweep_options(tile)};
+}
+
+BuildOptions Onesweep::bucket_options() const {
+    return type_.defines(defaults_.bucket_tile)
+        .flag(register_limit(defaults_.max_bucket_registers[type_.staged_size()]));
 }
 
 Onesweep::BucketKernels Onesweep::bucket_kernels() const {
-    constexpr std::string_view file = "algorithm/sort/nvidia/buckets.cl";
-    const BuildOptions options =
-        type_.defines(defaults_.bucket_tile)
-            .flag(register_limit(defaults_.max_bucket_registers[type_.staged_size()]));
+    const BuildOptions options = bucket_options();
     return {.plan = {context_, "algorithm/sort/nvidia/bucket_plan.cl", "plan_buckets",
                      key_defines(defaults_.bucket_sample)
                          .define("BUCKET_TILE", static_cast<int>(defaults_.bucket_tile.size()))},
-            .find_cuts = {context_, file, "find_cuts", options},
-            .sort = {context_, file, "sort_buckets", options}};
+            .find_cuts = {context_, buckets_file, "find_cuts", options},
+            .sort = {context_, buckets_file, "sort_buckets", options}};
 }
 
 std::unique_ptr<SortPath> make_nvidia_sort(const Context& context, const RecordType& type) {

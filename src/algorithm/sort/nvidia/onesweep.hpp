@@ -44,10 +44,14 @@ private:
     [[nodiscard]] std::size_t max_bucket_groups() const;
     [[nodiscard]] std::size_t bucket_groups(std::size_t capacity) const;
 
+    /// With `max_top_passes` of 0, it does not try the MSD bucket path.
+    void sweep_tiles(const SortJob& job, const TileShape& tile, std::uint32_t max_top_passes) const;
     void count_digits(const Pass& whole, const TileShape& tile) const;
     void sort_buckets(const BucketKernels& kernels, const Pass& in_place, const Records& spare) const;
 
     [[nodiscard]] BuildOptions key_defines(const TileShape& shape) const;
+    [[nodiscard]] BuildOptions sweep_options(const TileShape& tile) const;
+    [[nodiscard]] BuildOptions bucket_options() const;
     [[nodiscard]] PendingKernel histogram_kernel(std::string_view name) const;
     [[nodiscard]] PendingKernel sweep_kernel(const TileShape& tile) const;
     [[nodiscard]] BucketKernels bucket_kernels() const;
