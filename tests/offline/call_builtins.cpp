@@ -101,7 +101,7 @@ void move_elements(const Context& context) {
     compact_and_copy<Bytes<2>, std::uint8_t>(context);
     compact_and_copy<Bytes<4>, std::uint8_t, std::uint16_t, uint32_t, uint64_t>(context);
     compact_and_copy<Bytes<8>, std::uint8_t>(context);
-    compact_and_copy<Bytes<48>, std::uint8_t>(context);
+    compact_and_copy<Bytes<32>, std::uint8_t>(context);
     using enum clkit::CopyKernel;
     for (const clkit::CopyKernel kernel : {float1, float2, float4, float4x2, float4x4}) {
         clkit::copy(Buffer<float>{context, 5000}, Buffer<float>{context, 5000}, kernel);

@@ -49,7 +49,7 @@ TEST_CASE("a first large sort leaves the slowest builds to the second") {
     if (clkit::kernel_path(context) != clkit::KernelPath::nvidia) {
         return test::lacks_hardware("an NVIDIA GPU, whose sort alone has such builds");
     }
-    constexpr std::size_t size = std::size_t{1} << 24;
+    constexpr std::size_t size = std::size_t{1} << 25;
     CHECK(builds_to_sort(context, size) == 2);
     CHECK(builds_to_sort(context, size) == 3);
     CHECK(builds_to_sort(context, size) == 0);

@@ -30,8 +30,10 @@ typedef union {
 CLKIT_INLINE Sample exact_sample_of(Pixels pixels) {
     Sample sample = sample_of(pixels);
 #if REFINES_QUOTIENTS
-    const Pixels error = fma(-sample.value, sample.weight, pixels) / sample.weight;
-    sample.value += isfinite(error) ? error : (Pixels)(0.0f);
+    if (any(ALPHAS(pixels) != 1.0f)) {
+        const Pixels error = fma(-sample.value, sample.weight, pixels) / sample.weight;
+        sample.value += isfinite(error) ? error : (Pixels)(0.0f);
+    }
 #endif
     return sample;
 }
