@@ -150,8 +150,8 @@ TEST_CASE("a PNG file's colour chunks count in the specification's order") {
 TEST_CASE("a PNG file of narrow range has black at 16 and white at 235") {
     const std::string narrow = png_chunk("cICP" + bytes({1, 8, 0, 0}));
     for (const int bits : {8, 16}) {
-        const int step = 1 << (bits - 8);
-        const std::string row = big_endian(bits / 8, {0, 16U * step, 89U * step, 235U * step});
+        const std::int64_t step = bits == 8 ? 1 : 256;
+        const std::string row = big_endian(bits / 8, {0, 16 * step, 89 * step, 235 * step});
         const std::string file = fmt::format("{}{}{}{}", png_start(4, 1, bits, 0), narrow,
                                              png_chunk("IDAT" + zlib_packed('\0' + row)), png_chunk("IEND"));
         for (const std::string& contents : {file, edited_in_place(file)}) {
