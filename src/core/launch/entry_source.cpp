@@ -2,6 +2,7 @@
 
 #include "core/source/macro_expansion.hpp"
 #include "core/source/source_file.hpp"
+#include "core/support/text.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -23,7 +24,7 @@ constexpr std::size_t max_parameter_bytes = 1024;
 std::string undefining(std::string_view names) {
     std::string lines;
     for (const MacroToken& token : macro_tokens(names)) {
-        lines += is_name(token.text) ? fmt::format("#undef {}\n", token.text) : "";
+        lines += is_identifier(token.text) ? fmt::format("#undef {}\n", token.text) : "";
     }
     return lines;
 }

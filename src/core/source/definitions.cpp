@@ -44,7 +44,7 @@ TokenList outline_of(std::span<const std::string> words) {
 TokenList names_before(const TokenList& outline, std::initializer_list<std::string_view> signs) {
     TokenList names;
     for (std::size_t at = 1; at < outline.size(); ++at) {
-        if (is_name(outline[at - 1]) && std::ranges::find(signs, outline[at]) != signs.end()) {
+        if (is_identifier(outline[at - 1]) && std::ranges::find(signs, outline[at]) != signs.end()) {
             names.push_back(outline[at - 1]);
         }
     }
@@ -96,9 +96,8 @@ bool Definition::has(std::string_view word) const {
     return std::ranges::find(words, word) != words.end();
 }
 
-bool is_name(std::string_view word) {
-    return !word.empty() && is_identifier_character(word.front()) &&
-           (word.front() < '0' || word.front() > '9');
+bool is_assembly(std::string_view word) {
+    return is_one_of(word, {"asm", "__asm", "__asm__"});
 }
 
 std::vector<Definition> split_definitions(const TokenList& words) {

@@ -24,7 +24,7 @@ struct Definition {
 
 using DefinitionList = std::vector<const Definition*>;
 
-[[nodiscard]] bool is_name(std::string_view word);
+[[nodiscard]] bool is_assembly(std::string_view word);
 
 /// Splits tokens at file scope into definitions. Tokens that end none are dropped.
 [[nodiscard]] std::vector<Definition> split_definitions(const TokenList& words);

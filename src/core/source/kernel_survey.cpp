@@ -14,7 +14,7 @@ bool shows_cooperation(std::string_view word) {
         "work_group_", "async_work_group", "clkit_warp",      "CLKIT_WARP",    "__builtin_amdgcn",
         "__nvvm",      "__builtin_IB",     "__builtin_nvptx", "enqueue_kernel"};
     const auto begins_word = [&](std::string_view beginning) { return word.starts_with(beginning); };
-    return is_one_of(word, {"local", "__local", "asm", "__asm", "__asm__"}) ||
+    return is_one_of(word, {"local", "__local"}) || is_assembly(word) ||
            word.find("sub_group") != std::string_view::npos ||
            (std::ranges::any_of(beginnings, begins_word) &&
             !is_one_of(word, {"work_group_barrier", "work_group_size_hint"}));

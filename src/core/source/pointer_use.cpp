@@ -44,7 +44,7 @@ struct Pointee {
 Pointee pointee_before(const Definitions& definitions, const TokenList& words, std::size_t star) {
     Pointee pointee;
     bool has_type = false;
-    for (std::size_t at = star; at > 0 && is_name(words[at - 1]); --at) {
+    for (std::size_t at = star; at > 0 && is_identifier(words[at - 1]); --at) {
         const std::string& word = words[at - 1];
         if (is_one_of(word, {"local", "__local", "private", "__private", "constant", "__constant"})) {
             return {.alignment = 1};
@@ -71,8 +71,7 @@ std::size_t alignment_in(const Definitions& definitions, const Definition& defin
     const auto body = std::ranges::find(words, "{");
     std::size_t alignment = 1;
     for (std::size_t at = 0; at < words.size(); ++at) {
-        if (is_one_of(words[at], {"asm", "__asm", "__asm__"}) || words[at].starts_with("vloada_") ||
-            words[at].starts_with("vstorea_")) {
+        if (is_assembly(words[at]) || words[at].starts_with("vloada_") || words[at].starts_with("vstorea_")) {
             return max_type_alignment;
         }
         if (words[at] != "*") {
@@ -118,7 +117,7 @@ TokenList indexed_parameters(const Definitions& definitions, const Definition& k
         const auto is_indexed_in = [&](const Definition* macro) {
             return is_only_indexed(*at, macro->words.begin(), macro->words);
         };
-        if (is_name(*at) && is_one_of(at[1], {",", ")"}) && is_only_indexed(*at, body, kernel.words) &&
+        if (is_identifier(*at) && is_one_of(at[1], {",", ")"}) && is_only_indexed(*at, body, kernel.words) &&
             std::ranges::all_of(macros, is_indexed_in)) {
             names.push_back(*at);
         }

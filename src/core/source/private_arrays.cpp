@@ -1,6 +1,7 @@
 #include "core/source/private_arrays.hpp"
 
 #include "core/driver/type_names.hpp"
+#include "core/support/text.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -52,12 +53,13 @@ private:
         for (auto at = code.begin(); at != code.end(); ++at) {
             const bool is_aggregate = *at == "struct" || *at == "union";
             auto open = at + 1;
-            open += is_aggregate && open != code.end() && is_name(*open) ? 1 : 0;
+            open += is_aggregate && open != code.end() && is_identifier(*open) ? 1 : 0;
             const bool is_attribute = *at == "__attribute__";
             const bool may_be_type = is_aggregate || is_attribute || is_macro(*at);
             const bool opens = may_be_type && open != code.end() && *open == (is_aggregate ? "{" : "(");
             const auto close = opens ? closing_bracket(open, code.end()) : code.end();
-            if (close == code.end() || close + 1 == code.end() || !(is_attribute || is_name(close[1]))) {
+            if (close == code.end() || close + 1 == code.end() ||
+                !(is_attribute || is_identifier(close[1]))) {
                 words.push_back(*at);
                 continue;
             }
@@ -96,7 +98,7 @@ private:
     /// Nothing for a statement that declares no variable in private memory. Scalars are too small to count,
     /// but a struct is not.
     double declared_bytes(WordSpan statement) {
-        const auto names_end = std::ranges::find_if_not(statement, is_name);
+        const auto names_end = std::ranges::find_if_not(statement, is_identifier);
         const bool is_pointer = names_end != statement.end() && *names_end == "*";
         const WordSpan names{statement.begin(), names_end};
         const auto has = [&](std::initializer_list<std::string_view> words) {
@@ -161,7 +163,7 @@ private:
     }
 
     double bound_of_word(const std::string& word) {
-        if (!is_name(word)) {
+        if (!is_identifier(word)) {
             const double number = std::strtod(word.c_str(), nullptr);
             return number > 0 ? std::max(number, 2.0) : 1;
         }

@@ -7,6 +7,7 @@
 #include "image/codec/exif.hpp"
 #include "image/codec/failure.hpp"
 #include "image/codec/format_table.hpp"
+#include "image/profile/primaries.hpp"
 
 #include <fmt/format.h>
 
@@ -77,8 +78,7 @@ void complete_from_exif(HostImage& image) {
     const auto& [cicp, profile, primaries, gamma] = metadata.color;
     const bool is_untagged = !cicp && profile.empty() && !primaries && !gamma;
     if (is_untagged && !image.format.is_float() && exif_declares_adobe_rgb(metadata.exif)) {
-        metadata.color = {.primaries = Primaries{{0.64, 0.33}, {0.21, 0.71}, {0.15, 0.06}, {0.3127, 0.3290}},
-                          .gamma = 563.0 / 256};
+        metadata.color = {.primaries = adobe_rgb_primaries, .gamma = adobe_rgb_gamma};
     }
 }
 

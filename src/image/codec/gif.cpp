@@ -70,7 +70,6 @@ public:
             read_rows(0, 1);
         }
         image.metadata.color.icc_profile = std::move(profile_);
-        image.metadata.storage.format = ImageFormat::gif;
         return image;
     }
 

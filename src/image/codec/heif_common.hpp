@@ -2,6 +2,7 @@
 #pragma once
 
 #include "image/codec/host_image.hpp"
+#include "image/profile/cicp.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -12,13 +13,11 @@ namespace clkit::detail {
 
 /// Code points of H.273, in which what is unspecified means sRGB.
 inline Cicp cicp_or_srgb(unsigned primaries, unsigned transfer) {
-    constexpr Cicp srgb{1, 13};
     const auto choose = [](unsigned code, std::uint8_t otherwise) {
-        constexpr unsigned unspecified = 2;
-        return code == 0 || code == unspecified || code > UINT8_MAX ? otherwise
-                                                                    : static_cast<std::uint8_t>(code);
+        return code == 0 || code == cicp_unspecified || code > UINT8_MAX ? otherwise
+                                                                         : static_cast<std::uint8_t>(code);
     };
-    return {choose(primaries, srgb.primaries), choose(transfer, srgb.transfer)};
+    return {choose(primaries, srgb_cicp.primaries), choose(transfer, srgb_cicp.transfer)};
 }
 
 /// The TIFF structure in an Exif item or box. The offset that comes before it is often wrong.

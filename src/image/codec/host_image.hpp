@@ -25,8 +25,7 @@ constexpr ChannelOrder channel_order(bool is_gray, bool has_alpha) {
 
 /// Gray or RGB, with alpha where the number is even.
 constexpr ChannelOrder order_of_channels(std::size_t channels) {
-    using enum ChannelOrder;
-    return channels == 1 ? gray : channels == 2 ? gray_alpha : channels == 3 ? rgb : rgba;
+    return channel_order(channels <= 2, channels % 2 == 0);
 }
 
 constexpr ImageSize upright(ImageSize stored, Orientation orientation) {

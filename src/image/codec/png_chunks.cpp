@@ -81,7 +81,6 @@ public:
             });
         }
         details_.color = metadata_.color;
-        metadata_.storage.format = ImageFormat::png;
         metadata_.storage.bits = std::max(details_.depth, 8);
         metadata_.storage.details = std::move(details_);
         return std::move(metadata_);

@@ -123,7 +123,6 @@ HostImage decode_pnm(std::string_view file) {
     } else {
         read_samples(header, image.samples<std::uint16_t>());
     }
-    image.metadata.storage.format = ImageFormat::pnm;
     return image;
 }
 

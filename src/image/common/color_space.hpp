@@ -7,7 +7,7 @@
 
 namespace clkit::detail {
 
-/// Code points of ITU-T H.273, for samples that are RGB and of full range.
+/// Code points of ITU-T H.273, for samples that are RGB.
 struct Cicp {
     std::uint8_t primaries = 0;
     std::uint8_t transfer = 0;

@@ -9,6 +9,7 @@ namespace clkit::detail {
 inline constexpr Chromaticity d65{0.3127, 0.3290};
 inline constexpr Primaries srgb_primaries{{0.64, 0.33}, {0.30, 0.60}, {0.15, 0.06}, d65};
 inline constexpr Primaries adobe_rgb_primaries{{0.64, 0.33}, {0.21, 0.71}, {0.15, 0.06}, d65};
+inline constexpr double adobe_rgb_gamma = 563.0 / 256;
 
 /// Another white is adapted to D65, except that of XYZ itself. Primaries that make no sense give a matrix
 /// that fails is_usable().

@@ -10,8 +10,6 @@
 namespace clkit::detail {
 namespace {
 
-constexpr double adobe_rgb_gamma = 563.0 / 256;
-
 /// With less, 8 bits show bands in the shadows.
 constexpr double least_perceptual_gamma = 1.5;
 
