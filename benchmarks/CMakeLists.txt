@@ -18,6 +18,7 @@ add_executable(clkit_bench
     algorithm/scan.cpp
     algorithm/sort.cpp
     image/blur.cpp
+    image/chains.cpp
     image/color.cpp
     image/contest.cpp
     image/geometry.cpp

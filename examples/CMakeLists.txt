@@ -33,6 +33,9 @@ if(CLKIT_IMAGES)
     clkit_add_example(splat clkit::clkit)
     clkit_test_example(splat "Wrote splat.png" splat.png 0.2)
 
+    clkit_add_example(video clkit::clkit)
+    clkit_test_example(video "Showed 30 of 30 frames")
+
     foreach(name photo_filter desaturate)
         clkit_add_example(${name} clkit::clkit)
         clkit_test_example(${name} "Wrote ${name}.png" scene.png ${name}.png)

@@ -1,5 +1,7 @@
 #include "reference/color.hpp"
 
+#include "reference/frame.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -60,6 +62,31 @@ Step steps::color_matrix(const ColorMatrix& matrix) {
             return std::inner_product(c.begin(), c.end(), row.begin(), double{row.back()});
         };
         return Color{mix(matrix.r), mix(matrix.g), mix(matrix.b), std::clamp(mix(matrix.a), 0.0, 1.0)};
+    };
+}
+
+Step steps::apply_lut(std::size_t side, const std::vector<ColorLut::Color>& entries, TransferCurve curve) {
+    return [=](const Color& color) {
+        std::array<std::size_t, 3> corner{};
+        std::array<std::pair<double, std::size_t>, 3> shares{};
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            const double value = curve == TransferCurve::linear ? color[axis] : linear_to_srgb(color[axis]);
+            const double position = std::clamp(value, 0.0, 1.0) * static_cast<double>(side - 1);
+            corner[axis] = std::min(static_cast<std::size_t>(position), side - 2);
+            shares[axis] = {position - static_cast<double>(corner[axis]), axis};
+        }
+        const auto entry = [&] {
+            const ColorLut::Color& found = entries[corner[0] + side * (corner[1] + side * corner[2])];
+            return Color{found[0], found[1], found[2], color[alpha_channel]};
+        };
+        std::ranges::sort(shares, std::greater{});
+        Color result = entry();
+        for (const auto& [share, axis] : shares) {
+            const Color before = entry();
+            ++corner[axis];
+            result = result + share * (entry() + -1.0 * before);
+        }
+        return curve == TransferCurve::linear ? result : on_each_color(srgb_to_linear)(result);
     };
 }
 

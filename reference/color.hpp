@@ -23,6 +23,10 @@ Step threshold(double level);
 Step tone_map(ToneCurve curve = ToneCurve::reinhard);
 Step color_matrix(const ColorMatrix& matrix);
 
+/// Tetrahedral interpolation in a cube over [0, 1], in which red changes fastest.
+Step apply_lut(std::size_t side, const std::vector<ColorLut::Color>& entries,
+               TransferCurve curve = TransferCurve::srgb);
+
 /// Applies `curve` to red, green and blue.
 Step on_each_color(const std::function<double(double)>& curve);
 

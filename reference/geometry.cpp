@@ -113,16 +113,27 @@ Image resized(const Image& image, int width, int height, Interpolation method, B
     });
 }
 
+Image remapped(const Image& image, int width, int height, const PointMap& back, Interpolation method,
+               Border border) {
+    return image.derive(width, height, [=](int x, int y) {
+        const std::optional<Point> found = back({x + 0.5, y + 0.5});
+        if (!found) {
+            return Color{};
+        }
+        const Point from = *found;
+        const auto row_at = [&](int row) {
+            return sample([&](int column) { return image.at(column, row, border); }, from.x, 1, method);
+        };
+        return sample(row_at, from.y, 1, method);
+    });
+}
+
 Image warped(const Image& image, int width, int height, const Affine& back, Interpolation method,
              Border border) {
-    return image.derive(width, height, [=](int x, int y) {
-        const double from_x = back.xx * (x + 0.5) + back.xy * (y + 0.5) + back.dx;
-        const double from_y = back.yx * (x + 0.5) + back.yy * (y + 0.5) + back.dy;
-        const auto row_at = [&](int row) {
-            return sample([&](int column) { return image.at(column, row, border); }, from_x, 1, method);
-        };
-        return sample(row_at, from_y, 1, method);
-    });
+    const auto map = [=](const Point& to) {
+        return Point{back.xx * to.x + back.xy * to.y + back.dx, back.yx * to.x + back.yy * to.y + back.dy};
+    };
+    return remapped(image, width, height, map, method, border);
 }
 
 Image cropped(const Image& image, const Rect& rect) {

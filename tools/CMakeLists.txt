@@ -19,9 +19,6 @@ add_library(clkit_commands STATIC
     filter/batch.cpp
     filter/filter.cpp
     filter/measurements.cpp
-    filter/pipeline.cpp
-    filter/step_syntax.cpp
-    filter/steps.cpp
     run/binding.cpp
     run/run.cpp
 )

@@ -1,9 +1,10 @@
 // The command line of the `clkit` tool.
+#include <clkit/image/pixel_chain.hpp>
+
 #include "check/check.hpp"
 #include "common/messages.hpp"
 #include "devices/devices.hpp"
 #include "filter/filter.hpp"
-#include "filter/steps.hpp"
 #include "run/run.hpp"
 #include "tune/tune.hpp"
 
@@ -94,7 +95,7 @@ void declare(CLI::App& app, FilterCommand& command) {
         ->check(CLI::Range(1U, max_jobs).description(""));
     app.add_flag("-q,--quiet", command.quiet, "Show no progress");
     add_device(app, command.device);
-    app.footer(steps_help() +
+    app.footer(PixelChain::steps_help() +
                "\nExamples:\n"
                "  clkit filter in.jpg -o out.png -s gaussian-blur:2 -s exposure:0.5\n"
                "  clkit filter *.jpg -d small -s fit:640x640 -s unsharp-mask:amount=0.5");

@@ -25,10 +25,12 @@
 
 #include <clkit/image/blur.hpp>
 #include <clkit/image/color.hpp>
+#include <clkit/image/color_lut.hpp>
 #include <clkit/image/convolution.hpp>
 #include <clkit/image/decoded_image.hpp>
 #include <clkit/image/denoise.hpp>
 #include <clkit/image/edges.hpp>
+#include <clkit/image/frame.hpp>
 #include <clkit/image/geometry.hpp>
 #include <clkit/image/host_pixels.hpp>
 #include <clkit/image/image_buffer.hpp>

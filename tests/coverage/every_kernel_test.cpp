@@ -4,6 +4,8 @@
 
 #include "algorithm/sort/sort_check.hpp"
 #include "coverage/kernel_coverage.hpp"
+#include "reference/frame.hpp"
+#include "reference/geometry.hpp"
 #include "support/images.hpp"
 
 #include <iostream>
@@ -175,6 +177,49 @@ void check_color(const Image& image, const ImageBuffer& source) {
     CHECK(clkit::histogram(source, {.bins = 2}).a == halves);
 }
 
+void check_warps(const Image& image, const ImageBuffer& source) {
+    const Image shifted = image.derive([=](int x, int y) { return image.at(x - 2, y, Border::zero); });
+    CHECK(max_error(clkit::warp_perspective(source, {{{{1, 0, 2}, {0, 1, 0}, {0, 0, 1}}}}), shifted) <
+          rounding);
+    const Image map = image.derive([](int x, int y) { return Color{x - 1.5, y + 0.5, 0, 1}; });
+    CHECK(max_error(clkit::remap(source, map.upload(source.context())), shifted) < rounding);
+}
+
+/// Every kind of stage, so that Oclgrind sees each use its tile.
+void check_chains(const Context& context) {
+    using clkit::Interpolation;
+    using clkit::PixelFormat;
+    const auto check = [&](const clkit::PixelChain& chain, const reference::HostFrame& from,
+                           PixelFormat format, const Image& expected) {
+        reference::HostFrame to = reference::HostFrame::random(expected.width(), expected.height(), format);
+        const clkit::Buffer result{context, to.bytes};
+        chain.apply({clkit::Buffer{context, from.bytes}, from.width, from.height, from.format},
+                    clkit::Frame{result, to.width, to.height, format});
+        result.read(to.bytes);
+        CHECK(to.max_error(expected) < 0.6);
+    };
+    const auto color = reference::HostFrame::random(70, 22, PixelFormat::rgba8);
+    const Image sharp = unsharp_mask(median(color.image(), 1, Border::wrap), {.sigma = 0.5F}, Border::mirror);
+    check(clkit::PixelChain{}
+              .median_filter(1, Border::wrap)
+              .unsharp_mask({.sigma = 0.5F}, Border::mirror)
+              .resize(50, 14),
+          color, PixelFormat::nv12, resized(sharp, 50, 14, Interpolation::photo, Border::clamp));
+    const auto gray = reference::HostFrame::random(150, 38, PixelFormat::gray8);
+    const Image turned = turned_clockwise(resized(gray.image(), 75, 19, Interpolation::area, Border::clamp));
+    check(clkit::PixelChain{}
+              .resize(75, 19, Interpolation::area)
+              .rotate_quarter_turns(1)
+              .crop({2, 3, 16, 70})
+              .dilate({2, 1})
+              .resize(8, 35, Interpolation::area)
+              .sobel(),
+          gray, PixelFormat::gray8,
+          sobel(resized(dilate(cropped(turned, {2, 3, 16, 70}), {2, 1}, Border::clamp), 8, 35,
+                        Interpolation::area, Border::clamp),
+                Border::clamp));
+}
+
 template <class Sample>
 void check_samples(const Context& context, Sample white) {
     constexpr int width = 67;
@@ -211,7 +256,9 @@ TEST_CASE("every kernel runs, and matches the reference") {
         check_separable_filters(image, source);
         check_window_filters(image, source);
         check_geometry(image, source);
+        check_warps(image, source);
         check_color(image, source);
+        check_chains(context);
         check_samples<std::uint8_t>(context, 255);
         check_samples<float>(context, 1);
     }

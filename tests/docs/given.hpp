@@ -36,10 +36,11 @@ struct Given {
     clkit::Context context;
     clkit::Kernel kernel, march, my_filter, produce, scale, total;
     clkit::Range range;
-    clkit::ImageBuffer background, foreground, image, logo, photo, result;
+    clkit::ImageBuffer background, foreground, image, logo, mask, photo, result, sky;
     clkit::Buffer<float> bins, destination, forces, input, other_positions, output, positions, results,
         samples, sum, values, weights, x;
     clkit::Buffer<std::uint32_t> cell_and_particle, count, even_keys, flags, indices, keys, odd_keys;
+    clkit::Buffer<std::uint8_t> camera_bytes, screen_bytes;
     clkit::Buffer<cl_half> halves;
     clkit::Buffer<Particle> even_values, odd_values;
     std::vector<std::byte> bytes;

@@ -172,6 +172,8 @@ void transform(const Context& context) {
             clkit::warp_affine(source, result, clkit::Affine::translation(0.5, 0.25), method);
         }
     }
+    clkit::warp_perspective(source, result, {});
+    clkit::remap(source, result, source);
     clkit::flip(source, result, clkit::Flip::horizontal);
     static_cast<void>(clkit::rotate_quarter_turns(source, 1));
     static_cast<void>(clkit::crop(source, {.x = 1, .y = 1, .width = 100, .height = 100}));
@@ -190,7 +192,21 @@ void color(const Context& context) {
     clkit::PixelChain chain;
     chain.grayscale().invert().exposure(1).contrast(2).saturation(2).color_matrix({}).threshold(1).levels({});
     chain.tone_map().tone_map(clkit::ToneCurve::aces).expression("rgb * gain", {{"gain", 2}});
-    chain.apply(source, result);
+    chain.apply_lut({2, std::vector<clkit::ColorLut::Color>(8)}).apply(source, result);
+    const auto frame = [&](clkit::PixelFormat format, size_t width = 640, size_t height = 480) {
+        return clkit::Frame{Buffer<clkit::Pixel>{context, width * height}, width, height, format};
+    };
+    using enum clkit::PixelFormat;
+    clkit::PixelChain{}
+        .resize(320, 240, Interpolation::area)
+        .unsharp_mask()
+        .apply(frame(nv12), frame(rgba16f, 320, 240));
+    clkit::PixelChain{}
+        .median_filter(1)
+        .flip(clkit::Flip::vertical)
+        .resize(320, 240)
+        .apply(frame(rgba8), frame(nv12, 320, 240));
+    clkit::PixelChain{}.median_filter(2).sobel().apply(frame(gray16), frame(gray8));
     clkit::composite_over(source, source, result);
     static_cast<void>(clkit::channel_statistics(source));
     for (const size_t bins : {size_t{256}, clkit::HistogramOptions::max_bins}) {

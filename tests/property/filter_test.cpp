@@ -70,7 +70,9 @@ TEST_CASE("gaussian_blur equals its definition") {
         const float sigma = dice.flip() ? dice.real(0.67F, 1) : dice.real(16.1F, 60);
         const Border border = dice.one_of(test::borders);
         INFO("sigma ", sigma, ", border ", static_cast<int>(border));
-        check(dice, context, rounding, clkit::gaussian_blur, gaussian_blur, sigma, border);
+        // A wide blur is made on a coarser grid.
+        check(dice, context, sigma < 32 ? rounding : 4e-4, clkit::gaussian_blur, gaussian_blur, sigma,
+              border);
     });
 }
 

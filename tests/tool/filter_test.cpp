@@ -1,7 +1,8 @@
 // `clkit filter`, `clkit devices` and the tool as a whole.
 #include <clkit/core/backends.hpp>
+#include <clkit/image/pixel_chain.hpp>
 
-#include "filter/steps.hpp"
+#include "filter/measurements.hpp"
 #include "image/codec/decode.hpp"
 #include "tool/process.hpp"
 
@@ -31,10 +32,7 @@ TEST_CASE("help, the version and bad command lines") {
     check_mentions(here.run({"--help"}).out, {"devices", "filter", "run", "check"});
     const Outcome help = here.run({"filter", "--help"});
     CHECK(help.status == 0);
-    for (const clkit::tool::Step& step : clkit::tool::all_steps()) {
-        check_mentions(help.out, {step.syntax.usage(), step.summary});
-    }
-
+    check_mentions(help.out, {clkit::PixelChain::steps_help()});
     check_mentions(help.out, {"[:sigma-color=0.1]", "[:pivot=0.18]", "[:clip=0.001]", "[:amount=1]"});
 
     here.fails(2, {}, {"Usage"});

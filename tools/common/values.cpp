@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cmath>
 
 namespace clkit::tool {
 namespace {
@@ -23,9 +22,6 @@ std::optional<T> parse_all(std::string_view text) {
 }
 
 std::optional<std::size_t> parse_side(std::string_view text) {
-    if (text.empty()) {
-        return 0;
-    }
     const auto side = parse_all<std::size_t>(text);
     return side && *side >= 1 && *side <= ImageBuffer::max_side ? side : std::nullopt;
 }
@@ -58,24 +54,11 @@ std::optional<Number> parse_number(std::string_view text) {
     return parse_all<double>(text);
 }
 
-std::optional<double> parse_finite(std::string_view text) {
-    const auto number = parse_all<double>(text);
-    return number && std::isfinite(*number) ? number : std::nullopt;
-}
-
-std::optional<Size> parse_partial_size(std::string_view text) {
+std::optional<Size> parse_size(std::string_view text) {
     const std::vector<std::string_view> sides = split(text, 'x');
     const auto width = parse_side(sides.front());
     const auto height = parse_side(sides.back());
-    if (sides.size() != 2 || !width || !height || *width + *height == 0) {
-        return std::nullopt;
-    }
-    return Size{*width, *height};
-}
-
-std::optional<Size> parse_size(std::string_view text) {
-    const auto size = parse_partial_size(text);
-    return size && size->width != 0 && size->height != 0 ? size : std::nullopt;
+    return sides.size() == 2 && width && height ? std::optional{Size{*width, *height}} : std::nullopt;
 }
 
 }  // namespace clkit::tool

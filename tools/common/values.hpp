@@ -24,8 +24,6 @@ Assignment parse_assignment(std::string_view text);
 /// A whole number keeps all its 64 bits.
 std::optional<Number> parse_number(std::string_view text);
 
-std::optional<double> parse_finite(std::string_view text);
-
 struct Size {
     std::size_t width = 0;
     std::size_t height = 0;
@@ -35,8 +33,5 @@ struct Size {
 
 /// `640x480`, with sides from 1 to ImageBuffer::max_side.
 std::optional<Size> parse_size(std::string_view text);
-
-/// The same, or `640x` or `x480`, in which the side left out is 0.
-std::optional<Size> parse_partial_size(std::string_view text);
 
 }  // namespace clkit::tool

@@ -3,12 +3,13 @@
 #include <clkit/core/error.hpp>
 #include <clkit/image/decoded_image.hpp>
 #include <clkit/image/pending_save.hpp>
+#include <clkit/image/pixel_chain.hpp>
 
 #include "common/messages.hpp"
 #include "common/overwrite.hpp"
 #include "common/paths.hpp"
 #include "filter/batch.hpp"
-#include "filter/steps.hpp"
+#include "filter/measurements.hpp"
 
 #include <fmt/format.h>
 
@@ -36,7 +37,19 @@ fs::path output_for(const FilterCommand& command, const fs::path& input) {
     return command.output.empty() && command.files.in_place ? input : to_path(command.output);
 }
 
-std::vector<Job> plan(const FilterCommand& command, const Pipeline& pipeline) {
+PixelChain chain_of(const FilterCommand& command) {
+    PixelChain chain;
+    try {
+        for (const std::string& step : command.steps) {
+            chain.step(step, command.files.load);
+        }
+    } catch (const ArgumentError& error) {
+        throw UsageError{error.what()};
+    }
+    return chain;
+}
+
+std::vector<Job> plan(const FilterCommand& command, const PixelChain& chain) {
     if (!command.output.empty()) {
         if (command.inputs.size() > 1) {
             throw UsageError{
@@ -45,7 +58,7 @@ std::vector<Job> plan(const FilterCommand& command, const Pipeline& pipeline) {
                             command.inputs.size())};
         }
         require_known_format(Job{to_path(command.inputs.front()), to_path(command.output)});
-    } else if (command.output_folder.empty() && !command.files.in_place && !pipeline.measures()) {
+    } else if (command.output_folder.empty() && !command.files.in_place && !chain.measures()) {
         throw UsageError{"Say where the results go: --output FILE, --output-dir FOLDER or --in-place"};
     }
     if (!command.format.empty()) {
@@ -55,19 +68,20 @@ std::vector<Job> plan(const FilterCommand& command, const Pipeline& pipeline) {
     jobs.reserve(command.inputs.size());
     for (const std::string& input : command.inputs) {
         jobs.push_back({to_path(input), output_for(command, to_path(input))});
-        if (command.files.in_place && pipeline.only_measures() && jobs.back().replaces_input()) {
+        if (command.files.in_place && chain.measures() && !chain.changes_pixels() &&
+            jobs.back().replaces_input()) {
             jobs.back().output.clear();
         }
     }
-    refuse_overwrites(jobs, pipeline.layers(), command.files.in_place);
+    refuse_overwrites(jobs, chain.files(), command.files.in_place);
     return jobs;
 }
 
 /// Threads decode and encode at once, and take turns on the device, which so holds one file at a time.
 class FileFilter {
 public:
-    FileFilter(const Context& context, const Pipeline& pipeline, const FileOptions& options)
-        : context_{context}, pipeline_{pipeline}, options_{options} {}
+    FileFilter(const Context& context, const PixelChain& chain, const FileOptions& options)
+        : context_{context}, chain_{chain}, options_{options} {}
 
     /// Returns a line of JSON for each measuring step.
     std::string process(const Job& job) {
@@ -79,7 +93,7 @@ public:
             const std::lock_guard turn{device_};
             ImageBuffer image = decoded->upload(context_);
             decoded.reset();  // A job holds one image on the host at a time.
-            for (const Measurement& measurement : pipeline_.apply(image)) {
+            for (const Measurement& measurement : chain_.apply(image, image)) {
                 lines += measurement_line(to_text(job.input), measurement);
             }
             if (job.output.empty()) {
@@ -102,7 +116,7 @@ private:
     }
 
     const Context& context_;
-    const Pipeline& pipeline_;
+    const PixelChain& chain_;
     const FileOptions& options_;
     std::mutex device_;
 };
@@ -118,15 +132,15 @@ void create_folder(const std::string& folder) {
 }  // namespace
 
 Status FilterCommand::execute() const {
-    Pipeline pipeline = parse_steps(steps);
-    const std::vector<Job> planned = plan(*this, pipeline);
+    const PixelChain chain = chain_of(*this);
+    const std::vector<Job> planned = plan(*this, chain);
     const Context context = open_device(device);
-    pipeline.prepare(context, files.load);
+    chain.check(context);
     if (!output_folder.empty()) {
         create_folder(output_folder);
     }
 
-    FileFilter filter{context, pipeline, files};
+    FileFilter filter{context, chain, files};
     const unsigned threads =
         jobs != 0 ? jobs
                   : std::clamp(std::thread::hardware_concurrency(), min_default_threads, max_default_threads);

@@ -8,7 +8,8 @@
 
 namespace clkit {
 
-/// A Gaussian blur with a radius of `ceil(3 * sigma)` pixels; a sigma of 0 copies. Does not wait.
+/// A Gaussian blur with a radius of `ceil(3 * sigma)` pixels; a sigma of 0 copies. From a sigma of 32
+/// on, it is made on a coarser grid, within 0.001 for values in [0, 1]. Does not wait.
 /// @throws ArgumentError if `sigma` is negative or NaN.
 [[nodiscard]] ImageBuffer gaussian_blur(const ImageBuffer& source, float sigma,
                                         Border border = Border::clamp);

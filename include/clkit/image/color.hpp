@@ -1,5 +1,5 @@
 /// @file
-/// Each step of a PixelChain as a function, and compositing. None of these functions waits.
+/// The colour steps of a PixelChain as functions. None of these functions waits.
 /// A `destination` has the size of `source`, and may be `source`.
 #pragma once
 
@@ -35,12 +35,16 @@ void tone_map(const ImageBuffer& source, ImageBuffer& destination, ToneCurve cur
 [[nodiscard]] ImageBuffer levels(const ImageBuffer& source, const Levels& range);
 void levels(const ImageBuffer& source, ImageBuffer& destination, const Levels& range);
 
-struct CompositeOptions {
-    /// Where the foreground's top left corner lies on the background. What falls outside is left out.
-    int x = 0;
-    int y = 0;
-    float opacity = 1;  ///< From 0 to 1.
-};
+[[nodiscard]] ImageBuffer apply_lut(const ImageBuffer& source, const ColorLut& lut,
+                                    TransferCurve curve = TransferCurve::srgb);
+void apply_lut(const ImageBuffer& source, ImageBuffer& destination, const ColorLut& lut,
+               TransferCurve curve = TransferCurve::srgb);
+
+[[nodiscard]] ImageBuffer expression(const ImageBuffer& source, std::string_view text,
+                                     const std::vector<NamedValue>& parameters = {});
+/// `destination` may also be an image among `parameters`.
+void expression(const ImageBuffer& source, ImageBuffer& destination, std::string_view text,
+                const std::vector<NamedValue>& parameters = {});
 
 /// Porter and Duff's "over". The foreground may have any size, and the result has the background's.
 [[nodiscard]] ImageBuffer composite_over(const ImageBuffer& foreground, const ImageBuffer& background,

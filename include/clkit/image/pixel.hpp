@@ -1,5 +1,5 @@
 /// @file
-/// The one pixel format that images have on the device.
+/// The pixel of an ImageBuffer.
 #pragma once
 
 #include <clkit/detail/element_type.hpp>

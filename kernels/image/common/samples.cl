@@ -3,6 +3,7 @@
 // and faster than pow(). STRAIGHT, PREMULTIPLIED and OPAQUE are the values of AlphaMode.
 //
 // SEARCHES is for a curve so steep that a guess can be several codes off, and SYSTEM_GAMMA is for HLG.
+#include <clkit/image.cl>
 
 /// Mirrors the host's struct of this name.
 typedef struct {
@@ -50,14 +51,10 @@ float saturated(float value) {
     return value > 0.0f ? (value < 1.0f ? value : 1.0f) : 0.0f;
 }
 
-float luminance_of(float3 colour) {
-    return dot(colour, (float3)(0.2126f, 0.7152f, 0.0722f));
-}
-
 /// Premultiplied colours as they go into `packing`'s channels.
 float3 gray_if_needed(float3 colour, const Packing* packing) {
     const bool stays = packing->red != packing->green || (colour.x == colour.y && colour.y == colour.z);
-    return stays ? colour : (float3)(luminance_of(colour));
+    return stays ? colour : (float3)(clkit_luminance(colour));
 }
 
 float3 divided_by_alpha(float3 colour, float alpha) {
@@ -94,7 +91,7 @@ float3 all_bounded(float3 colour) {
 /// Raises the luminance of a straight colour to the power of `gamma`.
 float3 with_system_gamma(float3 colour, float gamma) {
 #if SYSTEM_GAMMA
-    const float luminance = luminance_of(colour);
+    const float luminance = clkit_luminance(colour);
     return luminance > 0.0f ? colour * pow(luminance, gamma - 1.0f) : (float3)(0.0f);
 #else
     return colour;
@@ -145,14 +142,6 @@ void store_sample(float value, global SAMPLE* samples, uint index) {
 }
 #endif
 
-float3 srgb_to_linear(float3 value) {
-    return value <= 0.04045f ? value / 12.92f : pow((value + 0.055f) / 1.055f, (float3)(2.4f));
-}
-
-float3 linear_to_srgb(float3 light) {
-    return light <= 0.0031308f ? light * 12.92f : 1.055f * pow(light, (float3)(1.0f / 2.4f)) - 0.055f;
-}
-
 kernel void unpack(global float4* pixels, global const SAMPLE* samples, Packing packing) {
     const Location location = location_of_work_item(&packing);
     if (!location.inside) {
@@ -168,7 +157,7 @@ kernel void unpack(global float4* pixels, global const SAMPLE* samples, Packing 
     if (packing.has_curve) {
         const float3 straight =
             packing.alpha_mode == PREMULTIPLIED ? divided_by_alpha(colour, alpha) : colour;
-        colour = srgb_to_linear(straight) * alpha;
+        colour = clkit_srgb_to_linear(straight) * alpha;
     } else if (packing.alpha_mode == STRAIGHT) {
         colour *= alpha;
     }
@@ -185,7 +174,7 @@ kernel void pack(global const float4* pixels, global SAMPLE* samples, Packing pa
     colour = from_image_space(colour, &packing);
     const float alpha = packing.alpha_mode == OPAQUE ? 1.0f : pixel.w;
     if (packing.has_curve) {
-        colour = linear_to_srgb(divided_by_alpha(colour, alpha));
+        colour = clkit_linear_to_srgb(divided_by_alpha(colour, alpha));
         colour *= packing.alpha_mode == PREMULTIPLIED ? alpha : 1.0f;
     } else if (packing.alpha_mode == STRAIGHT) {
         colour = divided_by_alpha(colour, alpha);

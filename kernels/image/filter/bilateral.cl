@@ -1,28 +1,30 @@
 // The bilateral filter. A work-item makes RUN rows, so that one load serves many taps: of one pixel on a GPU,
 // and of 16 on a CPU, with a vector for each channel.
 #include "image/common/part.cl"
+#define LANES COLUMNS
+#include "image/common/planes.cl"
 
-#if COLUMNS == 16
-typedef float16 Lanes;
-#else
-typedef float Lanes;
-#endif
-
-typedef struct {
-    Lanes r, g, b, a;
-} Planes;
-
-#if COLUMNS == 1
 CLKIT_INLINE Planes planes_at(global const float4* image, int x, int y, int2 size) {
-    const float4 pixel = pixel_at(image, x, y, size);
-    const Planes planes = {pixel.x, pixel.y, pixel.z, pixel.w};
-    return planes;
+    PixelArray pixels;
+#if LANES == 1
+    pixels.pixel[0] = pixel_at(image, x, y, size);
+#else
+#pragma unroll
+    for (int n = 0; n < LANES / QUAD; ++n) {
+        pixels.quad[n] = quad_at(image, x + n * QUAD, y, size);
+    }
+#endif
+    return deinterleaved(pixels);
 }
 
 CLKIT_INLINE void store_planes(Planes planes, global float4* output, int count) {
-    *output = (float4)(planes.r, planes.g, planes.b, planes.a);
+    const PixelArray pixels = interleaved(planes);
+    for (int n = 0; n < LANES && n < count; ++n) {
+        output[n] = pixels.pixel[n];
+    }
 }
 
+#if LANES == 1
 // OpenCL promises nothing about the accuracy or range of native_exp2, but PTX does.
 #if CLKIT_PTX_CAPABILITY
 #define power_of_two native_exp2
@@ -30,40 +32,13 @@ CLKIT_INLINE void store_planes(Planes planes, global float4* output, int count) 
 #define power_of_two exp2
 #endif
 #else
-CLKIT_INLINE Planes planes_at(global const float4* image, int x, int y, int2 size) {
-    float16 quads[4];
-#pragma unroll
-    for (int n = 0; n < 4; ++n) {
-        quads[n] = quad_at(image, x + n * QUAD, y, size);
-    }
-    const float16 red_blue[] = {(float16)(quads[0].even, quads[1].even),
-                                (float16)(quads[2].even, quads[3].even)};
-    const float16 green_alpha[] = {(float16)(quads[0].odd, quads[1].odd),
-                                   (float16)(quads[2].odd, quads[3].odd)};
-    const Planes planes = {
-        (float16)(red_blue[0].even, red_blue[1].even), (float16)(green_alpha[0].even, green_alpha[1].even),
-        (float16)(red_blue[0].odd, red_blue[1].odd), (float16)(green_alpha[0].odd, green_alpha[1].odd)};
-    return planes;
-}
-
-CLKIT_INLINE void store_planes(Planes planes, global float4* output, int count) {
-    const union {
-        Planes planes;
-        float values[4][COLUMNS];
-    } both = {planes};
-    for (int n = 0; n < min(count, COLUMNS); ++n) {
-        output[n] = (float4)(both.values[0][n], both.values[1][n], both.values[2][n], both.values[3][n]);
-    }
-}
-
 /// For exponents up to 0, to about 3e-6, at a fraction of what CPU drivers' exp2 costs. Tiny results become
 /// 0, since subnormal products are slow.
 CLKIT_INLINE Lanes power_of_two(Lanes exponent) {
     const float least_exponent = -80.0f;
-    const float rounder = 0x1.8p23f;  // Adding it leaves the nearest integer in the low bits.
     const int mantissa_bits = 23;
-    const Lanes rounded = exponent + rounder;
-    const Lanes x = (exponent - (rounded - rounder)) * M_LN2_F;
+    const Lanes rounded = exponent + ROUNDER;
+    const Lanes x = (exponent - (rounded - ROUNDER)) * M_LN2_F;
     const Lanes series =
         1.0f + x * (1.0f + x * (1.0f / 2 + x * (1.0f / 6 + x * (1.0f / 24 + x * (1.0f / 120)))));
     return exponent > least_exponent ? as_float16(as_uint16(series) + (as_uint16(rounded) << mantissa_bits))
@@ -78,13 +53,15 @@ typedef struct {
 } Mean;
 
 CLKIT_INLINE void add_neighbour(Mean* mean, Planes pixel, float space_exponent, float color_falloff) {
-    const Lanes difference = fabs(pixel.r - mean->centre.r) + fabs(pixel.g - mean->centre.g) +
-                             fabs(pixel.b - mean->centre.b) + fabs(pixel.a - mean->centre.a);
+    Lanes difference = fabs(pixel.alpha - mean->centre.alpha);
+    FOR_COLORS(c) {
+        difference += fabs(pixel.color[c] - mean->centre.color[c]);
+    }
     const Lanes weight = power_of_two(difference * difference * color_falloff + space_exponent);
-    mean->sum.r += weight * pixel.r;
-    mean->sum.g += weight * pixel.g;
-    mean->sum.b += weight * pixel.b;
-    mean->sum.a += weight * pixel.a;
+    FOR_COLORS(c) {
+        mean->sum.color[c] += weight * pixel.color[c];
+    }
+    mean->sum.alpha += weight * pixel.alpha;
     mean->weight += weight;
 }
 
@@ -132,7 +109,8 @@ kernel void bilateral(global const float4* restrict source, global float4* restr
         if (top + n < size.y) {
             const Planes sum = means[n].sum;
             const Lanes weight = means[n].weight;
-            const Planes mean = {sum.r / weight, sum.g / weight, sum.b / weight, sum.a / weight};
+            const Planes mean = make_planes(sum.color[0] / weight, sum.color[1] / weight,
+                                            sum.color[2] / weight, sum.alpha / weight);
             store_planes(mean, destination + (size_t)(top + n) * size.x + x, size.x - x);
         }
     }

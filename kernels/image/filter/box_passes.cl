@@ -22,13 +22,13 @@ CLKIT_INLINE void include(Total* total, float4 value) {
     total->excess = fabs(sum) < INFINITY ? (sum - total->value) - corrected : 0.0f;
     total->value = sum;
 #else
-    total->value = COMBINED(total->value, value);
+    total->value = COMBINED(COMBINE, total->value, value);
 #endif
 }
 
 CLKIT_INLINE void clear(Total* totals) {
     for (int column = 0; column < COLUMNS; ++column) {
-        totals[column].value = NEUTRAL;
+        totals[column].value = NEUTRAL(COMBINE);
         totals[column].excess = 0.0f;
     }
 }
@@ -52,16 +52,16 @@ CLKIT_INLINE Run run_at(global const float4* image, int2 size, int top, int coun
 
 CLKIT_INLINE float4 read_run(const Run* run, int n, int column) {
     const float4 pixel = run->rows[n][column];
-    return n >= run->count ? NEUTRAL : is_blank(run->top + n, run->height) ? 0.0f : pixel;
+    return n >= run->count ? NEUTRAL(COMBINE) : is_blank(run->top + n, run->height) ? 0.0f : pixel;
 }
 
 CLKIT_INLINE void include_run(const Run* run, int columns, Total* totals) {
     for (int column = 0; column < columns; ++column) {
-        float4 combined = NEUTRAL;
+        float4 combined = NEUTRAL(COMBINE);
 #pragma unroll
         for (int n = 0; n < RUN; ++n) {
             const float4 pixel = read_run(run, n, column);
-            combined = COMBINED(combined, pixel);
+            combined = COMBINED(COMBINE, combined, pixel);
         }
         include(&totals[column], combined);
     }
@@ -108,21 +108,21 @@ CLKIT_INLINE void repeat(Total* totals, int columns, float repeats) {
 /// between that window and `entering`.
 CLKIT_INLINE void filter_run(const Run* leaving, const Run* entering, int column, float4 tail, Total* head,
                              float4* results) {
-    float4 own = NEUTRAL;
+    float4 own = NEUTRAL(COMBINE);
 #pragma unroll
     for (int n = RUN - 1; n >= 0; --n) {
         const float4 pixel = read_run(leaving, n, column);
-        own = COMBINED(own, pixel);
+        own = COMBINED(COMBINE, own, pixel);
         results[n] = own;
     }
-    const float4 shared = COMBINED(tail, head->value);
-    own = NEUTRAL;
+    const float4 shared = COMBINED(COMBINE, tail, head->value);
+    own = NEUTRAL(COMBINE);
 #pragma unroll
     for (int n = 0; n < RUN; ++n) {
-        const float4 ends = COMBINED(results[n], own);
-        results[n] = COMBINED(shared, ends);
+        const float4 ends = COMBINED(COMBINE, results[n], own);
+        results[n] = COMBINED(COMBINE, shared, ends);
         const float4 pixel = read_run(entering, n, column);
-        own = COMBINED(own, pixel);
+        own = COMBINED(COMBINE, own, pixel);
     }
     include(head, own);
 }
@@ -139,7 +139,7 @@ CLKIT_INLINE void filter_run_directly(global const float4* source, int2 size, in
 #pragma unroll
         for (int n = 0; n < RUN; ++n) {
             const float4 pixel = read_run(&run, n, column);
-            results[n] = COMBINED(results[n], pixel);
+            results[n] = COMBINED(COMBINE, results[n], pixel);
         }
     }
 }

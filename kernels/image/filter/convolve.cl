@@ -36,7 +36,7 @@ CLKIT_INLINE Part advance(State* state, const Part* row, bool is_odd, const Para
     for (int age = 0; age <= RADIUS_Y; ++age) {
         exchange(&centre, &state->centres[age]);
     }
-    return finished(state->pending[TAPS_Y - 1], state->centres[RADIUS_Y],
+    return finished(FINISH, state->pending[TAPS_Y - 1], state->centres[RADIUS_Y],
                     (float2)(parameters.finish[0], parameters.finish[1]));
 }
 

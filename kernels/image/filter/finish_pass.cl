@@ -5,6 +5,6 @@ kernel void finish_sums(global const float4* restrict source, global float4* res
                         float2 parameters) {
     const size_t index = get_global_id(0);
     if (index < count) {
-        sums[index] = finished(sums[index], source[index], parameters);
+        sums[index] = finished(FINISH, sums[index], source[index], parameters);
     }
 }

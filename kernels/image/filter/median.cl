@@ -1,18 +1,14 @@
 // The median of 3x3 or 5x5 pixels, by sorting networks. Each row is sorted once for all the windows above and
 // below it. Compilers drop the comparisons whose results no median needs.
-#include "image/common/part.cl"
+#pragma once
 
-typedef struct {
-    float unused;
-} Parameters;
+#include "image/common/part.cl"
 
 CLKIT_INLINE void order(Part* values, int low, int high) {
     const Part least = LESSER(values[low], values[high]);
     values[high] = GREATER(values[high], values[low]);
     values[low] = least;
 }
-
-#if RADIUS_X == 1
 
 typedef struct {
     Part values[3];
@@ -21,7 +17,7 @@ typedef struct {
 typedef struct {
     Sorted above;
     Sorted middle;
-} State;
+} Median3;
 
 CLKIT_INLINE Sorted sorted(Part a, Part b, Part c) {
     Sorted result = {{a, b, c}};
@@ -32,7 +28,7 @@ CLKIT_INLINE Sorted sorted(Part a, Part b, Part c) {
 }
 
 /// With the rows and then the columns sorted, the median is that of the rising diagonal.
-CLKIT_INLINE Part advance(State* state, const Part* row, bool is_odd, const Parameters parameters) {
+CLKIT_INLINE Part advance_median3(Median3* state, const Part* row) {
     const Sorted below = sorted(row[0], row[1], row[2]);
     Part diagonal[3];
 #pragma unroll
@@ -44,8 +40,6 @@ CLKIT_INLINE Part advance(State* state, const Part* row, bool is_odd, const Para
     return sorted(diagonal[0], diagonal[1], diagonal[2]).values[1];
 }
 
-#else
-
 // Two windows, one above the other, share four rows. Of those 20 values, only the middle six can be a median.
 #define CANDIDATES 6
 #define FIRST_CANDIDATE 7
@@ -55,7 +49,7 @@ typedef struct {
     Part odd_row[5];
     Part pair[10];  // The newest even row and the one above it.
     Part candidates[CANDIDATES];
-} State;
+} Median5;
 
 CLKIT_INLINE void copy_five(const Part* from, Part* to) {
 #pragma unroll
@@ -110,7 +104,7 @@ CLKIT_INLINE Part median_of(const Part* candidates, const Part* row) {
     return median;
 }
 
-CLKIT_INLINE Part advance(State* state, const Part* row, bool is_odd, const Parameters parameters) {
+CLKIT_INLINE Part advance_median5(Median5* state, const Part* row, bool is_odd) {
     Part newest[5];
     copy_five(row, newest);
     sort_five(newest);
@@ -128,7 +122,3 @@ CLKIT_INLINE Part advance(State* state, const Part* row, bool is_odd, const Para
     copy_five(newest, state->even_rows[0]);
     return median;
 }
-
-#endif
-
-#include "window.cl"

@@ -30,7 +30,8 @@ CLKIT_INLINE void filter_rows(local const Part* staged, local Part* filtered, co
         for (int n = 0; n < ROWS; ++n) {
             const int tap = column - n;
             if (tap >= 0 && tap < TAPS_X) {
-                sums[n] = WITH_TAP(tap == 0 ? (Part)(NEUTRAL) : sums[n], weights.x[tap], value);
+                sums[n] =
+                    WITH_TAP(COMBINE, tap == 0 ? (Part)(NEUTRAL(COMBINE)) : sums[n], weights.x[tap], value);
             }
         }
     }
@@ -44,9 +45,9 @@ CLKIT_INLINE void filter_rows(local const Part* staged, local Part* filtered, co
 CLKIT_INLINE Part advance_column(Part value, Part* pending, const Weights weights) {
 #pragma unroll
     for (int tap = TAPS_Y - 1; tap > 0; --tap) {
-        pending[tap] = WITH_TAP(pending[tap - 1], weights.y[tap], value);
+        pending[tap] = WITH_TAP(COMBINE, pending[tap - 1], weights.y[tap], value);
     }
-    pending[0] = WITH_TAP((Part)(NEUTRAL), weights.y[0], value);
+    pending[0] = WITH_TAP(COMBINE, (Part)(NEUTRAL(COMBINE)), weights.y[0], value);
     return pending[TAPS_Y - 1];
 }
 
@@ -91,7 +92,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void filter_strip
             const Part sum = advance_column(value, pending, weights);
             const int y = top + row - RADIUS_Y;
             if (is_inside && y >= strip.top && y < strip.bottom) {
-                column[(size_t)y * size.x * PARTS] = finished(sum, centres[row], finish_parameters);
+                column[(size_t)y * size.x * PARTS] = finished(FINISH, sum, centres[row], finish_parameters);
             }
         }
     }

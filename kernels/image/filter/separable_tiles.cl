@@ -7,7 +7,7 @@
 #define LINE_PITCH (COLUMNS + 2 * MAX_RADIUS + QUAD)
 
 CLKIT_INLINE float16 quad_of(global const float4* row, int x) {
-    return BORDER == BORDER_ZERO && !row ? 0.0f : QUAD_AT(global const, row + x);
+    return BORDER == CLKIT_BORDER_ZERO && !row ? 0.0f : QUAD_AT(global const, row + x);
 }
 
 /// Filters four columns. `rows` starts at the first tap of the first line, and is null for blank rows.
@@ -18,14 +18,14 @@ CLKIT_INLINE void filter_quad_down(global const float4* const* rows, int x, glob
 #pragma unroll
     for (int n = 0; n < ROWS; ++n) {
         window[n] = n == 0 ? 0.0f : quad_of(rows[n - 1], x);
-        sums[n] = NEUTRAL;
+        sums[n] = NEUTRAL(COMBINE);
     }
     for (int tap = 0; tap < taps; ++tap) {
         const float16 next = quad_of(rows[tap + ROWS - 1], x);
 #pragma unroll
         for (int n = 0; n < ROWS; ++n) {
             window[n] = n + 1 < ROWS ? window[n + 1] : next;
-            sums[n] = WITH_TAP(sums[n], weights[tap], window[n]);
+            sums[n] = WITH_TAP(COMBINE, sums[n], weights[tap], window[n]);
         }
     }
 #pragma unroll
@@ -41,13 +41,13 @@ void filter_pixel_down(global const float4* const* rows, int x, int width, globa
     float4 sums[ROWS];
 #pragma unroll
     for (int n = 0; n < ROWS; ++n) {
-        sums[n] = is_blank(x, width) ? 0.0f : NEUTRAL;
+        sums[n] = is_blank(x, width) ? 0.0f : NEUTRAL(COMBINE);
     }
     for (int tap = 0; tap < taps && !is_blank(x, width); ++tap) {
 #pragma unroll
         for (int n = 0; n < ROWS; ++n) {
-            const float4 pixel = BORDER == BORDER_ZERO && !rows[tap + n] ? 0.0f : rows[tap + n][column];
-            sums[n] = WITH_TAP(sums[n], weights[tap], pixel);
+            const float4 pixel = BORDER == CLKIT_BORDER_ZERO && !rows[tap + n] ? 0.0f : rows[tap + n][column];
+            sums[n] = WITH_TAP(COMBINE, sums[n], weights[tap], pixel);
         }
     }
 #pragma unroll
@@ -61,12 +61,13 @@ CLKIT_INLINE void filter_quad_across(const float4* lines, global const float* we
                                      float16* sums) {
 #pragma unroll
     for (int n = 0; n < ROWS; ++n) {
-        sums[n] = NEUTRAL;
+        sums[n] = NEUTRAL(COMBINE);
     }
     for (int tap = 0; tap < taps; ++tap) {
 #pragma unroll
         for (int n = 0; n < ROWS; ++n) {
-            sums[n] = WITH_TAP(sums[n], weights[tap], QUAD_AT(private const, lines + n * LINE_PITCH + tap));
+            sums[n] = WITH_TAP(COMBINE, sums[n], weights[tap],
+                               QUAD_AT(private const, lines + n * LINE_PITCH + tap));
         }
     }
 }

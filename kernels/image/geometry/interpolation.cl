@@ -3,13 +3,14 @@
 
 #include <clkit/detail/common.cl>
 
-// The values of the host's Interpolation.
+// The values of the host's Interpolation, and a smooth curve that only the library uses.
 #define NEAREST 0
 #define BILINEAR 1
 #define BICUBIC 2
 #define LANCZOS 3
 #define AREA 4
 #define PHOTO 5
+#define B_SPLINE 6
 
 /// In pixels, for the methods that have a curve.
 #define RADIUS_OF(method) ((method) == BILINEAR ? 1 : (method) == LANCZOS ? 3 : 2)

@@ -5,15 +5,20 @@
 
 /// Mirrors the host's struct of this name.
 typedef struct {
-    int method;
-    int from;  // The source's length, and
-    int to;    // the destination's.
-    int taps;  // Source pixels for each new one.
+    long offset;  // Where the first new pixel starts, in the units below.
     ulong table;
+    int method;
+    int from;         // The source's length, and
+    int to;           // the destination's.
+    int taps;         // Source pixels for each new one.
+    int source_half;  // Half the length of a source pixel, and
+    int new_half;     // of a new one, in any unit that makes both whole.
 } Axis;
 
 // From `table` on, the tables hold a row with the first source index of each new pixel, and then a row of
 // weights for each tap.
+
+typedef float4 __attribute__((aligned(4))) FourWeights;
 
 CLKIT_INLINE size_t first_tap_at(Axis axis, int index) {
     return axis.table + index;

@@ -12,7 +12,6 @@
 #include "resize_sum.cl"
 
 #define TAPS_OF(axis) (TAPS != 0 ? TAPS : (axis).taps)
-#define PART_PIXELS (CHANNELS / 4)
 
 #if CHANNELS == 16 && !ANTI_RINGING
 
@@ -106,8 +105,6 @@ CLKIT_INLINE void filter_down(global const float4* source, int2 size, global con
 #endif
 
 #if CHANNELS == 16
-
-typedef float4 __attribute__((aligned(4))) FourWeights;
 
 /// Makes four pixels, of which those from `end` on are junk. The line starts at column `left`.
 CLKIT_INLINE Part filter_across(local const float4* line, int left, global const float* tables, Axis across,

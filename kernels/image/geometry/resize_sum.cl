@@ -33,7 +33,9 @@ CLKIT_INLINE Part within(Part value, Part low, Part high) {
 }
 
 CLKIT_INLINE bool alpha_varies(Bounds bounds) {
-#if CHANNELS == 4
+#if IS_OPAQUE
+    return false;
+#elif CHANNELS == 4
     return bounds.low.w != bounds.high.w;
 #else
     // Some compilers make a slow call of any().
@@ -42,7 +44,7 @@ CLKIT_INLINE bool alpha_varies(Bounds bounds) {
 #endif
 }
 
-CLKIT_INLINE Part straight(Part pixels) {
+CLKIT_INLINE Part unpremultiplied(Part pixels) {
     return pixels * (1.0f / ALPHAS(pixels));
 }
 
@@ -64,29 +66,33 @@ CLKIT_INLINE Part straight(Part pixels) {
         sum += (WEIGHT) * (VALUE);               \
     }
 
-/// Takes a sum of the outer taps. Where alpha varies, bounds on premultiplied colours would still let a faint
-/// pixel take any straight colour, so the straight colours get bounds of their own, in a FOR_RARE_TAPS loop.
-#define ADD_CENTRAL_TAPS(sum, taps, WEIGHT, VALUE, FOR_RARE_TAPS)               \
-    const int tap = MIDDLE(taps);                                               \
-    const Part middle = (VALUE);                                                \
-    Bounds bounds = {middle, middle};                                           \
-    sum += (WEIGHT)*middle;                                                     \
-    FOR_TAPS(FIRST_CENTRAL(taps), END_OF_CENTRAL(taps)) {                       \
-        if (tap != MIDDLE(taps)) {                                              \
-            const Part weight = (WEIGHT);                                       \
-            const Part value = (VALUE);                                         \
-            sum += weight * value;                                              \
-            bounds = widened(bounds, value, weight);                            \
-        }                                                                       \
-    }                                                                           \
+/// Where alpha varies, bounds on premultiplied colours would still let a faint pixel take any straight
+/// colour, so the straight colours get bounds of their own, in a FOR_RARE_TAPS loop.
+#define KEEP_WITHIN(sum, bounds, taps, WEIGHT, VALUE, FOR_RARE_TAPS)            \
     sum = within(sum, bounds.low, bounds.high);                                 \
     if (alpha_varies(bounds)) {                                                 \
         bounds = no_bounds();                                                   \
         FOR_RARE_TAPS(FIRST_CENTRAL(taps), END_OF_CENTRAL(taps)) {              \
-            bounds = widened(bounds, straight(VALUE), WEIGHT);                  \
+            bounds = widened(bounds, unpremultiplied(VALUE), WEIGHT);           \
         }                                                                       \
         sum = within(sum, bounds.low * ALPHAS(sum), bounds.high * ALPHAS(sum)); \
     }
+
+/// Takes a sum of the outer taps.
+#define ADD_CENTRAL_TAPS(sum, taps, WEIGHT, VALUE, FOR_RARE_TAPS) \
+    const int tap = MIDDLE(taps);                                 \
+    const Part middle = (VALUE);                                  \
+    Bounds bounds = {middle, middle};                             \
+    sum += (WEIGHT)*middle;                                       \
+    FOR_TAPS(FIRST_CENTRAL(taps), END_OF_CENTRAL(taps)) {         \
+        if (tap != MIDDLE(taps)) {                                \
+            const Part weight = (WEIGHT);                         \
+            const Part value = (VALUE);                           \
+            sum += weight * value;                                \
+            bounds = widened(bounds, value, weight);              \
+        }                                                         \
+    }                                                             \
+    KEEP_WITHIN(sum, bounds, taps, WEIGHT, VALUE, FOR_RARE_TAPS)
 
 #define ADD_BOUNDED_TAPS(sum, taps, WEIGHT, VALUE, FOR_RARE_TAPS) \
     ADD_TAPS(sum, 0, FIRST_CENTRAL(taps), WEIGHT, VALUE)          \

@@ -1,8 +1,13 @@
-// An affine warp that interpolates by METHOD. Source positions have FRACTION_BITS bits after the point, since
+// Warps that interpolate by METHOD. Source positions have FRACTION_BITS bits after the point, since
 // a float is too coarse across a large image.
 #include "image/common/border.cl"
 #include "image/common/tiling.cl"
 #include "interpolation.cl"
+
+// How the positions are found. MAP is one of these.
+#define MAP_AFFINE 0
+#define MAP_PERSPECTIVE 1
+#define MAP_IMAGE 2
 
 #define ONE (1L << FRACTION_BITS)
 #define RADIUS RADIUS_OF(METHOD)
@@ -57,11 +62,23 @@ CLKIT_INLINE float4 interpolate(global const float4* source, int2 size, long x, 
     if (left >= 0 && top >= 0 && left + TAPS <= size.x && top + TAPS <= size.y) {
         return weigh_square(source, size, left, top, across, down, true);
     }
-    if (BORDER == BORDER_ZERO && (left <= -TAPS || top <= -TAPS || left >= size.x || top >= size.y)) {
+    if (BORDER == CLKIT_BORDER_ZERO && (left <= -TAPS || top <= -TAPS || left >= size.x || top >= size.y)) {
         return 0.0f;
     }
     return weigh_square(source, size, left, top, across, down, false);
 }
+
+/// A position that is NaN stands for no pixel.
+CLKIT_INLINE float4 interpolate_at(global const float4* source, int2 size, float2 position) {
+    if (isnan(position.x) || isnan(position.y)) {
+        return 0.0f;
+    }
+    const long2 fixed =
+        convert_long2(clamp(position, -(float)MAX_DISTANCE, (float)MAX_DISTANCE) * (float)ONE);
+    return interpolate(source, size, fixed.x, fixed.y);
+}
+
+#if MAP == MAP_AFFINE
 
 /// The top left pixel's centre comes from `origin`, and its neighbours' from a step further.
 kernel void warp(global const float4* restrict source, int2 source_size, global float4* restrict destination,
@@ -74,3 +91,33 @@ kernel void warp(global const float4* restrict source, int2 source_size, global 
         }
     }
 }
+
+#elif MAP == MAP_PERSPECTIVE
+
+/// The same in homogeneous coordinates. A pixel whose weight is not above 0 lies beyond the horizon.
+kernel void warp_perspective(global const float4* restrict source, int2 source_size,
+                             global float4* restrict destination, int2 size, float4 origin,
+                             float4 column_step, float4 row_step) {
+    FOR_TILE_ROWS(y, size.y) {
+        FOR_TILE_COLUMNS(x, size.x) {
+            const float4 point = (float)x * column_step + ((float)y * row_step + origin);
+            destination[(size_t)y * size.x + x] =
+                interpolate_at(source, source_size, point.z > 0.0f ? point.xy / point.z : (float2)(NAN));
+        }
+    }
+}
+
+#else
+
+/// `destination` may be `map`.
+kernel void remap(global const float4* restrict source, int2 source_size, global float4* destination,
+                  int2 size, global const float4* map, float2 scale) {
+    FOR_TILE_ROWS(y, size.y) {
+        FOR_TILE_COLUMNS(x, size.x) {
+            const size_t index = (size_t)y * size.x + x;
+            destination[index] = interpolate_at(source, source_size, map[index].xy * scale);
+        }
+    }
+}
+
+#endif

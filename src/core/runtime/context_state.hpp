@@ -59,6 +59,8 @@ struct ContextState : std::enable_shared_from_this<ContextState> {
 
     // Shared by the queues that Context::with_new_queue() makes.
     std::shared_ptr<LazySlot> builtins = std::make_shared<LazySlot>();
+    /// The tiles that chains have searched for.
+    LazySlot tile_layouts;
     std::shared_ptr<PinnedRanges> pinned = std::make_shared<PinnedRanges>();
 
     // For this queue alone, whose order is what makes reuse safe.

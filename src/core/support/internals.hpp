@@ -24,6 +24,12 @@ struct Internals {
         return builder.spec_;
     }
 
+    /// Kernel::operator(), for a list of arguments that is put together at run time.
+    template <class Kernel, class Range, class Arguments>
+    static void launch(const Kernel& kernel, const Range& range, const Arguments& arguments) {
+        kernel.launch_with(range, arguments);
+    }
+
     template <class Handle>
     static const auto& state(const Handle& handle) noexcept {
         return handle.state_;

@@ -3,10 +3,13 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <filesystem>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace clkit::detail {
 
@@ -22,6 +25,26 @@ inline std::string_view trimmed(std::string_view text) {
     constexpr std::string_view blanks{" \t\r\n\f\v\0", 7};
     text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
     return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+/// Empty parts are kept, so there is always at least one.
+inline std::vector<std::string_view> split_at(std::string_view text, char separator) {
+    std::vector<std::string_view> parts;
+    for (std::size_t start = 0; start <= text.size(); start += parts.back().size() + 1) {
+        parts.push_back(text.substr(start, text.find(separator, start) - start));
+    }
+    return parts;
+}
+
+/// Nothing unless all of `text` is the number, apart from blanks and a plus sign. No locale matters.
+template <class T>
+std::optional<T> number_in(std::string_view text) {
+    text = trimmed(text);
+    text.remove_prefix(text.starts_with('+') && !text.starts_with("+-") ? 1 : 0);
+    T value{};
+    const std::from_chars_result read = std::from_chars(text.data(), text.data() + text.size(), value);
+    return read.ec == std::errc{} && read.ptr == text.data() + text.size() ? std::optional{value}
+                                                                           : std::nullopt;
 }
 
 inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> choices) {

@@ -1,6 +1,6 @@
 target_sources(clkit PRIVATE
-    chain_kernel.cpp
     color.cpp
-    pixel_chain.cpp
+    color_lut.cpp
+    cube_file.cpp
     statistics.cpp
 )

@@ -1,9 +1,7 @@
-// The steps of a PixelChain as functions, and compositing.
+// The colour steps of a PixelChain as functions.
 #include <clkit/image/color.hpp>
 
-#include "core/builtin/tuning.hpp"
 #include "image/common/filter.hpp"
-#include "image/common/provenance.hpp"
 
 namespace clkit {
 
@@ -79,6 +77,25 @@ void levels(const ImageBuffer& source, ImageBuffer& destination, const Levels& r
     PixelChain{}.levels(range).apply(source, destination);
 }
 
+ImageBuffer apply_lut(const ImageBuffer& source, const ColorLut& lut, TransferCurve curve) {
+    return PixelChain{}.apply_lut(lut, curve).apply(source);
+}
+
+void apply_lut(const ImageBuffer& source, ImageBuffer& destination, const ColorLut& lut,
+               TransferCurve curve) {
+    PixelChain{}.apply_lut(lut, curve).apply(source, destination);
+}
+
+ImageBuffer expression(const ImageBuffer& source, std::string_view text,
+                       const std::vector<NamedValue>& parameters) {
+    return PixelChain{}.expression(text, parameters).apply(source);
+}
+
+void expression(const ImageBuffer& source, ImageBuffer& destination, std::string_view text,
+                const std::vector<NamedValue>& parameters) {
+    PixelChain{}.expression(text, parameters).apply(source, destination);
+}
+
 ImageBuffer composite_over(const ImageBuffer& foreground, const ImageBuffer& background,
                            const CompositeOptions& options) {
     ImageBuffer destination = detail::allocate_like(background);
@@ -90,22 +107,9 @@ void composite_over(const ImageBuffer& foreground, const ImageBuffer& background
                     const CompositeOptions& options) {
     using namespace detail;
     const OperandChecks require{"composite_over", destination.context()};
-    if (!(options.opacity >= 0 && options.opacity <= 1)) {
-        require.refuse("'opacity' must be from 0 to 1, but is {}", options.opacity);
-    }
     require.same_size(image_operand("background", background), image_operand("destination", destination));
-    const FilterImages back = checked_images(require, background, destination, "background");
-    FilterImages front = checked_images(require, foreground, destination, "foreground");
-    if (options.x != 0 || options.y != 0) {
-        front = apart(front);
-    }
-    const Tiling tiling = tuned(back.context(), defaults(back.context()).geometry.rows);
-    const Kernel kernel =
-        builtin_kernel(back.context(), "image/color/composite.cl", "composite_over", tiling.options());
-    kernel(tiling.covering(back.width(), back.height()), front.source, front.size,
-           cl_int2{{options.x, options.y}}, options.opacity, back.source, back.destination, back.size);
-    // A photo on a blank canvas is still that photo.
-    destination.inherit_metadata(provenance_of(background).metadata ? background : foreground);
+    require.readable(image_operand("background", background));
+    PixelChain{}.composite_over(foreground, options).apply(background, destination);
 }
 
 }  // namespace clkit

@@ -5,6 +5,7 @@
 
 #include "algorithm/histogram/bin_scale.hpp"
 #include "core/builtin/tuning.hpp"
+#include "image/color/statistics.hpp"
 #include "image/common/filter.hpp"
 
 #include <fmt/format.h>
@@ -187,12 +188,7 @@ bool is_flat(const Interval& range) {
 
 }  // namespace
 
-ChannelStatistics channel_statistics(const ImageBuffer& image) {
-    const auto [r, g, b, a] = measure("channel_statistics", image, Wanted::everything);
-    return {r, g, b, a};
-}
-
-Histogram histogram(const ImageBuffer& image, const HistogramOptions& options) {
+void detail::check_options(const HistogramOptions& options) {
     if (options.bins == 0 || options.bins > HistogramOptions::max_bins) {
         throw ArgumentError{fmt::format("histogram: 'bins' must be from 1 to {}, but is {}",
                                         HistogramOptions::max_bins, options.bins)};
@@ -203,6 +199,23 @@ Histogram histogram(const ImageBuffer& image, const HistogramOptions& options) {
             fmt::format("histogram: 'low' must be below 'high' and both finite, but they are {} and {}",
                         options.low, options.high)};
     }
+}
+
+void detail::check_options(const AutoLevelsOptions& options) {
+    if (!(options.clip >= 0 && options.clip < 0.5F)) {
+        throw ArgumentError{
+            fmt::format("find_levels: 'clip' must be 0 or more and below 0.5, but is {}", options.clip)};
+    }
+}
+
+ChannelStatistics channel_statistics(const ImageBuffer& image) {
+    const auto [r, g, b, a] = measure("channel_statistics", image, Wanted::everything);
+    return {r, g, b, a};
+}
+
+Histogram histogram(const ImageBuffer& image, const HistogramOptions& options) {
+    check_options(options);
+    const Interval range{options.low, options.high};
     const BinScale scale = bin_scale(image.context().device(), range.low, range.high, options.bins);
     const std::vector<cl_uint> counts =
         count_bins("histogram", image, {scale, scale, scale, scale}, options.bins);
@@ -214,10 +227,7 @@ Histogram histogram(const ImageBuffer& image, const HistogramOptions& options) {
 }
 
 Levels find_levels(const ImageBuffer& image, const AutoLevelsOptions& options) {
-    if (!(options.clip >= 0 && options.clip < 0.5F)) {
-        throw ArgumentError{
-            fmt::format("find_levels: 'clip' must be 0 or more and below 0.5, but is {}", options.clip)};
-    }
+    check_options(options);
     Intervals ranges;
     std::ranges::transform(measure("find_levels", image, Wanted::range), ranges.begin(),
                            [](const Statistics& channel) {

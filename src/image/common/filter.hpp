@@ -11,6 +11,8 @@
 
 namespace clkit::detail {
 
+using Dimensions = Operand::Extent;
+
 /// The memory of one filter run. Within run_filter(), the two never overlap and neither is empty.
 struct FilterImages {
     BufferView<const Pixel> source;
@@ -20,6 +22,7 @@ struct FilterImages {
     [[nodiscard]] const Context& context() const noexcept { return destination.context(); }
     [[nodiscard]] std::size_t width() const noexcept { return static_cast<std::size_t>(size.s[0]); }
     [[nodiscard]] std::size_t height() const noexcept { return static_cast<std::size_t>(size.s[1]); }
+    [[nodiscard]] Dimensions source_size() const noexcept { return {width(), height()}; }
 };
 
 /// Checks that both images can be used and have the same size, then calls `filter` unless they are empty.
@@ -49,6 +52,14 @@ BuildOptions border_options(Border border);
 
 inline cl_int2 int2(std::size_t x, std::size_t y) {
     return {{static_cast<cl_int>(x), static_cast<cl_int>(y)}};
+}
+
+inline cl_int2 int2(const Dimensions& extent) {
+    return int2(extent.width, extent.height);
+}
+
+inline Dimensions size_of(const ImageBuffer& image) {
+    return {image.width(), image.height()};
 }
 
 }  // namespace clkit::detail

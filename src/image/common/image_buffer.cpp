@@ -13,9 +13,8 @@
 #include <utility>
 
 namespace clkit {
-namespace {
 
-std::uint64_t pixel_count(std::size_t width, std::size_t height) {
+std::uint64_t detail::pixel_count(std::size_t width, std::size_t height) {
     if (width > ImageBuffer::max_side || height > ImageBuffer::max_side) {
         throw ArgumentError{fmt::format("An image of {}x{} exceeds the limit of {} pixels on a side", width,
                                         height, ImageBuffer::max_side)};
@@ -23,8 +22,10 @@ std::uint64_t pixel_count(std::size_t width, std::size_t height) {
     return std::uint64_t{width} * height;
 }
 
+namespace {
+
 Buffer<Pixel>&& checked(Buffer<Pixel>&& pixels, std::size_t width, std::size_t height) {
-    if (pixels.size() != pixel_count(width, height)) {
+    if (pixels.size() != detail::pixel_count(width, height)) {
         throw ArgumentError{fmt::format("An image of {}x{} has {} pixels, but the buffer has {}", width,
                                         height, width * height, pixels.size())};
     }

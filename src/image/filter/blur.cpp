@@ -3,12 +3,8 @@
 #include <clkit/algorithm/copy.hpp>
 
 #include "image/filter/box.hpp"
-#include "image/filter/gaussian_weights.hpp"
-#include "image/filter/separable.hpp"
-
-#include <fmt/format.h>
-
-#include <cmath>
+#include "image/filter/gaussian.hpp"
+#include "image/filter/parameters.hpp"
 
 namespace clkit {
 
@@ -19,16 +15,12 @@ ImageBuffer gaussian_blur(const ImageBuffer& source, float sigma, Border border)
 }
 
 void gaussian_blur(const ImageBuffer& source, ImageBuffer& destination, float sigma, Border border) {
-    if (std::isnan(sigma) || sigma < 0) {
-        throw ArgumentError{fmt::format("gaussian_blur: 'sigma' must be 0 or more, but is {}", sigma)};
-    }
+    detail::check_sigma(sigma);
     detail::run_filter("gaussian_blur", source, destination, [&](const detail::FilterImages& images) {
         if (sigma == 0) {
             return copy(images.source, images.destination);
         }
-        const std::vector<float> along_x = detail::gaussian_weights(sigma, images.width(), border);
-        const std::vector<float> along_y = detail::gaussian_weights(sigma, images.height(), border);
-        detail::filter_separably(images, {along_x, along_y}, border);
+        detail::blur_by_gaussian(images, sigma, border);
     });
 }
 

@@ -3,8 +3,7 @@
 #include <clkit/algorithm/copy.hpp>
 
 #include "core/builtin/tuning.hpp"
-
-#include <fmt/format.h>
+#include "image/filter/parameters.hpp"
 
 #include <algorithm>
 #include <vector>
@@ -47,19 +46,17 @@ void box_and_transpose(const FilterImages& images, int radius, Combine combine, 
     }
 }
 
+}  // namespace
+
 std::vector<float> equal_weights(int radius) {
     std::vector<float> weights(2 * static_cast<std::size_t>(radius) + 1);
     std::ranges::fill(weights, 1 / static_cast<float>(weights.size()));
     return weights;
 }
 
-}  // namespace
-
 void filter_box(std::string_view function, const ImageBuffer& source, ImageBuffer& destination, Radius radius,
                 Combine combine, Border border) {
-    if (const int least = std::min(radius.x, radius.y); least < 0) {
-        throw ArgumentError{fmt::format("{}: 'radius' must be 0 or more, but is {}", function, least)};
-    }
+    check_radius(function, radius);
     run_filter(function, source, destination, [&](const FilterImages& images) {
         const int largest = std::max(radius.x, radius.y);
         if (largest == 0) {

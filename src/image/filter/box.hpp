@@ -6,8 +6,11 @@
 #include "image/filter/separable.hpp"
 
 #include <string_view>
+#include <vector>
 
 namespace clkit::detail {
+
+std::vector<float> equal_weights(int radius);
 
 /// The mean, minimum or maximum of a rectangle of any size. Checks the radius and the images.
 void filter_box(std::string_view function, const ImageBuffer& source, ImageBuffer& destination, Radius radius,

@@ -2,14 +2,13 @@
 
 #include "core/builtin/tuning.hpp"
 #include "core/runtime/upload.hpp"
+#include "image/filter/parameters.hpp"
 #include "image/filter/separable.hpp"
 #include "image/filter/window.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
-#include <numeric>
 #include <utility>
 
 namespace clkit {
@@ -20,41 +19,6 @@ using detail::Finish;
 
 /// Up to this radius, a convolution is unrolled, and its weights fit every device's limit on arguments.
 constexpr std::size_t max_unrolled_radius = 7;
-
-/// How far from 1 the weights of a blur may sum, which allows for weights typed with a few digits.
-constexpr double blur_tolerance = 1e-3;
-
-void check_length(std::string_view what, std::size_t length, std::size_t limit) {
-    if (length % 2 == 0) {
-        throw ArgumentError{
-            fmt::format("{} must be odd, so that one weight is in the middle, but is {}; add a 0 at one end",
-                        what, length)};
-    }
-    if (length > limit) {
-        throw ArgumentError{fmt::format("{} must be at most {}, but is {}", what, limit, length)};
-    }
-}
-
-void check_finite(std::string_view what, std::span<const float> weights) {
-    const auto bad = std::ranges::find_if(weights, [](float weight) { return !std::isfinite(weight); });
-    if (bad != weights.end()) {
-        throw ArgumentError{
-            fmt::format("{} must be finite, but weight {} is {}", what, bad - weights.begin(), *bad)};
-    }
-}
-
-/// For the weights that are the product of `factors`.
-Finish finish_for(ConvolveAlpha alpha, std::initializer_list<std::span<const float>> factors) {
-    double total = 1;
-    bool mixes_signs = false;
-    for (const std::span<const float> weights : factors) {
-        total *= std::accumulate(weights.begin(), weights.end(), 0.0);
-        mixes_signs = mixes_signs || (std::ranges::min(weights) < 0 && std::ranges::max(weights) > 0);
-    }
-    const bool is_blur = !mixes_signs && std::abs(total - 1) <= blur_tolerance;
-    const bool filters_alpha = alpha == ConvolveAlpha::automatic ? is_blur : alpha == ConvolveAlpha::filter;
-    return filters_alpha ? Finish{} : Finish::keep_alpha(static_cast<float>(total));
-}
 
 void convolve_unrolled(const FilterImages& images, const WeightMatrix& weights, Border border,
                        const Finish& finish) {
@@ -69,18 +33,12 @@ void convolve_unrolled(const FilterImages& images, const WeightMatrix& weights, 
 
 void convolve_in_runs(const FilterImages& images, const WeightMatrix& weights, Border border,
                       const Finish& finish) {
-    std::vector<float> columns;
-    for (std::size_t x = 0; x < weights.width(); ++x) {
-        for (std::size_t y = 0; y < weights.height(); ++y) {
-            columns.push_back(weights.values()[y * weights.width() + x]);
-        }
-    }
     const detail::RunShape shape = tuned(images.context(), detail::defaults(images.context()).window.large);
     const Kernel kernel = detail::builtin_kernel(
         images.context(), "image/filter/convolve_runs.cl", "convolve_runs",
         shape.options(detail::border_options(border)).define("FINISH", static_cast<int>(finish.mode)));
     kernel(shape.covering(images.width(), images.height()), images.source, images.destination, images.size,
-           detail::upload<float>(images.context(), columns),
+           detail::upload<float>(images.context(), detail::by_columns(weights)),
            detail::int2(weights.width() / 2, weights.height() / 2), finish.parameters);
 }
 
@@ -115,10 +73,8 @@ ImageBuffer convolve(const ImageBuffer& source, const WeightMatrix& weights, Bor
 
 void convolve(const ImageBuffer& source, ImageBuffer& destination, const WeightMatrix& weights, Border border,
               ConvolveAlpha alpha) {
-    check_length("convolve: the width of 'weights'", weights.width(), max_convolution_side);
-    check_length("convolve: the height of 'weights'", weights.height(), max_convolution_side);
-    check_finite("convolve: 'weights'", weights.values());
-    const Finish finish = finish_for(alpha, {weights.values()});
+    detail::check_weights(weights);
+    const Finish finish = Finish::of_convolution(alpha, {weights.values()});
     detail::run_filter("convolve", source, destination, [&](const FilterImages& images) {
         if (std::max(weights.width(), weights.height()) / 2 <= max_unrolled_radius) {
             convolve_unrolled(images, weights, border, finish);
@@ -138,12 +94,10 @@ ImageBuffer convolve_separable(const ImageBuffer& source, const std::vector<floa
 void convolve_separable(const ImageBuffer& source, ImageBuffer& destination,
                         const std::vector<float>& along_x, const std::vector<float>& along_y, Border border,
                         ConvolveAlpha alpha) {
-    check_length("convolve_separable: the length of 'along_x'", along_x.size(), max_separable_weights);
-    check_length("convolve_separable: the length of 'along_y'", along_y.size(), max_separable_weights);
-    check_finite("convolve_separable: 'along_x'", along_x);
-    check_finite("convolve_separable: 'along_y'", along_y);
+    detail::check_weights(along_x, along_y);
     detail::run_filter("convolve_separable", source, destination, [&](const FilterImages& images) {
-        detail::filter_separably(images, {along_x, along_y}, border, finish_for(alpha, {along_x, along_y}));
+        detail::filter_separably(images, {along_x, along_y}, border,
+                                 Finish::of_convolution(alpha, {along_x, along_y}));
     });
 }
 

@@ -3,9 +3,8 @@
 #include <clkit/algorithm/copy.hpp>
 
 #include "core/builtin/tuning.hpp"
+#include "image/filter/parameters.hpp"
 #include "image/filter/window.hpp"
-
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -16,7 +15,6 @@
 namespace clkit {
 namespace {
 
-constexpr int max_median_radius = 2;
 constexpr float sigmas_in_radius = 2;
 
 /// The factor that turns a square into a Gaussian's exponent to base 2. It is finite, so 0 stays 0.
@@ -34,10 +32,7 @@ ImageBuffer median_filter(const ImageBuffer& source, int radius, Border border) 
 }
 
 void median_filter(const ImageBuffer& source, ImageBuffer& destination, int radius, Border border) {
-    if (radius < 0 || radius > max_median_radius) {
-        throw ArgumentError{
-            fmt::format("median_filter: 'radius' must be 0, 1 (for 3x3) or 2 (for 5x5), but is {}", radius)};
-    }
+    detail::check_median_radius(radius);
     detail::run_filter("median_filter", source, destination, [&](const detail::FilterImages& images) {
         if (radius == 0) {
             return copy(images.source, images.destination);
@@ -45,7 +40,7 @@ void median_filter(const ImageBuffer& source, ImageBuffer& destination, int radi
         constexpr std::array unused{0.0F};
         const auto reach = static_cast<std::size_t>(radius);
         const detail::WindowShape shape = detail::median_shape(images.context(), reach);
-        detail::filter_window(images, {"image/filter/median.cl", reach, reach, unused, shape}, border);
+        detail::filter_window(images, {"image/filter/median_window.cl", reach, reach, unused, shape}, border);
     });
 }
 
@@ -59,14 +54,7 @@ void bilateral_filter(const ImageBuffer& source, ImageBuffer& destination, const
                       Border border) {
     const float space = options.sigma_space;
     const float color = options.sigma_color;
-    if (std::isnan(space) || space < 0 || space > BilateralOptions::max_sigma_space) {
-        throw ArgumentError{fmt::format("bilateral_filter: 'sigma_space' must be from 0 to {}, but is {}",
-                                        BilateralOptions::max_sigma_space, space)};
-    }
-    if (std::isnan(color) || color < 0) {
-        throw ArgumentError{
-            fmt::format("bilateral_filter: 'sigma_color' must be 0 or more, but is {}", color)};
-    }
+    detail::check_options(options);
     detail::run_filter("bilateral_filter", source, destination, [&](const detail::FilterImages& images) {
         if (space == 0 || color == 0) {
             return copy(images.source, images.destination);

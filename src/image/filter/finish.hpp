@@ -2,6 +2,7 @@
 #pragma once
 
 #include <clkit/detail/opencl.hpp>
+#include <clkit/image/convolution.hpp>
 #include <clkit/image/edges.hpp>
 
 namespace clkit::detail {
@@ -12,7 +13,8 @@ struct Finish {
     Mode mode = Mode::none;
     cl_float2 parameters{};
 
-    static Finish keep_alpha(float sum_of_weights) { return {Mode::keep_alpha, {{sum_of_weights, 0}}}; }
+    /// For the weights that are the product of `factors`. The first parameter is their sum.
+    static Finish of_convolution(ConvolveAlpha alpha, std::initializer_list<std::span<const float>> factors);
     static Finish sharpen(const UnsharpOptions& options) {
         return {options.linear ? Mode::sharpen_difference : Mode::sharpen_ratio,
                 {{options.amount, options.threshold}}};

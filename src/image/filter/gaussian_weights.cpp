@@ -19,15 +19,15 @@ constexpr std::int64_t max_summed_taps = 1024;
 
 class Gaussian {
 public:
-    explicit Gaussian(double sigma)
-        : sigma_{std::min(sigma, max_sigma)},
-          radius_{static_cast<std::int64_t>(std::ceil(sigmas_in_radius * sigma_))} {}
+    explicit Gaussian(const GaussianShape& shape)
+        : sigma_{shape.sigma}, cut_{shape.cut}, radius_{static_cast<std::int64_t>(std::ceil(cut_ - 0.5))} {}
 
     [[nodiscard]] std::int64_t radius() const { return radius_; }
 
     [[nodiscard]] double at(std::int64_t offset) const {
-        const double deviations = static_cast<double>(offset) / sigma_;
-        return std::exp(-deviations * deviations / 2);
+        const auto distance = static_cast<double>(offset);
+        const double share = std::clamp(cut_ - (distance - 0.5), 0.0, 1.0);
+        return offset == 0 ? 1 : share * std::exp(-std::pow(distance / sigma_, 2) / 2);
     }
 
     /// The sum of the taps at `first`, `first + step` and so on, up to the radius.
@@ -51,6 +51,7 @@ private:
     }
 
     double sigma_;
+    double cut_;
     std::int64_t radius_;
 };
 
@@ -74,8 +75,11 @@ double folded(const Gaussian& gaussian, std::int64_t offset, std::int64_t reach,
 
 }  // namespace
 
-std::vector<float> gaussian_weights(float sigma, std::size_t length, Border border) {
-    const Gaussian gaussian{sigma};
+GaussianShape::GaussianShape(float deviation)
+    : sigma{std::min<double>(deviation, max_sigma)}, cut{std::ceil(sigmas_in_radius * sigma) + 0.5} {}
+
+std::vector<float> gaussian_weights(const GaussianShape& shape, std::size_t length, Border border) {
+    const Gaussian gaussian{shape};
     const auto pixels = static_cast<std::int64_t>(length);
     const std::int64_t reach = std::min(gaussian.radius(), std::max(pixels, min_folded_radius));
     const double total = gaussian.at(0) + 2 * gaussian.sum_from(1);

@@ -54,18 +54,6 @@ BuildOptions with_modes(BuildOptions options, const SeparableFilter& filter) {
         .define("FINISH", static_cast<int>(filter.finish.mode));
 }
 
-void finish_in_own_pass(const FilterImages& images, const Finish& finish) {
-    if (finish.mode == Finish::Mode::none) {
-        return;
-    }
-    const Kernel kernel = builtin_kernel(images.context(), "image/filter/finish_pass.cl", "finish_sums",
-                                         border_options(Border::clamp)
-                                             .define("CHANNELS", static_cast<int>(pixel_channels))
-                                             .define("FINISH", static_cast<int>(finish.mode)));
-    kernel(Range{images.source.size()}.local(finish_group_size).rounded_up(), images.source,
-           images.destination, images.source.size(), finish.parameters);
-}
-
 void filter_in_strips(const FilterImages& images, SeparableFilter filter, const StripShape& shape) {
     const Finish afterwards = shape.channels < pixel_channels ? std::exchange(filter.finish, {}) : Finish{};
     const StripLaunch launch =
@@ -101,6 +89,18 @@ void weigh_and_transpose(const FilterImages& images, std::span<const float> weig
 }
 
 }  // namespace
+
+void finish_in_own_pass(const FilterImages& images, const Finish& finish) {
+    if (finish.mode == Finish::Mode::none) {
+        return;
+    }
+    const Kernel kernel = builtin_kernel(images.context(), "image/filter/finish_pass.cl", "finish_sums",
+                                         border_options(Border::clamp)
+                                             .define("CHANNELS", static_cast<int>(pixel_channels))
+                                             .define("FINISH", static_cast<int>(finish.mode)));
+    kernel(Range{images.source.size()}.local(finish_group_size).rounded_up(), images.source,
+           images.destination, images.source.size(), finish.parameters);
+}
 
 bool filter_in_one_pass(const FilterImages& images, const SeparableFilter& filter) {
     const std::size_t radius = std::max(filter.weights.radius_x(), filter.weights.radius_y());

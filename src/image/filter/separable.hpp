@@ -30,6 +30,9 @@ struct SeparableFilter {
     Finish finish;
 };
 
+/// Finishes the sums that the destination holds.
+void finish_in_own_pass(const FilterImages& images, const Finish& finish);
+
 /// False, with nothing done, if the radius is too large.
 [[nodiscard]] bool filter_in_one_pass(const FilterImages& images, const SeparableFilter& filter);
 

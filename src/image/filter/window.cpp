@@ -35,6 +35,16 @@ WindowShape median_shape(const Context& context, std::size_t radius) {
     return window_strips(context, defaults(context).window.median5, radius);
 }
 
+std::vector<float> by_columns(const WeightMatrix& weights) {
+    std::vector<float> columns;
+    for (std::size_t x = 0; x < weights.width(); ++x) {
+        for (std::size_t y = 0; y < weights.height(); ++y) {
+            columns.push_back(weights.values()[y * weights.width() + x]);
+        }
+    }
+    return columns;
+}
+
 void filter_window(const FilterImages& images, const WindowFilter& filter, Border border) {
     const auto kernel = [&](BuildOptions options) {
         options.define("RADIUS_X", static_cast<int>(filter.radius_x))

@@ -8,6 +8,7 @@
 #include <span>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 namespace clkit::detail {
 
@@ -26,6 +27,9 @@ struct WindowFilter {
     WindowShape shape;
     Finish::Mode finish = Finish::Mode::none;
 };
+
+/// One column after another, as the kernels for large windows take them.
+std::vector<float> by_columns(const WeightMatrix& weights);
 
 void filter_window(const FilterImages& images, const WindowFilter& filter, Border border);
 

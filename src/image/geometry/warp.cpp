@@ -1,6 +1,8 @@
 // Affine maps, and warping by them.
 #include "image/geometry/warp.hpp"
 
+#include <clkit/image/pixel_chain.hpp>
+
 #include "core/builtin/tuning.hpp"
 #include "image/common/provenance.hpp"
 
@@ -18,9 +20,6 @@ namespace {
 
 using namespace detail;
 
-/// Positions and their differences must fit the bits before the point.
-constexpr int max_source_distance = 1 << 29;
-
 std::array<double, 6> entries_of(const Affine& map) {
     return {map.xx, map.xy, map.dx, map.yx, map.yy, map.dy};
 }
@@ -31,20 +30,6 @@ bool is_finite(const Affine& map) {
 
 std::array<double, 2> image_of(const Affine& map, double x, double y) {
     return {map.xx * x + map.xy * y + map.dx, map.yx * x + map.yy * y + map.dy};
-}
-
-Affine inverse_of(std::string_view function, const Affine& map) {
-    const double determinant = map.xx * map.yy - map.xy * map.yx;
-    const double rounding = 4 * std::numeric_limits<double>::epsilon() * std::abs(map.xx * map.yy);
-    const Affine linear{map.yy / determinant,  -map.xy / determinant, 0,
-                        -map.yx / determinant, map.xx / determinant,  0};
-    const Affine inverse = Affine::translation(-map.dx, -map.dy).then(linear);
-    if (!is_finite(inverse) || std::abs(determinant) <= rounding) {
-        throw ArgumentError{fmt::format("{}: the transform {{{}}} is {}", function,
-                                        fmt::join(entries_of(map), ", "),
-                                        is_finite(map) ? "singular" : "not finite")};
-    }
-    return inverse;
 }
 
 void require_within_reach(const Affine& to_source, const ImageBuffer& destination) {
@@ -68,12 +53,44 @@ cl_long2 fixed_point(const std::array<double, 2>& point) {
 
 }  // namespace
 
+Affine detail::inverse_of(std::string_view function, const Affine& map) {
+    const double determinant = map.xx * map.yy - map.xy * map.yx;
+    const double rounding = 4 * std::numeric_limits<double>::epsilon() * std::abs(map.xx * map.yy);
+    const Affine linear{map.yy / determinant,  -map.xy / determinant, 0,
+                        -map.yx / determinant, map.xx / determinant,  0};
+    const Affine inverse = Affine::translation(-map.dx, -map.dy).then(linear);
+    if (!is_finite(inverse) || std::abs(determinant) <= rounding) {
+        throw ArgumentError{fmt::format("{}: the transform {{{}}} is {}", function,
+                                        fmt::join(entries_of(map), ", "),
+                                        is_finite(map) ? "singular" : "not finite")};
+    }
+    return inverse;
+}
+
+Kernel detail::warp_kernel(const Context& context, WarpMap map, Interpolation method, Border border,
+                           const Tiling& tiling) {
+    constexpr std::array names{"warp", "warp_perspective", "remap"};
+    return builtin_kernel(context, "image/geometry/warp.cl", names.at(static_cast<std::size_t>(map)),
+                          tiling.options(border_options(border)
+                                             .define("MAP", static_cast<int>(map))
+                                             .define("METHOD", static_cast<int>(method))
+                                             .define("FRACTION_BITS", warp_fraction_bits)
+                                             .define("MAX_DISTANCE", max_source_distance)));
+}
+
+void detail::check_warp_method(std::string_view function, Interpolation method) {
+    if (method == Interpolation::area || method == Interpolation::photo) {
+        throw ArgumentError{fmt::format("{}: Interpolation::area and photo are for resize() only", function)};
+    }
+}
+
+bool detail::transposes(const Affine& transform) {
+    return std::abs(transform.xy * transform.yx) > std::abs(transform.xx * transform.yy);
+}
+
 void detail::interpolate(const FilterImages& images, const SampleGrid& grid, Interpolation method,
                          Border border, const Tiling& tiling) {
-    const Kernel kernel = builtin_kernel(images.context(), "image/geometry/warp.cl", "warp",
-                                         tiling.options(border_options(border)
-                                                            .define("METHOD", static_cast<int>(method))
-                                                            .define("FRACTION_BITS", warp_fraction_bits)));
+    const Kernel kernel = warp_kernel(images.context(), WarpMap::affine, method, border, tiling);
     kernel(tiling.covering(grid.width, grid.height), images.source, images.size, images.destination,
            int2(grid.width, grid.height), grid.origin, grid.column_step, grid.row_step);
 }
@@ -107,9 +124,7 @@ ImageBuffer warp_affine(const ImageBuffer& source, const Affine& transform, Inte
 
 void warp_affine(const ImageBuffer& source, ImageBuffer& destination, const Affine& transform,
                  Interpolation method, Border border) {
-    if (method == Interpolation::area || method == Interpolation::photo) {
-        throw ArgumentError{"warp_affine: Interpolation::area and photo are for resize() only"};
-    }
+    check_warp_method("warp_affine", method);
     const Affine to_source = inverse_of("warp_affine", transform);
     require_within_reach(to_source, destination);
     run_resampler("warp_affine", source, destination, [&](const FilterImages& images) {
@@ -119,9 +134,13 @@ void warp_affine(const ImageBuffer& source, ImageBuffer& destination, const Affi
         interpolate(images, grid, method, border,
                     tuned(images.context(), defaults(images.context()).geometry.warp));
     });
-    if (std::abs(transform.xy * transform.yx) > std::abs(transform.xx * transform.yy)) {
+    if (transposes(transform)) {
         transpose_provenance(destination);
     }
+}
+
+ImageBuffer rotate(const ImageBuffer& source, double degrees, Interpolation method, Border border) {
+    return PixelChain{}.rotate(degrees, method, border).apply(source);
 }
 
 }  // namespace clkit

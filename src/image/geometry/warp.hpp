@@ -20,6 +20,25 @@ struct SampleGrid {
     cl_long2 row_step;
 };
 
+/// Positions and their differences must fit the bits before the point.
+constexpr int max_source_distance = 1 << 29;
+
+/// As in kernels/image/geometry/warp.cl.
+enum class WarpMap { affine, perspective, image };
+
+Kernel warp_kernel(const Context& context, WarpMap map, Interpolation method, Border border,
+                   const Tiling& tiling);
+
+/// @throws ArgumentError for a method that is for resizing only.
+void check_warp_method(std::string_view function, Interpolation method);
+
+/// Whether the map turns rows into columns, more than not.
+bool transposes(const Affine& transform);
+
+/// The maps' own inverse(), with another function's name in its errors.
+Affine inverse_of(std::string_view function, const Affine& map);
+Perspective inverse_of(std::string_view function, const Perspective& map);
+
 void interpolate(const FilterImages& images, const SampleGrid& grid, Interpolation method, Border border,
                  const Tiling& tiling);
 

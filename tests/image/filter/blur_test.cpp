@@ -16,6 +16,9 @@ using test::infinity;
 using test::not_a_number;
 
 constexpr double tolerance = 1e-5;
+/// From this sigma on, a blur is made on a coarser grid. The manual allows 0.001.
+constexpr float coarse_sigma = 32;
+constexpr double coarse_tolerance = 4e-4;
 
 void check_blur(const Image& image, float sigma, Border border = Border::clamp) {
     const Image expected = test::reference::gaussian_blur(image, sigma, border);
@@ -25,7 +28,7 @@ void check_blur(const Image& image, float sigma, Border border = Border::clamp) 
         ImageBuffer result{context, image.width(), image.height()};
         clkit::fill(result.pixels(), {not_a_number, not_a_number, not_a_number, not_a_number});
         clkit::gaussian_blur(image.upload(context), result, sigma, border);
-        CHECK(max_error(result, expected) < tolerance);
+        CHECK(max_error(result, expected) < (sigma < coarse_sigma ? tolerance : coarse_tolerance));
     }
 }
 
@@ -47,6 +50,26 @@ TEST_CASE("gaussian_blur honours every border") {
                 check_blur(Image::random(width, height), sigma, border);
             }
         }
+    }
+}
+
+TEST_CASE("a wide blur is accurate on edges, stripes and lone pixels at the border") {
+    // Each channel varies along one axis only, and differs most where a grid of cells would miss it.
+    const auto pattern = [](int at, int length, int period) {
+        return test::Color{at < length / 2 ? 0.0 : 1.0, at / period % 2 == 0 ? 0.0 : 1.0,
+                           at % 5 < 2 ? 0.0 : 1.0, at == 0 || at == length - 2 ? 1.0 : 0.0};
+    };
+    for (const Border border : test::borders) {
+        for (const float sigma : {32.0F, 64.0F, 100.3F, 700.0F}) {
+            const int reach = static_cast<int>(3 * sigma);
+            check_blur(Image{1001, 2, [&](int x, int) { return pattern(x, 1001, reach); }}, sigma, border);
+            check_blur(Image{1, 301, [&](int, int y) { return pattern(y, 301, 2); }}, sigma, border);
+        }
+        check_blur(Image{131, 97,
+                         [](int x, int y) {
+                             return test::Color{x < 1 ? 1.0 : 0, y > 95 ? 1.0 : 0, x > y ? 1.0 : 0, 1};
+                         }},
+                   64, border);
     }
 }
 

@@ -10,6 +10,7 @@
 namespace clkit::detail {
 namespace {
 
+constexpr std::size_t kibi = std::size_t{1} << 10;
 constexpr std::size_t mebi = std::size_t{1} << 20;
 
 /// The filters fit a group of 64 and 16 KiB of local memory. The algorithms' groups shrink until they fit.
@@ -83,6 +84,14 @@ constexpr Defaults portable_defaults() {
                      .enlarge = resize,
                      .shrink = resize,
                      .shrink_far = resize},
+        .chain = {.group_size = 64,
+                  .run = 4,
+                  .load_run = 4,
+                  .narrow_run = 4,
+                  .tile_bytes = 32 * kibi,
+                  .gray_tile_bytes = 16 * kibi,
+                  .row_start = 4,
+                  .tiles_per_unit = 2},
     };
 }
 
@@ -164,6 +173,15 @@ constexpr Defaults nvidia_defaults() {
     table.geometry.shrink_far = {.lines = {.columns = 128, .rows = 4, .group_columns = 64, .group_rows = 4},
                                  .line_length = 288,
                                  .max_unrolled_taps = 0};
+
+    table.chain = {.group_size = 256,
+                   .run = 8,
+                   .load_run = 4,
+                   .narrow_run = 8,
+                   .tile_bytes = 48 * kibi,
+                   .gray_tile_bytes = 24 * kibi,
+                   .row_start = 4,
+                   .tiles_per_unit = 3};
     return table;
 }
 
@@ -215,6 +233,14 @@ constexpr Defaults cpu_defaults() {
                       .enlarge = resize,
                       .shrink = resize,
                       .shrink_far = resize};
+
+    table.chain = {.lanes = 16,
+                   .run = 8,
+                   .load_run = 4,
+                   .tile_bytes = 512 * kibi,
+                   .gray_tile_bytes = 256 * kibi,
+                   .row_start = 256,
+                   .tiles_per_unit = 2};
     return table;
 }
 

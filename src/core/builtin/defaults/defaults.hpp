@@ -176,6 +176,7 @@ struct WindowDefaults {
 };
 
 struct ColorDefaults {
+    /// For a pass of a chain that needs no tile, and reads floats.
     Tunable<PixelRunShape> steps;
     /// A longer run adds up more rounding error. It is not tuned, since that would change the results' bits.
     PixelRunShape moments;
@@ -207,6 +208,23 @@ struct GeometryDefaults {
     ResizeShape shrink_far;
 };
 
+/// For kernels/image/chain/tile.cl.
+struct ChainShape {
+    std::size_t lanes = 1;
+    std::size_t group_size = 1;
+    /// The rows of a site, which is an even number.
+    std::size_t run = 2;
+    /// The same for the first stage of a tile, and for a pass without a tile that reads less than floats.
+    std::size_t load_run = 1;
+    std::size_t narrow_run = 1;
+    std::size_t tile_bytes = 0;
+    std::size_t gray_tile_bytes = 0;
+    /// What starting on a row of the source costs, in pixels.
+    std::size_t row_start = 0;
+    /// The tiles that keep one compute unit busy.
+    std::size_t tiles_per_unit = 1;
+};
+
 struct Defaults {
     CopyDefaults copy;
     ScanDefaults scan;
@@ -216,6 +234,7 @@ struct Defaults {
     WindowDefaults window;
     ColorDefaults color;
     GeometryDefaults geometry;
+    ChainShape chain;
 };
 
 const Defaults& defaults(const Context& context) noexcept;

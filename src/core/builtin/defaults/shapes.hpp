@@ -61,7 +61,7 @@ struct HistogramShape {
     [[nodiscard]] Numbers stored() const noexcept { return {group_size, items, groups_per_unit, copies_kib}; }
 };
 
-/// For kernels/image/color/run.cl.
+/// For kernels/image/color/run.cl, and for the passes of a chain that need no tile.
 struct PixelRunShape {
     std::size_t group_size = 1;  ///< A power of two.
     std::size_t run = 1;

@@ -1,6 +1,6 @@
-#include "filter/step_syntax.hpp"
+#include "image/chain/step_syntax.hpp"
 
-#include "common/status.hpp"
+#include "core/support/text.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -10,7 +10,23 @@
 #include <cmath>
 #include <limits>
 
-namespace clkit::tool {
+namespace clkit::detail {
+
+std::optional<double> finite_number_in(std::string_view text) {
+    const std::optional<double> number = number_in<double>(text);
+    return number && std::isfinite(*number) ? number : std::nullopt;
+}
+
+Dimensions partial_size_in(std::string_view text) {
+    std::vector<std::size_t> sides;
+    for (const std::string_view part : split_at(text, 'x')) {
+        sides.push_back(number_in<std::size_t>(part).value_or(0));
+        if (sides.back() > ImageBuffer::max_side || (sides.back() == 0 && !part.empty())) {
+            return {};
+        }
+    }
+    return sides.size() == 2 ? Dimensions{sides[0], sides[1]} : Dimensions{};
+}
 
 std::string StepSyntax::usage() const {
     std::string text{name};
@@ -20,7 +36,8 @@ std::string StepSyntax::usage() const {
             letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
         }
         const auto& fallback = parameter.fallback;
-        text += !fallback           ? fmt::format(":{}", placeholder)
+        text += parameter.repeats   ? fmt::format("[:{}={}]...", parameter.name, fallback.value_or(""))
+                : !fallback         ? fmt::format(":{}", placeholder)
                 : fallback->empty() ? fmt::format("[:{}]", placeholder)
                                     : fmt::format("[:{}={}]", parameter.name, *fallback);
     }
@@ -30,34 +47,40 @@ std::string StepSyntax::usage() const {
 StepArguments::StepArguments(const StepSyntax& syntax, std::string_view step) : syntax_{&syntax} {
     const std::vector<StepParameter>& parameters = syntax.parameters;
     std::vector<std::optional<std::string>> given(parameters.size());
-    const std::vector<std::string_view> parts = split(step, ':');
+    const std::vector<std::string_view> parts = split_at(step, ':');
     std::size_t next_in_order = 0;
     std::string* open_text = nullptr;
     for (const std::string_view part : std::span{parts}.subspan(1)) {
-        const auto [name, value] = parse_assignment(part);
-        const std::optional<std::size_t> named = value ? find(name) : std::nullopt;
+        const std::string_view name = part.substr(0, part.find('='));
+        const bool is_assignment = name.size() < part.size();
+        const std::string_view value = part.substr(is_assignment ? name.size() + 1 : 0);
+        const std::optional<std::size_t> named = is_assignment ? find(name) : std::nullopt;
         if (!named && open_text != nullptr) {
             open_text->append(":").append(part);
             continue;
         }
+        if (named && parameters[*named].repeats) {
+            open_text = &repeated_.emplace_back(value);
+            continue;
+        }
         const std::size_t index = named ? *named : next_in_order++;
         const bool is_text = index < parameters.size() && parameters[index].is_text;
-        if (value && !named && !is_text) {
-            throw UsageError{fmt::format("there is no parameter '{}'", name)};
+        if (is_assignment && !named && !is_text) {
+            throw ArgumentError{fmt::format("there is no parameter '{}'", name)};
         }
-        if (index >= parameters.size()) {
-            throw UsageError{"there are too many values"};
+        if (index >= parameters.size() || parameters[index].repeats) {
+            throw ArgumentError{"there are too many values"};
         }
         if (given[index]) {
-            throw UsageError{fmt::format("'{}' is given twice", parameters[index].name)};
+            throw ArgumentError{fmt::format("'{}' is given twice", parameters[index].name)};
         }
-        std::string& stored = given[index].emplace(named ? value.value_or("") : part);
+        std::string& stored = given[index].emplace(named ? value : part);
         open_text = is_text ? &stored : nullptr;
     }
     for (std::size_t index = 0; index < parameters.size(); ++index) {
         const std::optional<std::string>& value = given[index] ? given[index] : parameters[index].fallback;
         if (!value || (given[index] && value->empty())) {
-            throw UsageError{fmt::format("'{}' needs a value", parameters[index].name)};
+            throw ArgumentError{fmt::format("'{}' needs a value", parameters[index].name)};
         }
         values_.push_back(*value);
     }
@@ -78,11 +101,11 @@ const std::string& StepArguments::text(std::string_view name) const {
 }
 
 void StepArguments::refuse(std::string_view name, std::string_view wanted) const {
-    throw UsageError{fmt::format("'{}' must be {}, but is '{}'", name, wanted, text(name))};
+    throw ArgumentError{fmt::format("'{}' must be {}, but is '{}'", name, wanted, text(name))};
 }
 
 double StepArguments::real(std::string_view name) const {
-    const std::optional<double> value = parse_finite(text(name));
+    const std::optional<double> value = finite_number_in(text(name));
     if (!value) {
         refuse(name, "a number");
     }
@@ -111,18 +134,18 @@ std::size_t StepArguments::count(std::string_view name) const {
     return static_cast<std::size_t>(value);
 }
 
-Size StepArguments::size(std::string_view name) const {
-    const std::optional<Size> value = parse_size(text(name));
-    if (!value) {
+Dimensions StepArguments::size(std::string_view name) const {
+    const Dimensions value = partial_size_in(text(name));
+    if (value.width == 0 || value.height == 0) {
         refuse(name, "like 640x480");
     }
-    return *value;
+    return value;
 }
 
 std::vector<double> StepArguments::reals(std::string_view name, std::string_view list) const {
     std::vector<double> values;
-    for (const std::string_view item : split(list, ',')) {
-        const std::optional<double> value = parse_finite(item);
+    for (const std::string_view item : split_at(list, ',')) {
+        const std::optional<double> value = finite_number_in(item);
         if (!value) {
             refuse(name, "numbers with commas between them");
         }
@@ -149,7 +172,7 @@ std::vector<float> StepArguments::numbers(std::string_view name) const {
 
 std::vector<std::vector<double>> StepArguments::rows(std::string_view name) const {
     std::vector<std::vector<double>> all;
-    for (const std::string_view row : split(text(name), '/')) {
+    for (const std::string_view row : split_at(text(name), '/')) {
         all.push_back(reals(name, row));
         if (all.back().size() != all.front().size()) {
             refuse(name, "rows of the same length");
@@ -177,4 +200,4 @@ std::size_t StepArguments::choice_index(std::string_view name) const {
     return static_cast<std::size_t>(found - choices.begin());
 }
 
-}  // namespace clkit::tool
+}  // namespace clkit::detail

@@ -1,7 +1,7 @@
 // The grammar of a step: NAME[:VALUE]...[:PARAMETER=VALUE]...
 #pragma once
 
-#include "common/values.hpp"
+#include "image/common/filter.hpp"
 
 #include <optional>
 #include <span>
@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-namespace clkit::tool {
+namespace clkit::detail {
 
 struct StepParameter {
     std::string_view name;
@@ -19,6 +19,8 @@ struct StepParameter {
     std::span<const std::string_view> choices;
     /// The value may hold colons. It ends only where another parameter is named.
     bool is_text = false;
+    /// It may be given any number of times, always by name.
+    bool repeats = false;
 };
 
 struct StepSyntax {
@@ -29,19 +31,27 @@ struct StepSyntax {
     [[nodiscard]] std::string usage() const;
 };
 
-/// The values of one step's parameters. All functions throw a UsageError that names the parameter.
+std::optional<double> finite_number_in(std::string_view text);
+
+/// `640x480`, `640x` or `x480`, with sides from 1 to ImageBuffer::max_side. A side that is left out is 0, and
+/// so are both for any other text.
+Dimensions partial_size_in(std::string_view text);
+
+/// The values of one step's parameters. All functions throw an ArgumentError that names the parameter.
 class StepArguments {
 public:
     /// `step` is the whole text, with the name. `syntax` must outlive this object.
     StepArguments(const StepSyntax& syntax, std::string_view step);
 
     [[nodiscard]] const std::string& text(std::string_view name) const;
+    /// Of the parameter that repeats.
+    [[nodiscard]] const std::vector<std::string>& repeated() const noexcept { return repeated_; }
     [[nodiscard]] double real(std::string_view name) const;
     [[nodiscard]] float number(std::string_view name) const { return narrow(name, real(name)); }
     [[nodiscard]] int integer(std::string_view name) const { return whole(name, real(name)); }
     /// An integer that is not negative.
     [[nodiscard]] std::size_t count(std::string_view name) const;
-    [[nodiscard]] Size size(std::string_view name) const;
+    [[nodiscard]] Dimensions size(std::string_view name) const;
 
     /// Separated by commas.
     [[nodiscard]] std::vector<int> integers(std::string_view name) const;
@@ -69,6 +79,7 @@ private:
 
     const StepSyntax* syntax_;
     std::vector<std::string> values_;
+    std::vector<std::string> repeated_;
 };
 
-}  // namespace clkit::tool
+}  // namespace clkit::detail

@@ -1,8 +1,8 @@
 // The steps' grammar, and that each step reaches its filter with the right values.
 #include <clkit/clkit.hpp>
 
-#include "common/status.hpp"
-#include "filter/steps.hpp"
+#include "image/chain/step_table.hpp"
+#include "support/images.hpp"
 #include "support/support.hpp"
 
 #include <random>
@@ -11,13 +11,19 @@
 namespace {
 
 using namespace clkit;
-using tool::parse_steps;
-using tool::StepArguments;
-using tool::UsageError;
+using detail::StepArguments;
 using Texts = std::vector<std::string>;
 
+PixelChain chain_of(const Texts& steps) {
+    PixelChain chain;
+    for (const std::string& step : steps) {
+        chain.step(step);
+    }
+    return chain;
+}
+
 void check_bad_step(const char* step, std::initializer_list<std::string_view> parts) {
-    test::check_refused<UsageError>([&] { parse_steps(Texts{step}); }, parts);
+    test::check_refused([&] { PixelChain{}.step(step); }, parts);
 }
 
 ImageBuffer noise(std::size_t width, std::size_t height) {
@@ -30,27 +36,19 @@ ImageBuffer noise(std::size_t width, std::size_t height) {
     return {Buffer<Pixel>{test::context(), pixels}, width, height};
 }
 
-ImageBuffer filtered(const ImageBuffer& source, const Texts& steps) {
-    tool::Pipeline pipeline = parse_steps(steps);
-    pipeline.prepare(test::context(), {});
-    ImageBuffer image = source.clone();
-    pipeline.apply(image);
-    return image;
-}
-
 TEST_CASE("a step's values go in order or by name") {
-    const tool::StepSyntax syntax{"step", {{"first"}, {"second", "2"}, {"third", ""}}};
+    const detail::StepSyntax syntax{"step", {{"first"}, {"second", "2"}, {"third", ""}}};
     CHECK(syntax.usage() == "step:FIRST[:second=2][:THIRD]");
     CHECK(StepArguments{syntax, "step:-1.5e1"}.number("first") == -15);
     CHECK(StepArguments{syntax, "step:1"}.integer("second") == 2);
     CHECK(StepArguments{syntax, "step:1"}.text("third").empty());
     CHECK(StepArguments{syntax, "step:1:+7"}.integer("second") == 7);
     CHECK(StepArguments{syntax, "step:third=1, 2/3, 4:5"}.cells("third") == std::vector<float>{1, 2, 3, 4});
-    CHECK(StepArguments{syntax, "step:second=1:first=64x48"}.size("first") == tool::Size{64, 48});
+    CHECK(StepArguments{syntax, "step:second=1:first=64x48"}.size("first") == detail::Dimensions{64, 48});
 }
 
 TEST_CASE("text keeps its colons and equals signs") {
-    const tool::StepSyntax syntax{"step", {{.name = "text", .is_text = true}, {"left", "0"}}};
+    const detail::StepSyntax syntax{"step", {{.name = "text", .is_text = true}, {"left", "0"}}};
     CHECK(StepArguments{syntax, "step:x==1 ? r : g>=b"}.text("text") == "x==1 ? r : g>=b");
     const StepArguments path{syntax, R"(step:C:\logo.png:left=3)"};
     CHECK(path.text("text") == R"(C:\logo.png)");
@@ -85,20 +83,35 @@ TEST_CASE("a bad step is refused with its cause and usage") {
 }
 
 TEST_CASE("values that a filter refuses are found before any image is") {
-    for (const char* step : {"gaussian-blur:-1", "box-blur:-1", "median:3", "convolve:1,1", "bilateral:99",
-                             "convolve-separable:1,1", "unsharp-mask:-1", "rotate:5:area", "auto-levels:0.9",
-                             "warp-affine:0,0,0/0,0,0", "histogram:0"}) {
+    for (const char* step :
+         {"gaussian-blur:-1", "box-blur:-1", "median:3", "convolve:1,1", "bilateral:99",
+          "convolve-separable:1,1", "unsharp-mask:-1", "rotate:5:area", "auto-levels:0.9",
+          "warp-affine:0,0,0/0,0,0", "histogram:0", "warp-perspective:0,0,0,0/1,1,1,0/2,2,1,1/0,1,0,1",
+          "remap:map.exr:method=area", "expression:r:with=r=a.png", "expression:r:with=a.png",
+          "composite:a.png:opacity=2"}) {
         INFO(std::string{step});
-        CHECK_THROWS_AS(parse_steps(Texts{step}).prepare(test::context(), {}), UsageError);
+        check_bad_step(step, {step, "Usage: "});
     }
 }
 
-TEST_CASE("per-pixel steps in a row are one stage") {
-    CHECK(parse_steps(Texts{"invert", "exposure:1", "expression:rgb", "tone-map"}).stage_count() == 1);
-    CHECK(parse_steps(Texts{"invert", "levels", "sobel", "grayscale", "invert"}).stage_count() == 3);
+TEST_CASE("a step's files are listed before they are read") {
+    for (const char* step :
+         {"lut:no such", "remap:no such", "composite:no such", "expression:sky:with=sky=no such"}) {
+        const PixelChain chain = chain_of({"sobel", step});
+        CHECK(chain.files() == std::vector<std::filesystem::path>{"no such"});
+        test::check_refused<Error>([&] { chain.check(test::context()); }, {"no such"});
+    }
+    test::check_refused<BuildError>(
+        [&] {
+            chain_of({"sobel", "expression:rbg"}).check(test::context());
+        },
+        {"rbg"});
 }
 
 TEST_CASE("every step gives what its function does") {
+    if (!test::runs_sweep()) {
+        return;
+    }
     const ImageBuffer in = noise(12, 8);
     const test::TemporaryFolder folder;
     const ImageBuffer layer = noise(3, 2);
@@ -107,9 +120,10 @@ TEST_CASE("every step gives what its function does") {
     std::set<std::string> tested{"statistics", "histogram"};
     const auto same = [&](const Texts& steps, const ImageBuffer& expected) {
         INFO(steps.front());
-        const ImageBuffer actual = filtered(in, steps);
-        CHECK(actual.width() == expected.width());
-        CHECK(actual.read() == expected.read());
+        const std::vector<Pixel> pixels = expected.read();
+        const auto view = test::Image::view(static_cast<int>(expected.width()),
+                                            static_cast<int>(expected.height()), pixels);
+        CHECK(test::max_error(chain_of(steps).apply(in), view) < 1e-5);
         for (const std::string& step : steps) {
             tested.insert(step.substr(0, step.find(':')));
         }
@@ -160,7 +174,23 @@ TEST_CASE("every step gives what its function does") {
     same({"auto-levels:0.1:yes"}, auto_levels(in, {0.1F, true}));
     same({"composite:" + (folder.path() / "layer.exr").string() + ":x=-1:y=2:opacity=0.5"},
          composite_over(layer, in, {-1, 2, 0.5F}));
-    CHECK(tested.size() == tool::all_steps().size());
+
+    same({"fill:4x4:nearest"}, resize(crop(in, {2, 0, 8, 8}), 4, 4, nearest));
+    const Perspective tilt =
+        Perspective::between({{{0, 0}, {12, 0}, {12, 8}, {0, 8}}}, {{{2, 1}, {9, 0}, {12, 8}, {0, 7}}});
+    same({"warp-perspective:0,0,2,1/12,0,9,0/12,8,12,8/0,8,0,7"}, warp_perspective(in, tilt));
+    warp_perspective(in, warped, {{{{1, 0, 2}, {0, 1, 0}, {0.01, 0, 1}}}});
+    same({"warp-perspective:1,0,2/0,1,0/0.01,0,1:15x13"}, warped);
+    const std::string layer_file = (folder.path() / "layer.exr").string();
+    same({"remap:" + layer_file + ":units=fractions"},
+         remap(in, layer, bilinear, Border::zero, MapUnits::fractions));
+    same({"crop:3x2",
+          "expression:a > 0 ? one * two.x : rgba:with=one=" + layer_file + ":with=two=" + layer_file},
+         expression(layer, "rgba * r"));
+    const std::filesystem::path cube = folder.write("look.cube", "LUT_1D_SIZE 2\n1 0 0\n0 1 0.5\n");
+    same({"lut:" + cube.string() + ":encoding=linear"},
+         apply_lut(in, ColorLut::from_file(cube), TransferCurve::linear));
+    CHECK(tested.size() == detail::spelled_steps().size());
 }
 
 }  // namespace

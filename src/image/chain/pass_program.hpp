@@ -1,10 +1,9 @@
-// Turning the steps of a PixelChain into one kernel.
+// Turning a pass into a kernel and its arguments.
 #pragma once
 
-#include <clkit/image/pixel_chain.hpp>
+#include "image/chain/pass.hpp"
 
 #include <array>
-#include <span>
 #include <string_view>
 
 namespace clkit::detail {
@@ -29,6 +28,9 @@ inline constexpr std::array<ExpressionVariable, 10> expression_variables{{
     {"int", "height", "clkit_coordinates.w"},
 }};
 
-void apply_steps(std::span<const PixelStep> steps, const ImageBuffer& source, ImageBuffer& destination);
+/// Builds the pass's kernel if it is new, and enqueues it. The frames and the layers have been checked, and
+/// are not empty. Any of them may overlap `destination`.
+/// @throws BuildError in terms of the user's expressions.
+void run_pass(const Pass& pass, const Frame& source, const Frame& destination);
 
 }  // namespace clkit::detail

@@ -1,0 +1,31 @@
+// Deciding which of a chain's steps share a pass.
+#pragma once
+
+#include "image/chain/pass.hpp"
+
+#include <variant>
+#include <vector>
+
+namespace clkit::detail {
+
+struct Schedule {
+    /// An Operation here runs alone. It and a measuring step are given an ImageBuffer. The last one that is
+    /// not a measuring step makes the result, and there is always one such, unless the source is the result.
+    std::vector<std::variant<Pass, Operation, const MeasuringStep*>> passes;
+    Dimensions size;
+    /// Whether rows have become columns.
+    bool transposes = false;
+};
+
+/// What the planner needs to know of where the result goes.
+struct Target {
+    bool is_image = true;
+    bool is_video = false;
+    /// It is the very pixels of the source.
+    bool is_source = false;
+};
+
+/// The result points into `steps`. @throws ArgumentError if a step cannot be done at the size that it meets.
+Schedule schedule(const Context& context, ChainSteps steps, const Frame& source, const Target& target);
+
+}  // namespace clkit::detail
