@@ -15,6 +15,7 @@ clkit_add_test(image_files
     codec/metadata_test.cpp
     codec/own_stb_test.cpp
     codec/picture.cpp
+    codec/png_strips_test.cpp
     codec/public_files_test.cpp
     codec/reference_decoders.cpp
     codec/save_test.cpp

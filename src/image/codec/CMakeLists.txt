@@ -17,6 +17,7 @@ target_sources(clkit PRIVATE
     png_chunks.cpp
     png_decode.cpp
     png_encode.cpp
+    png_strips.cpp
     pnm.cpp
     tga.cpp
     xmp.cpp

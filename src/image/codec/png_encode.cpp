@@ -1,12 +1,14 @@
 #include "image/codec/formats.hpp"
 #include "image/codec/libpng.hpp"
 #include "image/codec/png_chunks.hpp"
+#include "image/codec/png_strips.hpp"
 #include "image/codec/writer.hpp"
 
 #include <zlib.h>
 
 #include <algorithm>
 #include <bit>
+#include <thread>
 
 namespace clkit::detail {
 namespace {
@@ -48,6 +50,15 @@ PngLayout png_layout_for(const HostImage& image, const PngDetails* original) {
     }
     return indexed ? PngLayout{original->color_type, original->depth, layout.interlaced, std::move(*indexed)}
                    : layout;
+}
+
+PngRows png_rows_of(const HostImage& image, const PngLayout& layout) {
+    if (!layout.indexed.indices.empty()) {
+        return {layout.indexed.indices, image.size.width, 1, 1, true};
+    }
+    const std::size_t pixel_bytes = image.format.pixel_bytes();
+    return {image.samples<std::uint8_t>(), image.size.width * pixel_bytes, pixel_bytes,
+            image.format.sample_bytes(), false};
 }
 
 /// The data of bKGD, which is empty if a palette has no room for the colour.
@@ -100,6 +111,10 @@ public:
             original->color_type == layout.color_type && original->depth == layout.depth) {
             chunks.push_back({"sBIT", original->significant_bits});
         }
+        const PngRows rows = png_rows_of(image, layout);
+        // libpng interlaces and packs bits, on one core.
+        const bool has_strips =
+            !layout.interlaced && layout.depth >= 8 && rows.row_bytes <= max_png_strip_row_bytes;
         const bool done = errors_.attempt(png_, [&] {
             set_header(image.size, layout);
             png_write_info_before_PLTE(png_, info_);
@@ -110,11 +125,16 @@ public:
             if (!background.empty()) {
                 write_chunk("bKGD", background);
             }
-            write_pixels(image, layout);
-            png_write_end(png_, nullptr);
+            if (!has_strips) {
+                write_rows(rows);
+                png_write_end(png_, nullptr);
+            }
         });
         if (!done) {
             throw Error{std::string{errors_.message()}};
+        }
+        if (has_strips) {
+            finish_with(png_data_chunks(rows, std::thread::hardware_concurrency()));
         }
         return std::move(file_);
     }
@@ -156,20 +176,29 @@ private:
                         reinterpret_cast<png_const_bytep>(data.data()), data.size());
     }
 
-    void write_pixels(const HostImage& image, const PngLayout& layout) {
+    void write_rows(const PngRows& rows) {
         png_set_packing(png_);
         if constexpr (std::endian::native == std::endian::little) {
             png_set_swap(png_);
         }
-        const std::span<const png_byte> samples = layout.indexed.indices.empty()
-                                                      ? std::span<const png_byte>{image.samples<png_byte>()}
-                                                      : std::span{layout.indexed.indices};
-        const std::size_t row_bytes = samples.size() / image.size.height;
         for (int passes = png_set_interlace_handling(png_); passes > 0; --passes) {
-            for (std::size_t start = 0; start < samples.size(); start += row_bytes) {
-                png_write_row(png_, &samples[start]);
+            for (std::size_t start = 0; start < rows.samples.size(); start += rows.row_bytes) {
+                png_write_row(png_, &rows.samples[start]);
             }
         }
+    }
+
+    void finish_with(const std::vector<std::string>& data_chunks) {
+        constexpr std::string_view end_chunk{"\0\0\0\0IEND\xAE\x42\x60\x82", 12};
+        std::size_t bytes = file_.size() + end_chunk.size();
+        for (const std::string& chunk : data_chunks) {
+            bytes += chunk.size();
+        }
+        file_.reserve(bytes);
+        for (const std::string& chunk : data_chunks) {
+            file_ += chunk;
+        }
+        file_ += end_chunk;
     }
 
     static void append(png_structp png, png_bytep bytes, std::size_t count) {
