@@ -8,6 +8,7 @@ pkg_check_modules(clkit_test_libexif REQUIRED IMPORTED_TARGET libexif)
 
 clkit_add_test(image_files
     common/host_pixels_test.cpp
+    codec/device_jpeg_test.cpp
     codec/file_parts.cpp
     codec/halves_test.cpp
     codec/jpeg_test.cpp

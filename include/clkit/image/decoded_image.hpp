@@ -1,5 +1,5 @@
 /// @file
-/// The half of load_image() that needs no device, for programs that decode on other threads.
+/// The first half of load_image(), for programs that decode on other threads.
 #pragma once
 
 #include <clkit/detail/shared.hpp>
@@ -15,8 +15,8 @@ namespace detail {
 struct DecodedState;
 }
 
-/// An image file, decoded into host memory at the file's own depth. Copies share that memory, and threads may
-/// share a DecodedImage.
+/// An image file, decoded at the file's own depth. Copies share its memory, and threads may share a
+/// DecodedImage. It needs no device, and is in host memory unless you give it a Context.
 class DecodedImage {
 public:
     /// Decodes any file that load_image() takes. @throws ImageError that names the file and the cause.
@@ -30,6 +30,15 @@ public:
     /// Decodes a file's contents, which may go as soon as this returns.
     [[nodiscard]] static DecodedImage from_memory(std::span<const std::byte> contents,
                                                   const LoadOptions& options = {});
+
+    /// The same two as fast as load_image(): a GPU decodes a large JPEG and keeps the samples. That waits for
+    /// the context's queued work, and so does an upload() of such samples to any other context.
+    ///@{
+    [[nodiscard]] static DecodedImage from_file(const Context& context, const std::filesystem::path& file,
+                                                const LoadOptions& options = {});
+    [[nodiscard]] static DecodedImage from_memory(const Context& context, std::span<const std::byte> contents,
+                                                  const LoadOptions& options = {});
+    ///@}
 
     /// The size of the upright image, which is what upload() returns.
     ///@{

@@ -16,7 +16,8 @@ struct PendingSaveState;
 /// An image in host memory, converted for a file that is not written yet. Copies share that memory.
 class PendingSave {
 public:
-    /// Converts `image` on the device and waits for it. The image may then change or go.
+    /// Converts `image` on the device and waits for it. A GPU also encodes a large JPEG's pixels. The image
+    /// may then change or go.
     /// @throws ImageError if the extension or the size rules the format out, or ArgumentError for an option
     /// out of range.
     PendingSave(const ImageBuffer& image, const std::filesystem::path& file, const SaveOptions& options = {});

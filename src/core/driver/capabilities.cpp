@@ -23,7 +23,8 @@ Capabilities find_capabilities(const Device& device, bool portable) {
         return {};
     }
     const DeviceFacts& facts = Internals::facts(device);
-    Capabilities found{.opencl_c_2 = facts.opencl_major >= 2};
+    Capabilities found{.runs_on_host_cores = facts.type == DeviceType::cpu,
+                       .opencl_c_2 = facts.opencl_major >= 2};
     if (facts.nvidia_compute_capability >= volta) {
         found.path = KernelPath::nvidia;
         found.ptx = facts.nvidia_compute_capability;

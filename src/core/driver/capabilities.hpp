@@ -21,6 +21,8 @@ struct Capabilities {
     bool group_progress = false;
     /// One core runs a group's work-items in turn, so a kernel should take long runs and have no barriers.
     bool serial_groups = false;
+    /// Kernels take their cores from the host, whose own code does serial work such as Huffman coding faster.
+    bool runs_on_host_cores = false;
     /// The kernel headers may use what OpenCL C 2.0 added.
     bool opencl_c_2 = false;
 

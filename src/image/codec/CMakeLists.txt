@@ -3,6 +3,9 @@ target_sources(clkit PRIVATE
     decode.cpp
     decode_limits.cpp
     decoded_image.cpp
+    device_jpeg/decode_scan.cpp
+    device_jpeg/encode_scan.cpp
+    device_jpeg/huffman.cpp
     encode.cpp
     exif.cpp
     format_table.cpp
@@ -10,7 +13,9 @@ target_sources(clkit PRIVATE
     jpeg_decode.cpp
     jpeg_encode.cpp
     jpeg_segments.cpp
+    jpeg_stuffing.cpp
     metadata.cpp
+    needed_channels.cpp
     packed_image.cpp
     palette.cpp
     pending_save.cpp

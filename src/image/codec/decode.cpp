@@ -100,18 +100,19 @@ ImageInfo info_of(std::string_view contents) {
 }  // namespace
 
 HostImage decode_file(const std::filesystem::path& file, const DecodeLimits& limits,
-                      std::string_view exr_layer) {
+                      std::string_view exr_layer, const ScanOffer& offer) {
     return or_image_error(fmt::format("Cannot load '{}'", to_text(file)), [&] {
         if (const std::optional<Preview> preview = preview_of(file)) {
             refuse_early(*preview, limits);
         }
-        return decode(read_file(file, std::string{}.max_size()), {limits, exr_layer});
+        return decode(read_file(file, std::string{}.max_size()), {limits, exr_layer, offer});
     });
 }
 
-HostImage decode_memory(std::string_view contents, const DecodeLimits& limits, std::string_view exr_layer) {
+HostImage decode_memory(std::string_view contents, const DecodeLimits& limits, std::string_view exr_layer,
+                        const ScanOffer& offer) {
     return or_image_error("Cannot load an image from memory", [&] {
-        return decode(contents, {limits, exr_layer});
+        return decode(contents, {limits, exr_layer, offer});
     });
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "image/codec/decode_limits.hpp"
+#include "image/codec/formats.hpp"
 #include "image/codec/host_image.hpp"
 
 #include <filesystem>
@@ -11,8 +12,8 @@ namespace clkit::detail {
 
 /// Both throw an ImageError that names the source and the cause.
 HostImage decode_file(const std::filesystem::path& file, const DecodeLimits& limits,
-                      std::string_view exr_layer = {});
+                      std::string_view exr_layer = {}, const ScanOffer& offer = {});
 HostImage decode_memory(std::string_view contents, const DecodeLimits& limits,
-                        std::string_view exr_layer = {});
+                        std::string_view exr_layer = {}, const ScanOffer& offer = {});
 
 }  // namespace clkit::detail

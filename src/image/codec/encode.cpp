@@ -261,6 +261,10 @@ ImageFormat format_named_by(const std::filesystem::path& file, const SaveOptions
     return encoder_for(file, options).format;
 }
 
+Storage storage_for(ImageFormat format, const SaveOptions& options) {
+    return storage_for(encoder_for(format, options), options);
+}
+
 SaveOptions options_to_rewrite(const Provenance& original) {
     const Storage& storage = original.metadata->storage;
     const SampleFormat& samples = original.space->samples;

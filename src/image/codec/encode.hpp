@@ -18,6 +18,9 @@ SampleFormat format_for_memory(ImageFormat format, ImageSize size, const SaveOpt
 /// For a save that format_for_file() has accepted.
 ImageFormat format_named_by(const std::filesystem::path& file, const SaveOptions& options);
 
+/// How such a save stores its samples.
+Storage storage_for(ImageFormat format, const SaveOptions& options);
+
 /// The options that store an image as `original` is stored.
 SaveOptions options_to_rewrite(const Provenance& original);
 

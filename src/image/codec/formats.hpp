@@ -7,10 +7,19 @@
 #include "image/codec/exif.hpp"
 #include "image/codec/host_image.hpp"
 
+#include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
 namespace clkit::detail {
+
+struct BaselineFrame;
+
+/// Offers a JPEG scan to another decoder, with the arguments of decode_baseline_scan(). If that takes it, it
+/// keeps the samples and returns what follows the image, and the HostImage gets no memory.
+using ScanOffer =
+    std::function<std::optional<std::string_view>(const BaselineFrame&, std::string_view coded)>;
 
 ImageSize bmp_size(std::string_view file);
 ImageSize gif_size(std::string_view file);
@@ -29,7 +38,7 @@ Orientation png_orientation(std::string_view file);
 HostImage decode_bmp(std::string_view file);
 HostImage decode_gif(std::string_view file);
 HostImage decode_hdr(std::string_view file);
-HostImage decode_jpeg(std::string_view file);
+HostImage decode_jpeg(std::string_view file, const ScanOffer& offer = {});
 HostImage decode_png(std::string_view file);
 HostImage decode_pnm(std::string_view file);
 HostImage decode_tga(std::string_view file);
@@ -39,6 +48,9 @@ std::string encode_hdr(const HostImage& image, const Storage& storage);
 std::string encode_jpeg(const HostImage& image, const Storage& storage);
 std::string encode_png(const HostImage& image, const Storage& storage);
 std::string encode_tga(const HostImage& image, const Storage& storage);
+
+/// The frame that encode_jpeg() would write, if kernels can encode it. The image needs no memory.
+std::optional<BaselineFrame> baseline_frame_to_encode(const HostImage& image, const Storage& storage);
 
 /// TGA has no signature, so this asks whether the header makes sense.
 bool looks_like_tga(std::string_view file);

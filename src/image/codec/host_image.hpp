@@ -13,6 +13,8 @@
 
 namespace clkit::detail {
 
+struct EncodedScan;
+
 struct ImageSize {
     std::size_t width = 0;
     std::size_t height = 0;
@@ -43,6 +45,8 @@ struct HostImage {
     SampleFormat format;
     std::unique_ptr<void, Free> memory;
     Metadata metadata;
+    /// For encode_jpeg(), in place of `memory`: the samples as a device has encoded them.
+    std::shared_ptr<const EncodedScan> jpeg_scan;
 
     /// All samples are zero. The size must have passed the limits.
     static HostImage allocate(ImageSize size, const SampleFormat& format) {

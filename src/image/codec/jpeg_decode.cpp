@@ -34,16 +34,21 @@ public:
         return exif_orientation(read_jpeg_segments(segments_).exif);
     }
 
-    HostImage decode() {
+    HostImage decode(const ScanOffer& offer) {
         read_header();
         const Orientation upright = exif_orientation(read_jpeg_segments(segments_).exif);
-        HostImage image =
-            HostImage::allocate({jpeg_.image_width, jpeg_.image_height}, sample_format(upright));
-        read_pixels(image);
+        HostImage image{{jpeg_.image_width, jpeg_.image_height}, sample_format(upright)};
+        start_decompressing(image);
+        const std::optional<BaselineFrame> frame = offer ? baseline_frame() : std::nullopt;
+        const std::optional<std::string_view> after_taken_scan = frame ? offer(*frame, rest()) : std::nullopt;
+        if (!after_taken_scan) {
+            image = HostImage::allocate(image.size, image.format);
+            read_pixels(image);
+        }
         Storage storage = read_storage();
         const std::string_view after_pixels = is_exhausted_ ? "" : rest();
         // The pixels are all there by now, so nothing that follows is a reason to refuse them.
-        const bool has_end = errors_.attempt([&] { jpeg_finish_decompress(&jpeg_); });
+        const bool has_end = after_taken_scan || errors_.attempt([&] { jpeg_finish_decompress(&jpeg_); });
 
         Metadata& metadata = image.metadata = read_jpeg_segments(segments_);
         storage.blocks = std::move(metadata.storage.blocks);
@@ -54,7 +59,7 @@ public:
         if (!has_end) {
             metadata.unwritable.emplace_back("damaged segments after its pixels");
         } else {
-            note_appended_data(metadata, is_exhausted_ ? after_pixels : rest());
+            note_appended_data(metadata, after_taken_scan.value_or(is_exhausted_ ? after_pixels : rest()));
         }
         if (image.format.cmyk) {
             metadata.unwritable.emplace_back("CMYK inks");
@@ -99,12 +104,33 @@ private:
                 .cmyk = jpeg_.out_color_space == JCS_CMYK};
     }
 
-    void read_pixels(const HostImage& image) {
-        std::vector<JSAMPROW> rows = jpeg_rows_of(image);
+    /// This checks the tables. It reads the scans only if there are several.
+    void start_decompressing(const HostImage& image) {
         max_scans_ = max_jpeg_scans(image.pixel_count());
         jpeg_.progress = &progress_;
+        if (!errors_.attempt([&] { jpeg_start_decompress(&jpeg_); })) {
+            throw_failure();
+        }
+    }
+
+    /// None unless kernels can decode the scan that comes next.
+    std::optional<BaselineFrame> baseline_frame() {
+        // libjpeg does not interpolate across a row of two samples of chroma.
+        constexpr JDIMENSION min_width = 5;
+        if (is_exhausted_ || jpeg_has_multiple_scans(&jpeg_) != FALSE || jpeg_.image_width < min_width) {
+            return std::nullopt;
+        }
+        for (int index = 0; index < jpeg_.comps_in_scan; ++index) {
+            if (jpeg_.cur_comp_info[index] != &jpeg_.comp_info[index]) {
+                return std::nullopt;
+            }
+        }
+        return baseline_frame_of(jpeg_);
+    }
+
+    void read_pixels(const HostImage& image) {
+        std::vector<JSAMPROW> rows = jpeg_rows_of(image);
         const bool done = errors_.attempt([&] {
-            jpeg_start_decompress(&jpeg_);
             for (JDIMENSION row = 0; row < jpeg_.output_height;) {
                 row += jpeg_read_scanlines(&jpeg_, &rows[row], jpeg_.output_height - row);
             }
@@ -259,8 +285,8 @@ Orientation jpeg_orientation(std::string_view file) {
     return JpegReader{file}.orientation();
 }
 
-HostImage decode_jpeg(std::string_view file) {
-    return JpegReader{file}.decode();
+HostImage decode_jpeg(std::string_view file, const ScanOffer& offer) {
+    return JpegReader{file}.decode(offer);
 }
 
 }  // namespace clkit::detail

@@ -1,4 +1,5 @@
 #include "image/codec/jpeg_segments.hpp"
+#include "image/codec/jpeg_stuffing.hpp"
 #include "image/codec/libjpeg.hpp"
 
 #include <algorithm>
@@ -110,7 +111,39 @@ void set_jpeg_parameters(jpeg_compress_struct& jpeg, const HostImage& image, con
     }
 }
 
+void set_huffman_tables(jpeg_compress_struct& jpeg, const BaselineFrame& frame) {
+    const auto set = [](JHUFF_TBL& destination, const HuffmanTable& table) {
+        std::ranges::copy(table.counts, &destination.bits[1]);
+        std::ranges::copy(table.symbols, &destination.huffval[0]);
+    };
+    jpeg.optimize_coding = FALSE;
+    for (std::size_t index = 0; index < frame.components.size(); ++index) {
+        set(*jpeg.dc_huff_tbl_ptrs[jpeg.comp_info[index].dc_tbl_no], frame.components[index].dc);
+        set(*jpeg.ac_huff_tbl_ptrs[jpeg.comp_info[index].ac_tbl_no], frame.components[index].ac);
+    }
+}
+
 }  // namespace
+
+std::optional<BaselineFrame> baseline_frame_to_encode(const HostImage& image, const Storage& storage) {
+    JpegErrors errors;
+    JpegCodec<jpeg_compress_struct> jpeg{errors};
+    const bool is_valid = errors.attempt([&] {
+        jpeg_create_compress(&jpeg);
+        set_jpeg_parameters(jpeg, image, storage);
+    });
+    const bool is_sequential = is_valid && jpeg.scan_info == nullptr;
+    std::optional<BaselineFrame> frame = is_sequential ? baseline_frame_of(jpeg) : std::nullopt;
+    // libjpeg-turbo divides by larger steps with less precision.
+    const auto has_large_steps = [](const BaselineComponent& component) {
+        return std::ranges::max(component.quantization) > UINT8_MAX;
+    };
+    if (!frame || std::ranges::any_of(frame->components, has_large_steps)) {
+        return std::nullopt;
+    }
+    frame->optimizes_tables = jpeg.optimize_coding != FALSE;
+    return frame;
+}
 
 int estimate_jpeg_quality(const std::array<unsigned, DCTSIZE2>& quantization) {
     JpegErrors errors;
@@ -137,25 +170,35 @@ std::string encode_jpeg(const HostImage& image, const Storage& storage) {
     JpegErrors errors;
     JpegDestination destination;
     JpegCodec<jpeg_compress_struct> jpeg{errors};
-    std::vector<JSAMPROW> rows = jpeg_rows_of(image);
+    std::vector<JSAMPROW> rows = image.jpeg_scan ? std::vector<JSAMPROW>{} : jpeg_rows_of(image);
     const std::vector<MetadataBlock> segments = jpeg_segments_for(image.metadata, storage);
     const bool done = errors.attempt([&] {
         jpeg_create_compress(&jpeg);
         jpeg.dest = &destination;
         set_jpeg_parameters(jpeg, image, storage);
+        if (image.jpeg_scan) {
+            set_huffman_tables(jpeg, image.jpeg_scan->frame);
+        }
         jpeg_start_compress(&jpeg, TRUE);
         for (const auto& [marker, data] : segments) {
             jpeg_write_marker(&jpeg, static_cast<std::uint8_t>(marker[0]),
                               reinterpret_cast<const JOCTET*>(data.data()),
                               static_cast<unsigned>(data.size()));
         }
-        jpeg_write_scanlines(&jpeg, rows.data(), jpeg.image_height);
-        jpeg_finish_compress(&jpeg);
+        // Even without rows, this writes the headers of the frame and the scan.
+        jpeg_write_scanlines(&jpeg, rows.data(), static_cast<JDIMENSION>(rows.size()));
+        if (!image.jpeg_scan) {
+            jpeg_finish_compress(&jpeg);
+        }
     });
     if (!done) {
         throw Error{"the encoder refused the image (" + std::string{errors.message()} + ")"};
     }
-    return destination.take_file();
+    std::string file = destination.take_file();
+    if (image.jpeg_scan) {
+        append_last_scan(file, image.jpeg_scan->bits);
+    }
+    return file;
 }
 
 }  // namespace clkit::detail

@@ -3,8 +3,10 @@
 
 #include <clkit/core/error.hpp>
 
+#include "image/codec/baseline_jpeg.hpp"
 #include "image/codec/formats.hpp"
 
+#include <algorithm>
 #include <array>
 #include <csetjmp>
 #include <cstdio>
@@ -115,6 +117,43 @@ inline std::vector<JSAMPROW> jpeg_rows_of(const HostImage& image) {
         rows[row] = &image.samples<JSAMPLE>()[row * image.size.width * image.format.pixel_bytes()];
     }
     return rows;
+}
+
+inline HuffmanTable huffman_table_of(const JHUFF_TBL& source) {
+    HuffmanTable table;
+    std::copy_n(&source.bits[1], table.counts.size(), table.counts.begin());
+    std::ranges::copy(source.huffval, table.symbols.begin());
+    return table;
+}
+
+/// The frame of a compressor or a decompressor whose tables are all there, if kernels can code it.
+template <class State>
+std::optional<BaselineFrame> baseline_frame_of([[maybe_unused]] const State& jpeg) {
+#ifdef LIBJPEG_TURBO_VERSION
+    const bool is_gray = jpeg.jpeg_color_space == JCS_GRAYSCALE;
+    if ((!is_gray && jpeg.jpeg_color_space != JCS_YCbCr) || jpeg.arith_code != FALSE) {
+        return std::nullopt;
+    }
+    BaselineFrame frame{.size = {jpeg.image_width, jpeg.image_height},
+                        .restart_interval = jpeg.restart_interval};
+    for (const jpeg_component_info& part : std::span{jpeg.comp_info, is_gray ? 1U : 3U}) {
+        const int max_sampling = frame.components.empty() ? 2 : 1;
+        const auto& steps = jpeg.quant_tbl_ptrs[part.quant_tbl_no]->quantval;
+        if (std::max(part.h_samp_factor, part.v_samp_factor) > max_sampling || std::ranges::min(steps) == 0) {
+            return std::nullopt;
+        }
+        frame.components.push_back({std::to_array(steps),
+                                    huffman_table_of(*jpeg.dc_huff_tbl_ptrs[part.dc_tbl_no]),
+                                    huffman_table_of(*jpeg.ac_huff_tbl_ptrs[part.ac_tbl_no])});
+    }
+    if (!is_gray) {
+        frame.chroma = {jpeg.comp_info->h_samp_factor, jpeg.comp_info->v_samp_factor};
+    }
+    return frame;
+#else
+    // The kernels match libjpeg-turbo, and other versions of libjpeg resample chroma in other ways.
+    return std::nullopt;
+#endif
 }
 
 /// The lowest quality whose standard table for luma is as fine as this one.

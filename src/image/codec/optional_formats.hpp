@@ -3,6 +3,7 @@
 #pragma once
 
 #include "image/codec/decode_limits.hpp"
+#include "image/codec/formats.hpp"
 #include "image/codec/host_image.hpp"
 
 #include <filesystem>
@@ -14,6 +15,7 @@ namespace clkit::detail {
 struct DecodeRequest {
     DecodeLimits limits;  ///< The image has passed them, but the file may code more pixels than it shows.
     std::string_view exr_layer;
+    ScanOffer offer_jpeg_scan;
 };
 
 #ifdef CLKIT_HAS_EXR

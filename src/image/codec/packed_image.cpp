@@ -1,7 +1,11 @@
 #include "image/codec/packed_image.hpp"
 
+#include "image/codec/baseline_jpeg.hpp"
+#include "image/codec/device_choice.hpp"
 #include "image/codec/encode.hpp"
 #include "image/codec/exif.hpp"
+#include "image/codec/formats.hpp"
+#include "image/codec/needed_channels.hpp"
 #include "image/codec/xmp.hpp"
 #include "image/common/conversion.hpp"
 #include "image/common/provenance.hpp"
@@ -88,6 +92,24 @@ void drop_color_if_gray(HostImage& image) {
     image.format.order = has_alpha ? ChannelOrder::gray_alpha : ChannelOrder::gray;
 }
 
+/// Null if the host must encode the samples.
+std::shared_ptr<const EncodedScan> encoded_on_device(const BufferView<const std::byte>& samples,
+                                                     const HostImage& image, const Storage& storage) {
+    std::optional<BaselineFrame> frame = baseline_frame_to_encode(image, storage);
+    if (!frame) {
+        return nullptr;
+    }
+    try {
+        return std::make_shared<const EncodedScan>(encode_baseline_scan(samples, std::move(*frame)));
+    } catch (const Error& error) {
+        // A full device should not keep its results from being saved.
+        if (error.code() != CL_MEM_OBJECT_ALLOCATION_FAILURE) {
+            throw;
+        }
+        return nullptr;
+    }
+}
+
 }  // namespace
 
 PackedImage::PackedImage(const ImageBuffer& image, ImageFormat format, const SampleFormat& samples,
@@ -97,10 +119,22 @@ PackedImage::PackedImage(const ImageBuffer& image, ImageFormat format, const Sam
       may_become_gray_{may_become_gray(format, samples, options) && space_.gray},
       keeps_alpha_{keeps_alpha(samples, options)},
       same_space_{has_original_space(space_, samples, options) ? options.original : nullptr},
-      image_{HostImage::allocate({image.width(), image.height()},
-                                 space_.from_light ? light_format(samples) : samples)} {
+      image_{{image.width(), image.height()}, space_.from_light ? light_format(samples) : samples} {
     image_.metadata = std::move(metadata);
-    pack_samples(image, image_.format, space_.encoding, options.background).read(image_.samples<std::byte>());
+    BufferView<const std::byte> packed =
+        pack_samples(image, image_.format, space_.encoding, options.background);
+    if (!image_.format.is_float() && codes_on_device(image.context(), image_.size)) {
+        packed =
+            keep_needed_channels(packed, image_.format, {.alpha = !keeps_alpha_, .color = may_become_gray_});
+        has_needed_channels_ = true;
+        if (format == ImageFormat::jpeg) {
+            image_.jpeg_scan = encoded_on_device(packed, image_, storage_for(format, options));
+        }
+    }
+    if (!image_.jpeg_scan) {
+        image_.memory = HostImage::allocate(image_.size, image_.format).memory;
+        packed.read(image_.samples<std::byte>());
+    }
 }
 
 void PackedImage::finish() {
@@ -111,10 +145,10 @@ void PackedImage::finish() {
         converted.metadata = std::move(image_.metadata);
         image_ = std::move(converted);
     }
-    if (!keeps_alpha_) {
+    if (!has_needed_channels_ && !keeps_alpha_) {
         drop_opaque_alpha(image_);
     }
-    if (may_become_gray_) {
+    if (!has_needed_channels_ && may_become_gray_) {
         switch (samples_.sample_bytes()) {
             case 1: drop_color_if_gray<std::uint8_t>(image_); break;
             case 2: drop_color_if_gray<std::uint16_t>(image_); break;

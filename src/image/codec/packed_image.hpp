@@ -11,11 +11,12 @@ namespace clkit::detail {
 
 class PackedImage {
 public:
-    /// Converts on the device, and waits. Of `metadata`, the colour declaration is replaced.
+    /// Converts on the device, encodes a JPEG scan there if that is faster, and waits. Of `metadata`, the
+    /// colour declaration is replaced.
     PackedImage(const ImageBuffer& image, ImageFormat format, const SampleFormat& samples, Metadata metadata,
                 const SaveOptions& options);
 
-    /// Does the host's share, which reads every pixel. Call it once, before host_image().
+    /// Does the host's share, which may read every pixel. Call it once, before host_image().
     void finish();
 
     [[nodiscard]] const HostImage& host_image() const { return image_; }
@@ -25,6 +26,8 @@ private:
     SampleFormat samples_;
     bool may_become_gray_;
     bool keeps_alpha_;
+    /// Whether the device has already left the others out.
+    bool has_needed_channels_ = false;
     /// In place, the file whose declaration stays as it is while the channels do.
     std::shared_ptr<const Provenance> same_space_;
     HostImage image_;

@@ -1,4 +1,4 @@
-// Saving: the device converts, and the host encodes.
+// Saving: the device converts, and the host or the device encodes.
 #include <clkit/image/pending_save.hpp>
 
 #include <clkit/image/decoded_image.hpp>

@@ -42,7 +42,12 @@ std::string jpeg_by_libjpeg(const Picture& source, const JpegCoding& coding) {
     for (int component = 0; component < jpeg.num_components; ++component) {
         jpeg.comp_info[component].h_samp_factor = component == 0 ? coding.luma_across : 1;
         jpeg.comp_info[component].v_samp_factor = component == 0 ? coding.luma_down : 1;
+        if (coding.shares_tables) {
+            jpeg.comp_info[component].dc_tbl_no = jpeg.comp_info[component].ac_tbl_no = 0;
+        }
     }
+    jpeg.restart_interval = coding.restart_interval;
+    jpeg.optimize_coding = coding.optimized ? TRUE : FALSE;
     jpeg.arith_code = coding.arithmetic ? TRUE : FALSE;
     if (coding.progressive) {
         jpeg_simple_progression(&jpeg);

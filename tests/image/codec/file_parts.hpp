@@ -62,6 +62,10 @@ struct JpegCoding {
     bool progressive = false;
     bool arithmetic = false;
     enum { ycbcr, gray, cmyk, ycck } space = ycbcr;
+    unsigned restart_interval = 0;
+    bool optimized = false;
+    /// Whether chroma takes the Huffman tables of luma.
+    bool shares_tables = false;
 };
 
 /// For CMYK, the picture's four channels are the samples.

@@ -1,0 +1,17 @@
+// Whether the device or the host does a codec's work on every pixel. The results are the same.
+#pragma once
+
+#include <clkit/core/context.hpp>
+
+#include "core/runtime/context_capabilities.hpp"
+#include "image/codec/host_image.hpp"
+
+namespace clkit::detail {
+
+inline bool codes_on_device(const Context& context, ImageSize size) {
+    // The host has done with fewer in the time that the launches and the waits take.
+    constexpr std::size_t min_pixels = std::size_t{1} << 20;
+    return !capabilities(context).runs_on_host_cores && size.width * size.height >= min_pixels;
+}
+
+}  // namespace clkit::detail
