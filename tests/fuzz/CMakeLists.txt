@@ -1,9 +1,9 @@
 # libFuzzer targets, as <build>/fuzz_<name>. Without CLKIT_FUZZ they are not built, but they keep their compile
 # commands, so clang-tidy still compiles and checks them.
-foreach(name archive build_log images includes steps tuning)
+foreach(name archive build_log images includes jpeg_scans steps tuning)
     add_executable(fuzz_${name} ${name}_fuzz.cpp)
     set_target_properties(fuzz_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-    target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
     target_link_libraries(fuzz_${name} PRIVATE clkit_commands)
     clkit_enable_warnings(fuzz_${name})
     if(CLKIT_FUZZ)
