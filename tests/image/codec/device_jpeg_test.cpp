@@ -188,7 +188,11 @@ TEST_CASE("the kernels encode the bytes that libjpeg does") {
     // Rare symbols among so many need codes of more than 16 bits, until those are shortened.
     const HostImage large = clkit::detail::decode_jpeg(jpeg_by_libjpeg(grainy(900, 700), {.quality = 95}));
     const Storage& storage = large.metadata.storage;
-    CHECK((encode_jpeg_with(profiled_context(), large, storage) == encode_jpeg(large, storage)));
+    const std::string optimized = encode_jpeg(large, storage);
+    CHECK((encode_jpeg_with(profiled_context(), large, storage) == optimized));
+    constexpr std::size_t longest_codes_offset = 20;
+    const std::size_t luma_ac_table = optimized.find("\xFF\xC4", optimized.find("\xFF\xC4") + 1);
+    CHECK(static_cast<std::uint8_t>(optimized[luma_ac_table + longest_codes_offset]) > 2);
 
     for (const JpegCoding& coding : {JpegCoding{.progressive = true}, JpegCoding{.arithmetic = true}}) {
         const HostImage image = clkit::detail::decode_jpeg(jpeg_by_libjpeg(grainy(16, 16), coding));

@@ -128,7 +128,9 @@ CLKIT_INLINE uint exit_state(const Decoder* decoder, const Subsequence* subseque
 CLKIT_INLINE uint look_up(const Source* source, const Decoder* decoder, uint window) {
     const uint component = max(decoder->phase + 1, source->luma_blocks) - source->luma_blocks;
     const uint table = 2 * component + min(decoder->coefficient, 1u);
-    const uint symbol = source->short_codes[table * LOOKUP_SIZE + (window >> (WORD_BITS - LOOKUP_BITS))];
+    // As one index, this would become a funnel shift, which Oclgrind lacks.
+    local const ushort* short_codes = source->short_codes + table * LOOKUP_SIZE;
+    const uint symbol = short_codes[window >> (WORD_BITS - LOOKUP_BITS)];
     if (symbol != 0) {
         return symbol;
     }
@@ -254,13 +256,13 @@ TILE_KERNEL void decode_coefficients(global const uint* words, global const Inte
     while (decoder.reader.position < subsequence.end && decoder.block < end_block) {
         const uint window = peek(&decoder.reader);
         const uint symbol = look_up(&source, &decoder, window);
-        is_amiss |= symbol_advance(symbol) == INVALID_ADVANCE;
-        if (value_bits(symbol) != 0) {
-            const uint coefficient = decoder.coefficient + symbol_advance(symbol) - 1;
-            is_amiss |= coefficient >= BLOCK_AREA;
-            coefficients[(size_t)decoder.block * BLOCK_AREA +
-                         tables->natural_order[coefficient % BLOCK_AREA]] =
+        const uint coefficient = decoder.coefficient + symbol_advance(symbol) - 1;
+        const bool has_value = value_bits(symbol) != 0;
+        if (has_value && coefficient < BLOCK_AREA) {
+            coefficients[(size_t)decoder.block * BLOCK_AREA + tables->natural_order[coefficient]] =
                 (short)symbol_value(symbol, window);
+        } else {
+            is_amiss |= has_value || symbol_advance(symbol) == INVALID_ADVANCE;
         }
         consume(&source, &decoder, symbol);
     }
