@@ -18,41 +18,37 @@ constexpr char restart_marker_after(std::size_t interval) {
 
 }  // namespace
 
-std::optional<UnstuffedScan> unstuff_scan(std::string_view coded, std::size_t intervals,
-                                          std::size_t padding) {
-    // NOLINTNEXTLINE(modernize-make-unique): that would write every byte.
-    UnstuffedScan scan{std::unique_ptr<std::byte[]>{new std::byte[coded.size() + padding]}};
-    std::size_t size = 0;
-    while (true) {
-        // Further prefixes may fill the space before a marker.
-        const std::size_t prefix = coded.find(marker_prefix);
-        const std::size_t code = coded.find_first_not_of(marker_prefix, prefix);
-        if (code == std::string_view::npos) {
-            return std::nullopt;
-        }
-        const char marker = coded[code];
-        const bool is_data = marker == stuffed_zero && code == prefix + 1;
-        const std::size_t length = is_data ? code : prefix;
-        std::memcpy(&scan.bytes[size], coded.data(), length);
-        size += length;
-        coded.remove_prefix(code + 1);
-        if (is_data) {
-            continue;
-        }
-
-        const std::size_t interval = scan.interval_ends.size();
-        const bool is_last = interval + 1 == intervals;
-        const bool is_empty = size == (interval > 0 ? scan.interval_ends.back() : 0);
-        if (is_empty || marker != (is_last ? end_of_image : restart_marker_after(interval))) {
-            return std::nullopt;
-        }
-        scan.interval_ends.push_back(size);
-        if (is_last) {
-            std::fill_n(&scan.bytes[size], padding, std::byte{});
-            scan.rest = coded;
-            return scan;
+std::size_t ScanUnstuffer::read(std::span<std::byte> piece) {
+    std::size_t filled = 0;
+    while (filled < piece.size() && !coded_.empty() && !is_complete()) {
+        const std::string_view fitting = coded_.substr(0, piece.size() - filled);
+        const std::size_t plain = std::min(fitting.find(marker_prefix), fitting.size());
+        const bool has_prefix = plain < fitting.size();
+        const bool is_stuffed = has_prefix && coded_.substr(plain + 1).starts_with(stuffed_zero);
+        const std::size_t length = plain + (is_stuffed ? 1 : 0);
+        std::memcpy(&piece[filled], coded_.data(), length);
+        filled += length;
+        bytes_read_ += length;
+        coded_.remove_prefix(length + (is_stuffed ? 1 : 0));
+        if (has_prefix && !is_stuffed && !end_interval()) {
+            coded_ = {};
         }
     }
+    return filled;
+}
+
+bool ScanUnstuffer::end_interval() {
+    // Further prefixes may fill the space before a marker.
+    const std::size_t code = coded_.find_first_not_of(marker_prefix);
+    const std::size_t interval = interval_ends_.size();
+    const char expected = interval + 1 == intervals_ ? end_of_image : restart_marker_after(interval);
+    const bool is_empty = bytes_read_ == (interval > 0 ? interval_ends_.back() : 0);
+    if (code == std::string_view::npos || coded_[code] != expected || is_empty) {
+        return false;
+    }
+    interval_ends_.push_back(bytes_read_);
+    coded_.remove_prefix(code + 1);
+    return true;
 }
 
 void append_last_scan(std::string& file, std::string_view bits) {

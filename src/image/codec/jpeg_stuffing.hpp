@@ -2,27 +2,40 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
-#include <memory>
-#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace clkit::detail {
 
-/// A scan without its stuffing and its restart markers.
-struct UnstuffedScan {
-    std::unique_ptr<std::byte[]> bytes;
-    /// Where each restart interval ends. None is empty.
-    std::vector<std::size_t> interval_ends;
-    /// What follows the marker that ends the image.
-    std::string_view rest;
-};
+/// Reads a scan without its stuffing and its restart markers.
+class ScanUnstuffer {
+public:
+    /// The scan starts `coded`, and should have so many restart intervals.
+    ScanUnstuffer(std::string_view coded, std::size_t intervals) : coded_{coded}, intervals_{intervals} {}
 
-/// The scan that starts `coded`, and then `padding` zeros. There is none unless it has `intervals` restart
-/// intervals with their markers in sequence, and the end of the image follows them.
-std::optional<UnstuffedScan> unstuff_scan(std::string_view coded, std::size_t intervals, std::size_t padding);
+    /// Returns how much of `piece` it has filled, which is all unless the scan has ended or is irregular.
+    std::size_t read(std::span<std::byte> piece);
+
+    /// Whether all intervals have been read, none was empty, their markers were in sequence, and the end of
+    /// the image followed them.
+    [[nodiscard]] bool is_complete() const { return interval_ends_.size() == intervals_; }
+
+    [[nodiscard]] const std::vector<std::size_t>& interval_ends() const { return interval_ends_; }
+
+    /// Once the scan is complete, what follows the marker that ends the image.
+    [[nodiscard]] std::string_view rest() const { return coded_; }
+
+private:
+    /// Returns whether the marker that starts `coded_` is the one to end the current interval, and takes it.
+    bool end_interval();
+
+    std::string_view coded_;
+    std::size_t intervals_;
+    std::size_t bytes_read_ = 0;
+    std::vector<std::size_t> interval_ends_;
+};
 
 /// Appends a scan with its stuffing, and the marker that ends the image.
 void append_last_scan(std::string& file, std::string_view bits);

@@ -4,6 +4,7 @@
 
 #include "image/codec/both_jpeg_codecs.hpp"
 #include "image/codec/file_parts.hpp"
+#include "image/codec/jpeg_stuffing.hpp"
 #include "image/codec/needed_channels.hpp"
 
 #include <cstdlib>
@@ -64,6 +65,31 @@ bool has_launched(std::string_view kernel) {
 
 std::string as_text(const std::vector<std::byte>& contents) {
     return {reinterpret_cast<const char*>(contents.data()), contents.size()};
+}
+
+TEST_CASE("a scan is unstuffed in pieces of any size") {
+    const std::string coded =
+        bytes({1, 0xFF, 0, 0xFF, 0, 2, 0xFF, 0xFF, 0xD0, 0xFF, 0, 0xFF, 0xD1, 0, 0xFF, 0xD9, 7});
+    for (std::size_t size = 1; size < 9; ++size) {
+        clkit::detail::ScanUnstuffer scan{coded, 3};
+        std::string unstuffed;
+        for (std::vector<std::byte> piece(size); piece.size() == size; unstuffed += as_text(piece)) {
+            piece.resize(scan.read(piece));
+        }
+        CHECK(unstuffed == bytes({1, 0xFF, 0xFF, 2, 0xFF, 0}));
+        CHECK(scan.is_complete());
+        CHECK(scan.interval_ends() == std::vector<std::size_t>{4, 5, 6});
+        CHECK(scan.rest() == "\7");
+    }
+    // A wrong marker, an early end, an empty interval, a filled stuffing, and two cuts.
+    for (const std::string& irregular :
+         {bytes({1, 0xFF, 0xD1, 2, 0xFF, 0xD9}), bytes({1, 0xFF, 0xD9}), bytes({1, 0xFF, 0xD0, 0xFF, 0xD9}),
+          bytes({0xFF, 0xFF, 0, 0xFF, 0xD0, 2, 0xFF, 0xD9}), bytes({1, 0xFF, 0xD0, 2, 0xFF}), bytes({1})}) {
+        clkit::detail::ScanUnstuffer scan{irregular, 2};
+        std::array<std::byte, 16> piece{};
+        CHECK(scan.read(piece) < piece.size());
+        CHECK(!scan.is_complete());
+    }
 }
 
 TEST_CASE("the kernels decode every sampling and size as libjpeg does") {
@@ -207,8 +233,8 @@ TEST_CASE("a large JPEG loads and saves by the kernels, with the host's results"
     const std::string exif = std::string{"Exif\0\0MM\0*", 10} + big_endian(4, {8}) +
                              big_endian(2, {1, 0x112, 3}) + big_endian(4, {1}) + big_endian(2, {6, 0}) +
                              big_endian(4, {0});
-    const std::string file =
-        with_segments(jpeg_by_libjpeg(grainy(1203, 873), {.luma_across = 2}), jpeg_segment(0xE1, exif));
+    const std::string file = with_segments(
+        jpeg_by_libjpeg(grainy(1203, 873), {.quality = 99, .luma_across = 2}), jpeg_segment(0xE1, exif));
     const auto contents = std::as_bytes(std::span{file});
     const auto by_host = clkit::DecodedImage::from_memory(contents, {.raw = true});
     const std::vector<clkit::Pixel> expected = by_host.upload(device).read();
@@ -239,7 +265,8 @@ TEST_CASE("a large JPEG loads and saves by the kernels, with the host's results"
     const std::string in_place =
         as_text(clkit::save_image_to_memory(image, clkit::ImageFormat::jpeg, by_device.in_place_options()));
     CHECK(has_launched("tally_symbols"));
-    const std::string optimized = jpeg_by_libjpeg(upright, {.luma_across = 2, .optimized = true});
+    const std::string optimized =
+        jpeg_by_libjpeg(upright, {.quality = 99, .luma_across = 2, .optimized = true});
     CHECK(in_place.ends_with(optimized.substr(optimized.find("\xFF\xDB"))));
     CHECK(in_place.find("Exif") != std::string::npos);
 }

@@ -24,7 +24,9 @@ constexpr std::size_t max_unsynchronized_bytes = std::size_t{1} << 19;
 /// Positions count bits in a cl_uint.
 constexpr std::size_t max_scan_bytes = std::size_t{1} << 28;
 /// The last symbol may reach into another word, and the reader holds two more.
-constexpr std::size_t scan_padding_bytes = 5 * sizeof(cl_uint);
+constexpr std::size_t scan_padding_bytes = 4 * sizeof(cl_uint);
+/// Two such pieces stay in the cache, where a copy of the whole scan would fault in new pages.
+constexpr std::size_t max_piece_bytes = std::size_t{1} << 19;
 
 constexpr std::size_t decoding_table_count = 2 * max_baseline_components;
 
@@ -72,10 +74,35 @@ cl_uint table_period(const BaselineFrame& frame, const JpegLayout& layout) {
     return std::ranges::all_of(frame.components, is_like_luma) ? 1 : layout.blocks_per_mcu;
 }
 
+/// Unstuffs one piece of a scan of at most `max_bytes` while the one before it is on its way to the device.
+BufferView<const cl_uint> upload_scan(const Context& context, ScanUnstuffer& scan, std::size_t max_bytes) {
+    const auto on_device =
+        scratch<std::byte>(context, round_up(max_bytes + scan_padding_bytes, sizeof(cl_uint)));
+    const std::size_t piece_bytes = std::min(max_bytes, max_piece_bytes);
+    std::array<std::vector<std::byte>, 2> pieces;
+    std::array<Transfer, 2> transfers;
+    bool has_more = true;
+    for (std::size_t index = 0; has_more; ++index) {
+        transfers[index % 2].wait();
+        std::vector<std::byte>& piece = pieces[index % 2];
+        piece.reserve(piece_bytes + scan_padding_bytes);
+        piece.resize(piece_bytes);
+        piece.resize(scan.read(piece));
+        has_more = piece.size() == piece_bytes;
+        piece.resize(piece.size() + (has_more ? 0 : scan_padding_bytes));
+        transfers[index % 2] = on_device.slice(index * piece_bytes, piece.size()).write_async(piece);
+        context.flush();
+    }
+    for (const Transfer& transfer : transfers) {
+        transfer.wait();
+    }
+    return on_device.as<cl_uint>();
+}
+
 /// With one more, which marks the end.
-std::vector<RestartInterval> restart_intervals(const UnstuffedScan& scan) {
+std::vector<RestartInterval> restart_intervals(const ScanUnstuffer& scan) {
     std::vector<RestartInterval> intervals{{0, 0}};
-    for (const std::size_t end : scan.interval_ends) {
+    for (const std::size_t end : scan.interval_ends()) {
         const auto [first_byte, first_subsequence] = intervals.back();
         const std::size_t subsequences = divide_rounding_up(end - first_byte, subsequence_bytes);
         intervals.push_back(
@@ -108,17 +135,14 @@ struct HostTables {
 
 class ScanDecoder {
 public:
-    ScanDecoder(const Context& context, const BaselineFrame& frame, const UnstuffedScan& scan,
+    ScanDecoder(const Context& context, const BaselineFrame& frame, const BufferView<const cl_uint>& words,
                 const std::vector<RestartInterval>& intervals, const HostTables& tables)
         : context_{context},
           program_{decoding_program(context)},
           layout_{frame},
           shape_{static_cast<cl_uint>(intervals.size() - 1), intervals.back().first_subsequence,
                  table_period(frame, layout_)},
-          words_{written_to_scratch<std::byte>(
-                     context, {scan.bytes.get(), (scan.interval_ends.back() + scan_padding_bytes) /
-                                                     sizeof(cl_uint) * sizeof(cl_uint)})
-                     .as<cl_uint>()},
+          words_{words},
           intervals_{written_to_scratch<RestartInterval>(context, intervals)},
           tables_{written_to_scratch<JpegDecodingTables>(context, {&tables.fixed, 1})},
           long_codes_{written_to_scratch<cl_ushort>(context, tables.long_codes)},
@@ -217,14 +241,14 @@ std::optional<DecodedScan> decode_baseline_scan(const Context& context, const Ba
     if (!can_decode(context.device(), coded.size()) || !is_plausible(layout, coded.size())) {
         return std::nullopt;
     }
-    const std::optional<UnstuffedScan> scan =
-        unstuff_scan(coded, divide_rounding_up(layout.mcus, layout.mcus_per_interval), scan_padding_bytes);
-    if (!scan) {
+    ScanUnstuffer scan{coded, divide_rounding_up(layout.mcus, layout.mcus_per_interval)};
+    const BufferView<const cl_uint> words = upload_scan(context, scan, coded.size());
+    if (!scan.is_complete()) {
         return std::nullopt;
     }
     const auto samples =
-        ScanDecoder{context, frame, *scan, restart_intervals(*scan), HostTables{frame}}.decode();
-    return samples ? std::optional{DecodedScan{*samples, scan->rest}} : std::nullopt;
+        ScanDecoder{context, frame, words, restart_intervals(scan), HostTables{frame}}.decode();
+    return samples ? std::optional{DecodedScan{*samples, scan.rest()}} : std::nullopt;
 }
 
 }  // namespace clkit::detail

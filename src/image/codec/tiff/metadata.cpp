@@ -187,7 +187,7 @@ Metadata read_tiff_metadata(const TiffFile& file, const TiffLayout& layout, Firs
 
 TiffDirectory tiff_metadata_tags(const Metadata& metadata, const TiffDetails* old, bool is_big_endian) {
     TiffDirectory tags;
-    if (constexpr std::size_t header_bytes = 8; metadata.exif.size() > header_bytes) {
+    if (constexpr std::size_t tiff_header_bytes = 8; metadata.exif.size() > tiff_header_bytes) {
         tags = read_first_directory(metadata.exif).directory;
         std::erase_if(tags.fields, [](const auto& entry) { return is_structural(entry.first); });
         if (metadata.exif.starts_with("MM") != is_big_endian) {
