@@ -6,6 +6,7 @@
 #include "image/codec/file_parts.hpp"
 #include "image/codec/jpeg_stuffing.hpp"
 #include "image/codec/needed_channels.hpp"
+#include "image/profile/profiles.hpp"
 
 #include <cstdlib>
 #include <limits>
@@ -269,6 +270,33 @@ TEST_CASE("a large JPEG loads and saves by the kernels, with the host's results"
         jpeg_by_libjpeg(upright, {.quality = 99, .luma_across = 2, .optimized = true});
     CHECK(in_place.ends_with(optimized.substr(optimized.find("\xFF\xDB"))));
     CHECK(in_place.find("Exif") != std::string::npos);
+}
+
+TEST_CASE("the host applies a profile with tables to samples that the kernels decoded") {
+    if (!runs_sweep()) {
+        return;
+    }
+    std::ignore = profiled_context().take_profile();
+    const std::string profile = profile_with_tables(rgb_profile(p3_gamut, srgb_curve()), false);
+    constexpr std::size_t part_bytes = 60'000;
+    const auto parts = static_cast<int>((profile.size() + part_bytes - 1) / part_bytes);
+    std::string segments;
+    for (int part = 0; part < parts; ++part) {
+        segments += jpeg_segment(0xE2, "ICC_PROFILE" + bytes({0, part + 1, parts}) +
+                                           profile.substr(part * part_bytes, part_bytes));
+    }
+    const std::string plain = jpeg_by_libjpeg(waves(1024, 1024));
+    const std::string file = with_segments(plain, segments);
+    const auto pixels_by_host = [](const std::string& contents) {
+        return clkit::DecodedImage::from_memory(std::as_bytes(std::span{contents}))
+            .upload(profiled_context())
+            .read();
+    };
+    const std::vector<clkit::Pixel> expected = pixels_by_host(file);
+    CHECK((expected != pixels_by_host(plain)));
+    CHECK(!has_launched("inverse_dct"));
+    CHECK((clkit::load_image_from_memory(profiled_context(), file).read() == expected));
+    CHECK(has_launched("inverse_dct"));
 }
 
 TEST_CASE_TEMPLATE("the kernels keep colour and alpha for a single pixel", Sample, std::uint8_t,
