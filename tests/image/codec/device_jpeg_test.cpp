@@ -59,9 +59,15 @@ std::size_t start_of_scan(const std::string& file) {
     return marker + 2 + file[marker + 3];
 }
 
-bool has_launched(std::string_view kernel) {
+/// Since the last call.
+std::size_t launches_of(std::string_view kernel) {
     const std::vector<clkit::KernelProfile> profile = profiled_context().take_profile();
-    return std::ranges::find(profile, kernel, &clkit::KernelProfile::name) != profile.end();
+    const auto found = std::ranges::find(profile, kernel, &clkit::KernelProfile::name);
+    return found != profile.end() ? found->launches : 0;
+}
+
+bool has_launched(std::string_view kernel) {
+    return launches_of(kernel) > 0;
 }
 
 std::string as_text(const std::vector<std::byte>& contents) {
@@ -119,10 +125,33 @@ TEST_CASE("the kernels decode long scans of any quality and with any tables") {
         CHECK(check_decoders_agree(jpeg_by_libjpeg(mild, {.quality = quality, .shares_tables = true})));
     }
     CHECK(check_decoders_agree(jpeg_by_libjpeg(mild, {.quality = 100})));
-    // Every MCU has the same few bits, so a decoder that starts out of step may stay so.
-    const Picture flat{1000, 700, std::vector(700'000, Colour{0.5, 0.5, 0.5, 1})};
-    CHECK(check_decoders_agree(jpeg_by_libjpeg(flat)));
-    CHECK(check_decoders_agree(jpeg_by_libjpeg(flat, {.optimized = true})));
+}
+
+TEST_CASE("the kernels decode scans that repeat, where a decoder that is out of step stays so") {
+    const std::string tile = jpeg_by_libjpeg({32, 8, std::vector(256, Colour{0.5, 0.5, 0.5, 1})});
+    const std::size_t scan = start_of_scan(tile);
+    const auto repeated = [&](const std::string& four_mcus, int side) {
+        constexpr std::size_t height_offset = 5;
+        std::string file = tile.substr(0, scan);
+        file.replace(file.find("\xFF\xC0") + height_offset, 4, big_endian(2, {side, side}));
+        for (int count = 0; count < side / 32 * side / 8; ++count) {
+            file += four_mcus;
+        }
+        std::ignore = profiled_context().take_profile();
+        return file + "\xFF\xD9";
+    };
+    // The flat tile's bits fill whole bytes. Guesses find the start of its MCUs.
+    CHECK(check_decoders_agree(repeated(tile.substr(scan, tile.size() - 2 - scan), 1440)));
+    CHECK(launches_of("synchronize") == 2);
+
+    // Zeros make MCUs of 199 bits, and nothing shows where those start.
+    const std::string zeros(100, '\0');
+    CHECK(check_decoders_agree(repeated(zeros, 448)));
+    CHECK(launches_of("synchronize") > 2);
+    if (runs_sweep()) {
+        CHECK(!check_decoders_agree(repeated(zeros, 1280)));
+        CHECK(!has_launched("decode_coefficients"));
+    }
 }
 
 TEST_CASE("the kernels take the oddities that libjpeg passes over") {

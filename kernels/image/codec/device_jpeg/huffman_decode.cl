@@ -57,7 +57,9 @@ typedef struct {
 typedef struct {
     uint intervals;
     uint subsequences;
-    uint table_period;  // The blocks after which the choice of tables repeats.
+    uint table_period;   // The blocks after which the choice of tables repeats.
+    uint flat_mcu_bits;  // Of an MCU that only repeats the DC values before it. Less than a subsequence.
+    uint flat_window;    // The first 32 bits of a run of those.
 } ScanShape;
 
 typedef struct {
@@ -120,11 +122,6 @@ CLKIT_INLINE Decoder enter(const Source* source, const Subsequence* subsequence,
     return decoder;
 }
 
-CLKIT_INLINE uint exit_state(const Decoder* decoder, const Subsequence* subsequence) {
-    return as_uint(convert_uchar4(
-        (uint4)(decoder->reader.position - subsequence->end, decoder->coefficient, decoder->phase, 0)));
-}
-
 CLKIT_INLINE uint look_up(const Source* source, const Decoder* decoder, uint window) {
     const uint component = max(decoder->phase + 1, source->luma_blocks) - source->luma_blocks;
     const uint table = 2 * component + min(decoder->coefficient, 1u);
@@ -148,6 +145,26 @@ CLKIT_INLINE void consume(const Source* source, Decoder* decoder, uint symbol) {
     }
 }
 
+/// Decodes the symbols that start before the bit `end`, and returns the state there.
+CLKIT_INLINE uint pass_symbols(const Source* source, Decoder* decoder, uint end) {
+    while (decoder->reader.position < end) {
+        consume(source, decoder, look_up(source, decoder, peek(&decoder->reader)));
+    }
+    return as_uint(
+        convert_uchar4((uint4)(decoder->reader.position - end, decoder->coefficient, decoder->phase, 0)));
+}
+
+/// For a subsequence that follows another. Any guess will do, except in a flat area such as a white sky. That
+/// repeats the same few bits, and a decoder that is out of step stays so. Those bits show where an MCU
+/// starts.
+CLKIT_INLINE uint guess_entry(const Source* source, const ScanShape* shape, const Subsequence* subsequence) {
+    Decoder decoder = {reader_at(source->words, subsequence->begin - shape->flat_mcu_bits), 0, 0, 0};
+    while (decoder.reader.position < subsequence->begin && peek(&decoder.reader) != shape->flat_window) {
+        skip(&decoder.reader, source->words, 1);
+    }
+    return pass_symbols(source, &decoder, subsequence->begin);
+}
+
 /// A barrier must follow.
 CLKIT_INLINE void load_short_codes(global const DecodingTables* tables, const Layout* layout,
                                    local ushort* short_codes) {
@@ -162,6 +179,15 @@ typedef struct {
     uint exit;
 } States;
 
+/// After so many rounds, the stream is one in which wrong states do not die out. Only the first work-item
+/// that is unsettled then decodes, so the work does not grow with the square of the group's size.
+#define PARALLEL_ROUNDS (8192 / SUBSEQUENCE_BYTES)
+
+/// Asks for a round. The largest request is for the latest round, and from its first work-item.
+CLKIT_INLINE uint request_for(uint round) {
+    return round * GROUP_SIZE + (GROUP_SIZE - 1 - item_id());
+}
+
 /// Settles the states within each group, and counts the blocks that end in each subsequence. Groups hand
 /// their last exit on to the next pass. A pass that changes none of those has settled all states. One that
 /// does writes its number to `last_unsettled_pass`.
@@ -172,10 +198,10 @@ TILE_KERNEL void synchronize(global const uint* words, global const Interval* in
                              global uint* last_unsettled_pass) {
     local ushort short_codes[TABLES * LOOKUP_SIZE];
     local uint exits[GROUP_SIZE];
-    local uint rounds_needed;
+    local uint largest_request;
     load_short_codes(tables, &layout, short_codes);
     if (item_id() == 0) {
-        rounds_needed = 1;
+        largest_request = request_for(0);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -188,19 +214,19 @@ TILE_KERNEL void synchronize(global const uint* words, global const Interval* in
 
     States own = {exists ? NO_STATE : START_STATE, START_STATE};
     uint entry = START_STATE;
-    if (pass > 0 && exists) {
+    if (pass == 0 && has_predecessor) {
+        entry = guess_entry(&source, &shape, &subsequence);
+    } else if (pass > 0 && exists) {
         own = states[index];
         entry = item_id() == 0 && has_predecessor ? handed_in[group - 1] : own.entry;
     }
     // Each round settles at least one more work-item.
-    for (uint round = 0; round < GROUP_SIZE && round < rounds_needed; ++round) {
-        if (entry != own.entry) {
+    for (uint round = 0; round < GROUP_SIZE && round <= largest_request / GROUP_SIZE; ++round) {
+        if (entry != own.entry && (round < PARALLEL_ROUNDS || largest_request == request_for(round))) {
             Decoder decoder = enter(&source, &subsequence, entry, 0);
-            while (decoder.reader.position < subsequence.end) {
-                consume(&source, &decoder, look_up(&source, &decoder, peek(&decoder.reader)));
-            }
+            const uint exit = pass_symbols(&source, &decoder, subsequence.end);
             own.entry = entry;
-            own.exit = subsequence.ends_interval ? START_STATE : exit_state(&decoder, &subsequence);
+            own.exit = subsequence.ends_interval ? START_STATE : exit;
             block_counts[index] = decoder.block;
         }
         exits[item_id()] = own.exit;
@@ -209,7 +235,7 @@ TILE_KERNEL void synchronize(global const uint* words, global const Interval* in
             entry = exits[item_id() - 1];
         }
         if (entry != own.entry) {
-            atomic_max(&rounds_needed, round + 2);
+            atomic_max(&largest_request, request_for(round + 1));
         }
         barrier(CLK_LOCAL_MEM_FENCE);
     }

@@ -46,7 +46,7 @@ struct RestartInterval {
 };
 
 struct ScanShape {
-    cl_uint intervals, subsequences, table_period;
+    cl_uint intervals, subsequences, table_period, flat_mcu_bits, flat_window;
 };
 
 struct SubsequenceStates {
@@ -111,6 +111,35 @@ std::vector<RestartInterval> restart_intervals(const ScanUnstuffer& scan) {
     return intervals;
 }
 
+/// The bits of an MCU whose blocks have only the symbol 0: no difference in DC, and then their end.
+std::vector<bool> flat_mcu(const BaselineFrame& frame, const JpegLayout& layout) {
+    const std::size_t luma_blocks = layout.blocks_per_mcu - (layout.components - 1);
+    std::vector<bool> bits;
+    for (std::size_t block = 0; block < layout.blocks_per_mcu; ++block) {
+        const BaselineComponent& component =
+            frame.components[block < luma_blocks ? 0 : block - luma_blocks + 1];
+        for (const JpegCode code : {codes_of(component.dc).front(), codes_of(component.ac).front()}) {
+            for (unsigned bit = code.length; bit-- > 0;) {
+                bits.push_back((code.bits >> bit & 1) != 0);
+            }
+        }
+    }
+    return bits;
+}
+
+ScanShape scan_shape(const BaselineFrame& frame, const JpegLayout& layout,
+                     const std::vector<RestartInterval>& intervals) {
+    constexpr std::size_t max_mcu_blocks = 6;
+    static_assert(2 * max_huffman_code_bits * max_mcu_blocks < std::size_t{subsequence_bytes} * CHAR_BIT);
+    const std::vector<bool> flat = flat_mcu(frame, layout);
+    cl_uint flat_window = 0;
+    for (std::size_t bit = 0; bit < sizeof flat_window * CHAR_BIT && !flat.empty(); ++bit) {
+        flat_window = flat_window << 1 | (flat[bit % flat.size()] ? 1 : 0);
+    }
+    return {static_cast<cl_uint>(intervals.size() - 1), intervals.back().first_subsequence,
+            table_period(frame, layout), static_cast<cl_uint>(flat.size()), flat_window};
+}
+
 struct HostTables {
     JpegDecodingTables fixed{.natural_order = jpeg_natural_order};
     std::vector<cl_ushort> long_codes;
@@ -140,8 +169,7 @@ public:
         : context_{context},
           program_{decoding_program(context)},
           layout_{frame},
-          shape_{static_cast<cl_uint>(intervals.size() - 1), intervals.back().first_subsequence,
-                 table_period(frame, layout_)},
+          shape_{scan_shape(frame, layout_, intervals)},
           words_{words},
           intervals_{written_to_scratch<RestartInterval>(context, intervals)},
           tables_{written_to_scratch<JpegDecodingTables>(context, {&tables.fixed, 1})},
