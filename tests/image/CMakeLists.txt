@@ -8,6 +8,7 @@ pkg_check_modules(clkit_test_libexif REQUIRED IMPORTED_TARGET libexif)
 
 clkit_add_test(image_files
     common/host_pixels_test.cpp
+    codec/device_jpeg_test.cpp
     codec/file_parts.cpp
     codec/halves_test.cpp
     codec/jpeg_test.cpp
@@ -15,6 +16,7 @@ clkit_add_test(image_files
     codec/metadata_test.cpp
     codec/own_stb_test.cpp
     codec/picture.cpp
+    codec/png_strips_test.cpp
     codec/public_files_test.cpp
     codec/reference_decoders.cpp
     codec/save_test.cpp
