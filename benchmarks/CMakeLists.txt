@@ -43,3 +43,4 @@ set_source_files_properties(core/first_call.cpp PROPERTIES
 
 # Each group of peers is an option, and a macro of the same name.
 include(Peers.cmake)
+include(Codecs.cmake)

@@ -217,6 +217,15 @@ void color(const Context& context) {
     convert<float>(result, clkit::ChannelOrder::gray, 1);
 }
 
+void codecs(const Context& context) {
+    const ImageBuffer image{context, 1024, 1024};
+    static_cast<void>(clkit::save_image_to_memory(image, clkit::ImageFormat::png, {.png_bits = 16}));
+    // The mock's scan is empty, and the decoder takes only one that is long enough for its blocks.
+    std::vector<std::byte> jpeg = clkit::save_image_to_memory(image, clkit::ImageFormat::jpeg);
+    jpeg.insert(jpeg.end() - 2, 1 << 16, std::byte{});
+    static_cast<void>(clkit::load_image_from_memory(context, jpeg));
+}
+
 using Jobs = std::map<std::string, std::function<void(const Context&)>>;
 
 Jobs list_jobs(std::span<char*> files) {
@@ -240,6 +249,7 @@ Jobs list_jobs(std::span<char*> files) {
         {"filter", filter},
         {"geometry", transform},
         {"color", color},
+        {"codecs", codecs},
         {"files", [files](const Context& context) {
              for (const char* file : files) {
                  static_cast<void>(clkit::Program::from_file(context, file));

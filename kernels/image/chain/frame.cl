@@ -20,10 +20,10 @@
 /// What the samples mean. The host writes it into the program, so that all branches on it fold away.
 typedef struct {
     int format;
-    bool is_aligned;
+    int is_aligned;
     int alpha_mode;
-    bool is_srgb;
-    bool is_full_range;
+    int is_srgb;
+    int is_full_range;
     float red_weight;  // Of luma.
     float blue_weight;
 } Coding;

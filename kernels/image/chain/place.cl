@@ -5,11 +5,13 @@
 
 #include "image/common/planes.cl"
 
+/// The flags of this struct and of a chain's others are ints, because rusticl miscopies a struct that has a
+/// bool.
 typedef struct {
     LaneInts x;
     LaneInts is_blank;
     int y;
-    bool is_row;  // The lanes lie side by side, so that one wide access serves them all,
+    int is_row;   // The lanes lie side by side, so that one wide access serves them all,
     int first_x;  // from here on.
 } Place;
 

@@ -31,7 +31,7 @@ typedef struct {
     ulong chroma_offset;
     int2 size;
     int format;
-    bool is_aligned;  // To whole pixels, and not only to samples.
+    int is_aligned;  // To whole pixels, and not only to samples.
 } Rows;
 
 /// In their stored order, with as many in use as the format has. A float sample is its bits.

@@ -41,7 +41,7 @@ typedef struct {
 /// What a work-item makes in one round. It is mostly LANES pixels wide, and RUN high.
 typedef struct {
     int2 at;  // In the area.
-    bool is_active;
+    int is_active;
 } Site;
 
 #define SITE_PARTS (LANES / PART_PIXELS)
