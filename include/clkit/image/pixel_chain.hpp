@@ -30,8 +30,8 @@ struct ChainStep;
 }
 
 /// A list of steps that compiles into as few kernels as pays. Its result is that of the functions of the same
-/// names, one after the other, within rounding. Numbers are the kernels' arguments, so new values need no
-/// build.
+/// names, one after the other, within rounding. Numbers are the kernels' arguments, so a new value
+/// needs no build unless it changes the kind of work.
 ///
 /// Each function adds a step and returns the chain, or throws the ArgumentError that its namesake would. A
 /// chain keeps the images that it is given alive, and reads them when it is applied.
@@ -156,11 +156,13 @@ public:
     /// Reads those files and compiles the expressions, so that a mistake shows before the first image does.
     void check(const Context& context) const;
 
-    /// What apply() would do to make an ImageBuffer, and the size of that. It builds and enqueues nothing.
+    /// What apply() would do to make an ImageBuffer, and the size of that. It builds and runs no kernel of
+    /// its own.
     [[nodiscard]] ChainPlan plan(const Frame& source) const;
     [[nodiscard]] ChainPlan plan(const Frame& source, const Frame& destination) const;
 
-    /// Does not wait, unless a step measures. Threads may apply one chain at once.
+    /// Does not wait, unless a step measures or has yet to read its file. Threads may apply one chain at
+    /// once.
     /// @throws BuildError that shows the expressions if one does not compile.
     [[nodiscard]] ImageBuffer apply(const ImageBuffer& source) const;
     [[nodiscard]] ImageBuffer apply(const Frame& source) const;

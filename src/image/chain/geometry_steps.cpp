@@ -70,7 +70,15 @@ Operation resizing_once(const Dimensions& from, const Dimensions& to, Interpolat
     return resizing;
 }
 
+void require_source(std::string_view function, const Dimensions& from, const Dimensions& to) {
+    if (!has_pixels(from) && has_pixels(to)) {
+        throw ArgumentError{fmt::format("{}: 'source' is {}x{}, so it has no pixels to make {}x{} from",
+                                        function, from.width, from.height, to.width, to.height)};
+    }
+}
+
 Operations resizing(const Dimensions& from, const Dimensions& to, Interpolation method, Border border) {
+    require_source("resize", from, to);
     const Dimensions first =
         method == Interpolation::photo && has_pixels(to) ? first_photo_step(from, to) : from;
     if (first == from) {
@@ -181,6 +189,7 @@ PixelChain& PixelChain::resize_to_fill(Count width, Count height, Interpolation 
     checked_size(width, height);
     return add_geometry(*this,
                         [=, box = checked_box("resize_to_fill", width, height)](const Dimensions& from) {
+                            require_source("resize_to_fill", from, box);
                             const Rearranging crop = cropping(from, middle_part(from, box));
                             Operations operations = resizing(crop.size, box, method, border);
                             operations.insert(operations.begin(), rearranging(crop));

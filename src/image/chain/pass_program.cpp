@@ -275,6 +275,10 @@ private:
     }
 
     std::string call_of(const ColorStep& step) {
+        // It covers nothing, and has no pixel that a lane could safely load.
+        if (step.layer_corner && step.layers.front().source(context_).frame.empty()) {
+            return {};
+        }
         std::string inputs;
         if (step.table) {
             inputs = ", " + arguments_.add("global const float4*", "table",

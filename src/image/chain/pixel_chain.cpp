@@ -115,10 +115,10 @@ public:
     }
 
 private:
-    /// A chain of one built-in colour step is how the function of its name works.
+    /// A chain of one colour step is how the function of its name works.
     static std::string_view function_name(ChainSteps steps) {
         const ColorStep* const step = steps.size() == 1 ? std::get_if<ColorStep>(&steps[0]->action) : nullptr;
-        return step != nullptr && step->expression.empty() ? step->name : "PixelChain::apply";
+        return step != nullptr ? step->name : "PixelChain::apply";
     }
 
     void check_layers(const ColorStep& step, const Dimensions& size) const {

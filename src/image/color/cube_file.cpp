@@ -133,7 +133,11 @@ private:
             LutGrid& grid = keyword == "lut_1d_input_range" ? lut_.curves : lut_.cube;
             grid.low.fill(low);
             grid.high.fill(high);
-        } else if (!is_one_of(keyword, {"lut_in_video_range", "lut_out_video_range"})) {
+        } else if (is_one_of(keyword, {"lut_in_video_range", "lut_out_video_range"})) {
+            if (!values.empty()) {
+                refuse("{} takes no value", words_[0]);
+            }
+        } else {
             // It might change what the entries mean.
             refuse("'{}' is not a keyword of .cube files", excerpt(words_[0]));
         }
@@ -164,7 +168,11 @@ private:
                                   from_video_range);
         }
         for (const LutGrid& grid : {lut_.curves, lut_.cube}) {
-            if (!std::ranges::equal(grid.low, grid.high, std::less{})) {
+            const auto has_room = [&](float low, float high) {
+                return low < high && std::isfinite(high - low) &&
+                       std::isfinite(static_cast<float>(grid.size) / (high - low));
+            };
+            if (!std::ranges::equal(grid.low, grid.high, has_room)) {
                 throw Error{"the minimum of its domain or input range must be below the maximum"};
             }
         }

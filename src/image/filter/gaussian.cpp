@@ -13,7 +13,7 @@
 namespace clkit::detail {
 namespace {
 
-/// This bounds the error by 0.0004 for values in [0, 1].
+/// This bounds the error by 0.0005 for values in [0, 1].
 constexpr float cells_per_sigma = 16;
 static_assert(min_coarse_sigma == 2 * cells_per_sigma);
 /// By then the grid is so small that longer cells would only slow the shrinking down.

@@ -109,6 +109,8 @@ TEST_CASE("a bad .cube file is refused with its line and its cause") {
     refused("LUT_3D_SIZE 1000000\n", {"from 2 to 256"});
     refused("LUT_3D_SIZE 2.5\n", {"whole number"});
     refused("LUT_3D_SIZE 2\nLUT_3D_SIZE 3\n", {"line 2", "twice"});
+    refused("LUT_IN_VIDEO_RANGE 0\n", {"takes no value"});
+    refused("DOMAIN_MAX 1e-40 1 1\n" + start + "1 1 1\n", {"below the maximum"});
     refused("LUT_2D_SIZE 2\n", {"'LUT_2D_SIZE' is not a keyword"});
     refused("DOMAIN_MAX 1 0 1\n" + start + "1 1 1\n", {"below the maximum"});
     check_refused<Error>([] { (void)ColorLut::from_file("no such.cube"); },

@@ -132,3 +132,13 @@ TEST_CASE("an expression takes other images, and may write one of them") {
     check_refused([&] { blend.set("mask", 1); }, {"'mask' is an image"});
     check_refused([&] { (void)expression(small, "r", {{"k", 1}, {"k", small}}); }, {"given twice"});
 }
+
+TEST_CASE("an empty foreground changes nothing") {
+    const Image image = Image::random(20, 3);
+    for (const Context& context : contexts()) {
+        for (const auto& [width, height] : {std::pair{0, 0}, {0, 5}, {5, 0}}) {
+            CHECK(max_error(composite_over(ImageBuffer{context, width, height}, image.upload(context)),
+                            image) == 0);
+        }
+    }
+}

@@ -99,5 +99,9 @@ TEST_CASE("resize_to_fill keeps the middle, and resize_to_fit the whole") {
     CHECK(max_error(resize_to_fit(source, 30, 30), expected({0, 0, 60, 20}, 30, 10)) < 1e-5);
     CHECK(max_error(resize_to_fit(source, 100, 100), image) < 1e-6);
     check_refused([&] { (void)resize_to_fill(source, 0, 5); }, {"resize_to_fill", "empty"});
-    check_refused([&] { (void)resize_to_fill(ImageBuffer{test::context(), 0, 0}, 5, 5); }, {"no pixels"});
+    check_refused(
+        [&] {
+            (void)resize_to_fill(ImageBuffer{test::context(), 0, 0}, 5, 5);
+        },
+        {"resize_to_fill", "no pixels"});
 }
