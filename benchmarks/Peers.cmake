@@ -44,6 +44,7 @@ if(CLKIT_CUDA_PEERS)
         cuda/geometry.cu
         cuda/histogram.cu
         cuda/npp_filters.cu
+        cuda/npp_frames.cu
         cuda/npp_pixels.cu
         cuda/pixels.cu
         cuda/statistics.cu
