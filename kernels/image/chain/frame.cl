@@ -118,7 +118,11 @@ CLKIT_INLINE Planes decoded(Samples samples, Coding coding) {
             const bool is_bounded = !has_floats(coding);
             const Lanes value =
                 is_straight_first && is_bounded ? saturated(pixels.color[c]) : pixels.color[c];
-            pixels.color[c] = srgb_to_light(value, is_bounded);
+            // The curve's own products can scale a code.
+            const bool takes_code = is_bounded && !is_straight_first && coding.format != NV12;
+            pixels.color[c] =
+                srgb_to_light(takes_code ? CONVERT_LANES(samples.sample[sample_of_color(c, coding)]) : value,
+                              takes_code ? white_code(coding) : 1.0f, is_bounded);
         }
         if (coding.alpha_mode == STRAIGHT || is_straight_first) {
             pixels.color[c] *= pixels.alpha;

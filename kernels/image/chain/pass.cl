@@ -34,12 +34,21 @@ CLKIT_INLINE Planes with_known_channels(Planes pixels) {
         rows[row] = pixels;                                            \
     }
 
-#define KEEP STEP(put_planes(blanked(pixels, place), cell_at(tile, stage.to, at)))
+#define CELL_OF_ROW (cell_at(tile, stage.to, site.at) + row * stage.to.y)
+#define KEEP STEP(put_planes(blanked(pixels, place), CELL_OF_ROW))
 #define STORED_LIGHT STEP(pixels = stored_light(pixels, destination.coding))
-#define KEEP_CODES \
-    STORED_LIGHT STEP(put_planes(codes_of(pixels, destination.coding), cell_at(tile, stage.to, at)))
-#define WRITE \
-    STORED_LIGHT STEP(if (corner.y + at.y < stage.size.y) write_pixels(pixels, destination, corner + at))
+#define KEEP_CODES STORED_LIGHT STEP(put_planes(codes_of(pixels, destination.coding), CELL_OF_ROW))
+
+/// A GPU would rather not branch, so rows below the image go to its last row, before that row's own pixels.
+#define WRITE                                                         \
+    STORED_LIGHT FOR_ROWS(up, (int)(sizeof rows / sizeof(Planes))) {  \
+        const int row = (int)(sizeof rows / sizeof(Planes)) - 1 - up; \
+        const int2 at = corner + site.at + (int2)(0, row);            \
+        if (LANES == 1 || at.y < stage.size.y) {                      \
+            write_pixels(with_known_channels(rows[row]), destination, \
+                         (int2)(at.x, min(at.y, stage.size.y - 1)));  \
+        }                                                             \
+    }
 
 #define FOR_LOADS(row) _Pragma("unroll") for (int row = 0; row < LOAD_RUN; ++row)
 

@@ -52,7 +52,12 @@ CLKIT_INLINE int pixel_bytes(int format) {
 }
 
 CLKIT_INLINE global uchar* address_of(Rows rows, int x, int y) {
-    return rows.bytes + (uint)y * rows.pitch + (size_t)(uint)x * pixel_bytes(rows.format);
+    global uchar* column = rows.bytes + (size_t)(uint)x * pixel_bytes(rows.format);
+#if CLKIT_PTX_CAPABILITY
+    // The rows of a site share this sum, which the compiler would take apart.
+    __asm__("" : "+l"(column));
+#endif
+    return column + (uint)y * rows.pitch;
 }
 
 /// Of the Cb that the pixel shares with three others. Cr follows it.
@@ -68,6 +73,20 @@ CLKIT_INLINE global uchar* chroma_address_of(Rows rows, int x, int y) {
 #define STORE_FOUR(type, at, four)                                                                   \
     (((global type*)at)[0] = four.x, ((global type*)at)[1] = four.y, ((global type*)at)[2] = four.z, \
      ((global type*)at)[3] = four.w)
+
+CLKIT_INLINE int byte_of(int word, int index) {
+#if CLKIT_PTX_CAPABILITY
+    // One instruction, where a shift and a mask are two. The other three bytes come from the zero.
+    __asm__("prmt.b32 %0, %0, 0, %1;" : "+r"(word) : "r"(0x4440 + index));
+    return word;
+#else
+    return word >> index * BYTE_BITS & BYTE_MASK;
+#endif
+}
+
+CLKIT_INLINE int4 bytes_of(int word) {
+    return (int4)(byte_of(word, 0), byte_of(word, 1), byte_of(word, 2), byte_of(word, 3));
+}
 
 CLKIT_INLINE int4 fetch_pixel(Rows rows, int x, int y) {
     global const uchar* const at = address_of(rows, x, y);
@@ -88,9 +107,7 @@ CLKIT_INLINE int4 fetch_pixel(Rows rows, int x, int y) {
             return (int4)(*at, pair & BYTE_MASK, pair >> BYTE_BITS, 0);
         }
         default:
-            return rows.is_aligned
-                       ? (int4)(*(global const int*)at) >> (int4)(0, 1, 2, 3) * BYTE_BITS & BYTE_MASK
-                       : convert_int4(LOAD_FOUR(uchar, at));
+            return rows.is_aligned ? bytes_of(*(global const int*)at) : convert_int4(LOAD_FOUR(uchar, at));
     }
 }
 

@@ -107,7 +107,7 @@ CLKIT_INLINE void filter_down(TILE Cell* tile, Stage stage, Site site, global co
     }
 
 CLKIT_INLINE void filter_median3(TILE Cell* tile, Stage stage, Site site, Run* run){
-    FILTER_BY_ROWS(tile, stage, site, 1, Median3, advance_median3(&state, row), run)}
+    FILTER_BY_ROWS(tile, stage, site, 1, Median3, advance_median3(&state, row, line % 2), run)}
 
 CLKIT_INLINE void filter_median5(TILE Cell* tile, Stage stage, Site site, Run* run){
     FILTER_BY_ROWS(tile, stage, site, 2, Median5, advance_median5(&state, row, line % 2), run)}

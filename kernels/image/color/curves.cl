@@ -86,10 +86,10 @@ CLKIT_INLINE Lanes raised(Lanes light, float factor, float pivot) {
 // sRGB's curve. Between black and white, a fitted function costs a CPU less than half of what a power does.
 #define FITS_SRGB (LANES > 1)
 
-/// For values in [0, 1] where `is_bounded`. It is within a millionth, and white stays exactly 1.
-CLKIT_INLINE Lanes srgb_to_light(Lanes value, bool is_bounded) {
+/// For codes from 0 to `white` where `is_bounded`. It is within a millionth, and white gives exactly 1.
+CLKIT_INLINE Lanes srgb_to_light(Lanes code, float white, bool is_bounded) {
     const float scale = 1.0f / (1.0f + CLKIT_DETAIL_SRGB_OFFSET);
-    const Lanes base = value * scale + (1.0f - scale);
+    const Lanes base = code * (scale / white) + (1.0f - scale);
     Lanes power;
     if (!is_bounded) {
         power = raised(base, CLKIT_DETAIL_SRGB_GAMMA, 0.0f);
@@ -97,11 +97,12 @@ CLKIT_INLINE Lanes srgb_to_light(Lanes value, bool is_bounded) {
         // The slope of the line from the curve to white.
         const float fit[] = {0.999159217f, 0.963225067f, 0.488341331f,  -0.458211631f, 0.779134512f,
                              -1.13608742f, 1.12082219f,  -0.636936069f, 0.155507296f};
+        const Lanes value = code * (1.0f / white);
         power = (value - 1.0f) * POLYNOMIAL(fit, value) + 1.0f;
     } else {
         power = from_stops(CLKIT_DETAIL_SRGB_GAMMA * to_stops(base));
     }
-    return value <= CLKIT_DETAIL_SRGB_KNEE ? value * (1.0f / CLKIT_DETAIL_SRGB_SLOPE) : power;
+    return code <= CLKIT_DETAIL_SRGB_KNEE * white ? code * (1.0f / (CLKIT_DETAIL_SRGB_SLOPE * white)) : power;
 }
 
 /// From 0 for black to `white`. If that is the 8-bit code, the light must be in [0, 1], and the result is

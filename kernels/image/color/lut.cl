@@ -101,7 +101,7 @@ CLKIT_INLINE Planes clkit_apply_lut(Planes pixels, global const float4* table, f
     }
     if (is_srgb != 0.0f) {
         FOR_COLORS(c) {
-            colors.color[c] = srgb_to_light(colors.color[c], false);
+            colors.color[c] = srgb_to_light(colors.color[c], 1.0f, false);
         }
     }
     return premultiplied(colors);

@@ -10,15 +10,31 @@
 #define FINISH_SHARPEN_RATIO 3
 
 #ifdef ALPHAS
+/// For operands from FLT_MIN up, which need none of the scaling that doubles the cost of NVIDIA's division.
+CLKIT_INLINE Part normal_quotient(Part dividend, Part divisor) {
+#if CLKIT_PTX_CAPABILITY
+    float* const parts = (float*)&dividend;
+#pragma unroll
+    for (int n = 0; n < CHANNELS; ++n) {
+        __asm__("div.approx.ftz.f32 %0, %0, %1;" : "+f"(parts[n]) : "f"(((const float*)&divisor)[n]));
+    }
+    return dividend;
+#else
+    return dividend / divisor;
+#endif
+}
+
 /// The eye sees ratios, so the colour is multiplied or divided by 1 + amount * contrast. The contrast is its
 /// difference from the blur over the level that lies a quarter of the way from the darker to the brighter.
 CLKIT_INLINE Part sharpened_by_ratio(Part centre, Part detail, float amount) {
     const Part own = fabs(centre);
     const Part around = fabs(centre - detail);
     const Part rise = own - around;
-    const Part level = 0.25f * fabs(rise) + LESSER(own, around) + FLT_MIN;
-    const Part raised = level + amount * fabs(rise);
-    return centre * ((rise > 0.0f ? raised : level) / (rise > 0.0f ? level : raised));
+    // Only their ratio counts, and at this scale the reciprocal of any level is a normal float.
+    const float scale = 0.25f;
+    const Part level = scale * 0.25f * fabs(rise) + (scale * LESSER(own, around) + FLT_MIN);
+    const Part raised = level + scale * amount * fabs(rise);
+    return centre * normal_quotient(rise > 0.0f ? raised : level, rise > 0.0f ? level : raised);
 }
 
 CLKIT_INLINE Part sharpened_by_difference(Part centre, Part detail, float amount) {

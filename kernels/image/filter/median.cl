@@ -28,16 +28,21 @@ CLKIT_INLINE Sorted sorted(Part a, Part b, Part c) {
 }
 
 /// With the rows and then the columns sorted, the median is that of the rising diagonal.
-CLKIT_INLINE Part advance_median3(Median3* state, const Part* row) {
+CLKIT_INLINE Part median_of_rows(Sorted a, Sorted b, Sorted c) {
+    const Part low = GREATER(a.values[0], b.values[0]);
+    const Part middle = sorted(a.values[1], b.values[1], c.values[1]).values[1];
+    const Part high = LESSER(a.values[2], b.values[2]);
+    return sorted(GREATER(low, c.values[0]), middle, LESSER(high, c.values[2])).values[1];
+}
+
+/// Two windows start with the two rows that they share, so a compiler compares those only once.
+CLKIT_INLINE Part advance_median3(Median3* state, const Part* row, bool is_odd) {
     const Sorted below = sorted(row[0], row[1], row[2]);
-    Part diagonal[3];
-#pragma unroll
-    for (int n = 0; n < 3; ++n) {
-        diagonal[n] = sorted(state->above.values[n], state->middle.values[n], below.values[n]).values[2 - n];
-    }
+    const Part median = is_odd ? median_of_rows(state->above, state->middle, below)
+                               : median_of_rows(state->middle, below, state->above);
     state->above = state->middle;
     state->middle = below;
-    return sorted(diagonal[0], diagonal[1], diagonal[2]).values[1];
+    return median;
 }
 
 // Two windows, one above the other, share four rows. Of those 20 values, only the middle six can be a median.

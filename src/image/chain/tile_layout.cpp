@@ -22,6 +22,8 @@ constexpr std::size_t max_tile_height = 128;
 constexpr std::size_t max_tile_width = 4096;
 /// A GPU issues the work of so many work-items at once, whether or not they are all busy.
 constexpr std::size_t issue_width = 32;
+/// A driver may put data of its own before the tile, which then moves on to its next alignment.
+constexpr std::size_t driver_local_bytes = 128;
 /// What a stage costs each work-item in a round, beside its pixels.
 constexpr double round_cost = 8;
 
@@ -52,7 +54,9 @@ public:
           shape_{shape_for(context, pass)},
           is_gray_{pass.content == Content::gray},
           part_pixels_{is_gray_ || shape_.lanes == 1 ? shape_.lanes : shape_.lanes / 4},
-          cells_{pass.has_tile() ? shape_.tile_bytes / (is_gray_ ? sizeof(float) : sizeof(Pixel)) : 1},
+          cells_{pass.has_tile()
+                     ? (shape_.tile_bytes - driver_local_bytes) / (is_gray_ ? sizeof(float) : sizeof(Pixel))
+                     : 1},
           step_{std::max<std::size_t>(shape_.lanes, min_width_step)} {}
 
     /// `busy_tiles` run at once, so fewer take as long. Nothing for `image` stands for a large one.
