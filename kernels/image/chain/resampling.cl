@@ -17,51 +17,64 @@ CLKIT_INLINE int2 corner_before_resize(int2 corner, global const float* tables, 
                    : (int2)(first_tap(tables, axis, max(corner.x, 0)), corner.y);
 }
 
-/// The rows of a site that are summed side by side, so that none waits for its own last tap.
-#define BATCH (RUN % 4 == 0 ? 4 : 2)
+/// The rows of a site that are summed side by side, so that none waits for its own last tap. A GPU has other
+/// work-items for that, and needs the registers for them.
+#define BATCH (LANES == 1 ? 2 : 4)
 #define FOR_BATCH(n) _Pragma("unroll") for (int n = 0; n < BATCH; ++n)
 
+#define ADD_TAP_TO_BATCH(sums, which, WEIGHT, VALUE) \
+    FOR_BATCH(n) {                                   \
+        const int tap = (which);                     \
+        (sums)[n] += (WEIGHT) * (VALUE);             \
+    }
+
 /// What WEIGH_TAPS of resize_sum.cl does, for a batch of `sums`. WEIGHT and VALUE are expressions of `tap`
-/// and `n`.
-#define WEIGH_BATCH(sums, is_bounded, taps, WEIGHT, VALUE)                              \
-    Bounds bounds[BATCH];                                                               \
-    FOR_BATCH(n) {                                                                      \
-        (sums)[n] = 0.0f;                                                               \
-        bounds[n] = no_bounds();                                                        \
-    }                                                                                   \
-    FOR_ROLLED_TAPS(0, taps) {                                                          \
-        Part values[BATCH];                                                             \
-        FOR_BATCH(n) {                                                                  \
-            values[n] = (VALUE);                                                        \
-            (sums)[n] += (WEIGHT)*values[n];                                            \
-        }                                                                               \
-        if ((is_bounded) && tap >= FIRST_CENTRAL(taps) && tap < END_OF_CENTRAL(taps)) { \
-            FOR_BATCH(n) {                                                              \
-                bounds[n] = widened(bounds[n], values[n], WEIGHT);                      \
-            }                                                                           \
-        }                                                                               \
-    }                                                                                   \
-    FOR_BATCH(n) {                                                                      \
-        if (is_bounded) {                                                               \
-            KEEP_WITHIN((sums)[n], bounds[n], taps, WEIGHT, VALUE, FOR_ROLLED_TAPS)     \
-        }                                                                               \
+/// and `n`. The taps that need no bounds go in pairs, from both ends.
+#define WEIGH_BATCH(sums, is_bounded, taps, WEIGHT, VALUE)                                           \
+    FOR_BATCH(n) {                                                                                   \
+        (sums)[n] = 0.0f;                                                                            \
+    }                                                                                                \
+    _Pragma("unroll 1") for (int pair = 0; pair < ((is_bounded) ? FIRST_CENTRAL(taps) : (taps) / 2); \
+                             ++pair) {                                                               \
+        ADD_TAP_TO_BATCH(sums, pair, WEIGHT, VALUE)                                                  \
+        ADD_TAP_TO_BATCH(sums, (taps)-1 - pair, WEIGHT, VALUE)                                       \
+    }                                                                                                \
+    if (is_bounded) {                                                                                \
+        Bounds bounds[BATCH];                                                                        \
+        FOR_BATCH(n) {                                                                               \
+            bounds[n] = no_bounds();                                                                 \
+        }                                                                                            \
+        FOR_ROLLED_TAPS(FIRST_CENTRAL(taps), END_OF_CENTRAL(taps)) {                                 \
+            FOR_BATCH(n) {                                                                           \
+                const Part weight = (WEIGHT);                                                        \
+                const Part value = (VALUE);                                                          \
+                (sums)[n] += weight * value;                                                         \
+                bounds[n] = widened(bounds[n], value, weight);                                       \
+            }                                                                                        \
+        }                                                                                            \
+        FOR_BATCH(n) {                                                                               \
+            KEEP_WITHIN((sums)[n], bounds[n], taps, WEIGHT, VALUE, FOR_ROLLED_TAPS)                  \
+        }                                                                                            \
+    } else if ((taps) % 2 != 0) {                                                                    \
+        ADD_TAP_TO_BATCH(sums, MIDDLE(taps), WEIGHT, VALUE)                                          \
     }
 
 CLKIT_INLINE void resize_down(TILE Cell* tile, Stage stage, Site site, int2 corner, int2 input_corner,
                               global const float* tables, Axis axis, bool is_bounded, Run* run) {
     FOR_ROWS(batch, RUN / BATCH) {
         int starts[BATCH];
-        int rows[BATCH];
+        global const float* weights[BATCH];
         FOR_BATCH(n) {
-            rows[n] = needed_index(corner.y + site.at.y + batch * BATCH + n, corner.y, stage.extent.y,
-                                   stage.size.y);
-            starts[n] = (first_tap(tables, axis, rows[n]) - input_corner.y) * stage.from.y;
+            const uint row = needed_index(corner.y + site.at.y + batch * BATCH + n, corner.y, stage.extent.y,
+                                          stage.size.y);
+            starts[n] = (first_tap(tables, axis, row) - input_corner.y) * stage.from.y;
+            weights[n] = tables + weight_at(axis, row, 0);
         }
         FOR_PARTS(part) {
             const TILE Cell* const input =
                 cell_at(tile, stage.from, (int2)(site.at.x + part * PART_PIXELS, 0));
             Part sums[BATCH];
-            WEIGH_BATCH(sums, is_bounded, axis.taps, (tables + weight_at(axis, 0, tap))[rows[n]],
+            WEIGH_BATCH(sums, is_bounded, axis.taps, weights[n][(long)tap * axis.to],
                         get_part(input + tap * stage.from.y + starts[n]))
             FOR_BATCH(n) {
                 run->values[part * RUN + batch * BATCH + n] = sums[n];

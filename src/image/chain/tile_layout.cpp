@@ -29,18 +29,18 @@ constexpr double round_cost = 8;
 
 ChainShape shape_for(const Context& context, const Pass& pass) {
     const Device& device = context.device();
-    ChainShape shape = defaults(context).chain;
+    const ChainDefaults& table = defaults(context).chain;
+    ChainShape shape = pass.content == Content::gray ? table.gray : table.color;
     if (!pass.has_tile() && shape.lanes == 1) {
         const PixelRunShape wide = tuned(context, defaults(context).color.steps);
         shape.group_size = wide.group_size;
-        shape.load_run = pass.reads_wide_pixels ? wide.run : shape.narrow_run;
+        shape.load_run = pass.reads_wide_pixels ? wide.run : table.narrow_run;
     }
     if (pass.stages.front().kind == Kind::load_halved) {
         // Each of its pixels is four loads already.
         shape.load_run = divide_rounding_up(shape.load_run, pass.has_tile() ? 2 : 4);
     }
     shape.group_size = row_group_size(device, shape.group_size);
-    shape.tile_bytes = pass.content == Content::gray ? shape.gray_tile_bytes : shape.tile_bytes;
     while (shape.lanes == 1 && !can_run_group(device, {.columns = 1, .local_bytes = shape.tile_bytes})) {
         shape.tile_bytes /= 2;
     }
@@ -52,6 +52,7 @@ public:
     TileSearch(const Context& context, const Pass& pass)
         : stages_{pass.stages},
           shape_{shape_for(context, pass)},
+          row_start_{defaults(context).chain.row_start},
           is_gray_{pass.content == Content::gray},
           part_pixels_{is_gray_ || shape_.lanes == 1 ? shape_.lanes : shape_.lanes / 4},
           cells_{pass.has_tile()
@@ -241,7 +242,7 @@ private:
         const std::size_t issued = round_up(sites, std::min(issue_width, shape_.group_size));
         const double items = static_cast<double>(3 * issued + round_up(sites, shape_.group_size)) / 4;
         const Dimensions site = site_of(stage);
-        const std::size_t row_starts = &stage == stages_.data() ? area.height * shape_.row_start : 0;
+        const std::size_t row_starts = &stage == stages_.data() ? area.height * row_start_ : 0;
         return items * (static_cast<double>(site.width * site.height) * stage.total_cost() + round_cost) +
                static_cast<double>(row_starts) * stage.cost;
     }
@@ -280,6 +281,7 @@ private:
 
     std::span<const Stage> stages_;
     ChainShape shape_;
+    std::size_t row_start_;
     bool is_gray_;
     std::size_t part_pixels_;
     std::size_t cells_;

@@ -72,7 +72,7 @@ TEST_CASE("chains of several passes equal their definition") {
     const DeviceFrame result{test::context(), gray.original()};
 
     const PixelChain wide = PixelChain{}.gaussian_blur(30, Border::mirror);
-    CHECK(names_in(wide.plan(gray.frame(), result.frame())) == Names{{"gaussian_blur"}, {"gaussian_blur"}});
+    CHECK(wide.plan(gray.frame(), result.frame()).passes.size() > 1);
     wide.apply(gray.frame(), result.frame());
     CHECK(result.read().max_error(gaussian_blur(image, 30, Border::mirror)) <
           allowed_error(PixelFormat::gray8));

@@ -84,12 +84,9 @@ constexpr Defaults portable_defaults() {
                      .enlarge = resize,
                      .shrink = resize,
                      .shrink_far = resize},
-        .chain = {.group_size = 64,
-                  .run = 4,
-                  .load_run = 4,
+        .chain = {.color = {.group_size = 64, .run = 4, .load_run = 4, .tile_bytes = 32 * kibi},
+                  .gray = {.group_size = 64, .run = 8, .load_run = 8, .tile_bytes = 16 * kibi},
                   .narrow_run = 4,
-                  .tile_bytes = 32 * kibi,
-                  .gray_tile_bytes = 16 * kibi,
                   .row_start = 4,
                   .tiles_per_unit = 2},
     };
@@ -174,14 +171,11 @@ constexpr Defaults nvidia_defaults() {
                                  .line_length = 288,
                                  .max_unrolled_taps = 0};
 
-    table.chain = {.group_size = 256,
-                   .run = 8,
-                   .load_run = 4,
+    table.chain = {.color = {.group_size = 256, .run = 4, .load_run = 4, .tile_bytes = 48 * kibi},
+                   .gray = {.group_size = 128, .run = 16, .load_run = 16, .tile_bytes = 24 * kibi},
                    .narrow_run = 8,
-                   .tile_bytes = 48 * kibi,
-                   .gray_tile_bytes = 24 * kibi,
                    .row_start = 4,
-                   .tiles_per_unit = 3};
+                   .tiles_per_unit = 4};
     return table;
 }
 
@@ -234,11 +228,8 @@ constexpr Defaults cpu_defaults() {
                       .shrink = resize,
                       .shrink_far = resize};
 
-    table.chain = {.lanes = 16,
-                   .run = 8,
-                   .load_run = 4,
-                   .tile_bytes = 512 * kibi,
-                   .gray_tile_bytes = 256 * kibi,
+    table.chain = {.color = {.lanes = 16, .run = 8, .load_run = 4, .tile_bytes = 512 * kibi},
+                   .gray = {.lanes = 16, .run = 8, .load_run = 4, .tile_bytes = 256 * kibi},
                    .row_start = 256,
                    .tiles_per_unit = 2};
     return table;

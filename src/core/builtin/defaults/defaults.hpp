@@ -212,13 +212,18 @@ struct GeometryDefaults {
 struct ChainShape {
     std::size_t lanes = 1;
     std::size_t group_size = 1;
-    /// The rows of a site, which is an even number.
+    /// The rows of a site: a multiple of 2, or of 4 with several lanes.
     std::size_t run = 2;
-    /// The same for the first stage of a tile, and for a pass without a tile that reads less than floats.
+    /// The same for the first stage.
     std::size_t load_run = 1;
-    std::size_t narrow_run = 1;
     std::size_t tile_bytes = 0;
-    std::size_t gray_tile_bytes = 0;
+};
+
+struct ChainDefaults {
+    ChainShape color;
+    ChainShape gray;
+    /// The rows of a site in a GPU's pass that has no tile, and reads less than floats.
+    std::size_t narrow_run = 1;
     /// What starting on a row of the source costs, in pixels.
     std::size_t row_start = 0;
     /// The tiles that keep one compute unit busy.
@@ -234,7 +239,7 @@ struct Defaults {
     WindowDefaults window;
     ColorDefaults color;
     GeometryDefaults geometry;
-    ChainShape chain;
+    ChainDefaults chain;
 };
 
 const Defaults& defaults(const Context& context) noexcept;
