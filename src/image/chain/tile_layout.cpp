@@ -27,6 +27,12 @@ constexpr std::size_t driver_local_bytes = 128;
 /// What a stage costs each work-item in a round, beside its pixels.
 constexpr double round_cost = 8;
 
+bool only_resizes(const Pass& pass) {
+    const auto has_window = [](const Stage& stage) { return stage.radius != Dimensions{}; };
+    return std::ranges::count(pass.stages, Kind::resize_down, &Stage::kind) != 0 &&
+           std::ranges::none_of(pass.stages, has_window);
+}
+
 ChainShape shape_for(const Context& context, const Pass& pass) {
     const Device& device = context.device();
     const ChainDefaults& table = defaults(context).chain;
@@ -35,6 +41,10 @@ ChainShape shape_for(const Context& context, const Pass& pass) {
         const PixelRunShape wide = tuned(context, defaults(context).color.steps);
         shape.group_size = wide.group_size;
         shape.load_run = pass.reads_wide_pixels ? wide.run : table.narrow_run;
+    }
+    if (only_resizes(pass)) {
+        shape.run = shape.resize_run;
+        shape.load_run = std::min(shape.load_run, 2 * shape.run);
     }
     if (pass.stages.front().kind == Kind::load_halved) {
         // Each of its pixels is four loads already.

@@ -171,11 +171,12 @@ constexpr Defaults nvidia_defaults() {
                                  .line_length = 288,
                                  .max_unrolled_taps = 0};
 
-    table.chain = {.color = {.group_size = 256, .run = 4, .load_run = 4, .tile_bytes = 48 * kibi},
-                   .gray = {.group_size = 128, .run = 16, .load_run = 16, .tile_bytes = 24 * kibi},
-                   .narrow_run = 8,
-                   .row_start = 4,
-                   .tiles_per_unit = 4};
+    table.chain = {
+        .color = {.group_size = 256, .run = 4, .load_run = 4, .tile_bytes = 48 * kibi},
+        .gray = {.group_size = 128, .run = 16, .load_run = 16, .resize_run = 4, .tile_bytes = 24 * kibi},
+        .narrow_run = 8,
+        .row_start = 4,
+        .tiles_per_unit = 4};
     return table;
 }
 
@@ -228,8 +229,8 @@ constexpr Defaults cpu_defaults() {
                       .shrink = resize,
                       .shrink_far = resize};
 
-    table.chain = {.color = {.lanes = 16, .run = 8, .load_run = 4, .tile_bytes = 512 * kibi},
-                   .gray = {.lanes = 16, .run = 8, .load_run = 4, .tile_bytes = 256 * kibi},
+    table.chain = {.color = {.lanes = 16, .run = 8, .load_run = 4, .resize_run = 8, .tile_bytes = 512 * kibi},
+                   .gray = {.lanes = 16, .run = 8, .load_run = 4, .resize_run = 8, .tile_bytes = 256 * kibi},
                    .row_start = 256,
                    .tiles_per_unit = 2};
     return table;

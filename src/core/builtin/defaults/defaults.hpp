@@ -216,6 +216,9 @@ struct ChainShape {
     std::size_t run = 2;
     /// The same for the first stage.
     std::size_t load_run = 1;
+    /// In place of `run` where a pass resizes and has no window. Its rows share no loads, and its tile is
+    /// small.
+    std::size_t resize_run = 2;
     std::size_t tile_bytes = 0;
 };
 
