@@ -37,10 +37,11 @@ ChainShape shape_for(const Context& context, const Pass& pass) {
     const Device& device = context.device();
     const ChainDefaults& table = defaults(context).chain;
     ChainShape shape = pass.content == Content::gray ? table.gray : table.color;
-    if (!pass.has_tile() && shape.lanes == 1) {
+    if (!pass.has_tile()) {
         const PixelRunShape wide = tuned(context, defaults(context).color.steps);
-        shape.group_size = wide.group_size;
-        shape.load_run = pass.reads_wide_pixels ? wide.run : table.narrow_run;
+        const bool is_gpu = shape.lanes == 1;
+        shape.group_size = is_gpu ? wide.group_size : shape.group_size;
+        shape.load_run = is_gpu && pass.reads_wide_pixels ? wide.run : table.plain_run;
     }
     if (only_resizes(pass)) {
         shape.run = shape.resize_run;

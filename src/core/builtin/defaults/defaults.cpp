@@ -86,7 +86,7 @@ constexpr Defaults portable_defaults() {
                      .shrink_far = resize},
         .chain = {.color = {.group_size = 64, .run = 4, .load_run = 4, .tile_bytes = 32 * kibi},
                   .gray = {.group_size = 64, .run = 8, .load_run = 8, .tile_bytes = 16 * kibi},
-                  .narrow_run = 4,
+                  .plain_run = 4,
                   .row_start = 4,
                   .tiles_per_unit = 2},
     };
@@ -174,7 +174,7 @@ constexpr Defaults nvidia_defaults() {
     table.chain = {
         .color = {.group_size = 256, .run = 4, .load_run = 4, .tile_bytes = 48 * kibi},
         .gray = {.group_size = 128, .run = 16, .load_run = 16, .resize_run = 4, .tile_bytes = 24 * kibi},
-        .narrow_run = 8,
+        .plain_run = 8,
         .row_start = 4,
         .tiles_per_unit = 4};
     return table;

@@ -225,8 +225,8 @@ struct ChainShape {
 struct ChainDefaults {
     ChainShape color;
     ChainShape gray;
-    /// The rows of a site in a GPU's pass that has no tile, and reads less than floats.
-    std::size_t narrow_run = 1;
+    /// The rows of a site in a pass that has no tile, unless a GPU reads floats. A CPU's registers hold one.
+    std::size_t plain_run = 1;
     /// What starting on a row of the source costs, in pixels.
     std::size_t row_start = 0;
     /// The tiles that keep one compute unit busy.
