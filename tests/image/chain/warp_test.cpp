@@ -69,7 +69,7 @@ TEST_CASE("remap takes each pixel from where its map says") {
     };
     const Image positions{37, 13, [&](int x, int y) {
                               const Point from = back({x + 0.5, y + 0.5}).value_or(Point{not_a_number, 0});
-                              return Color{y == 0 && x > 0 ? infinity : from.x, from.y, 0, 1};
+                              return Color{y == 0 && x > 0 ? double{infinity} : from.x, from.y, 0, 1};
                           }};
     for (const Context& context : contexts()) {
         ImageBuffer map = positions.upload(context);
