@@ -10,6 +10,7 @@ find_package(Threads REQUIRED)
 add_library(clkit_commands STATIC
     check/check.cpp
     common/compile.cpp
+    common/interruption.cpp
     common/messages.cpp
     common/options.cpp
     common/overwrite.cpp

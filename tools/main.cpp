@@ -91,7 +91,8 @@ void declare(CLI::App& app, FilterCommand& command) {
         ->type_name("EXTENSION")
         ->needs(folder);
     add_files(app, command.files);
-    app.add_option("-j,--jobs", command.jobs, "Files in work at once; the default is one a core, from 2 to 8")
+    app.add_option("-j,--jobs", command.jobs,
+                   "Files in work at once; the default is one a core, from 2 to 16")
         ->check(CLI::Range(1U, max_jobs).description(""));
     app.add_flag("-q,--quiet", command.quiet, "Show no progress");
     add_device(app, command.device);

@@ -30,6 +30,7 @@
 #include <clkit/image/decoded_image.hpp>
 #include <clkit/image/denoise.hpp>
 #include <clkit/image/edges.hpp>
+#include <clkit/image/filter_file.hpp>
 #include <clkit/image/frame.hpp>
 #include <clkit/image/geometry.hpp>
 #include <clkit/image/host_pixels.hpp>

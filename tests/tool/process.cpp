@@ -2,6 +2,7 @@
 
 #include "image/codec/decode.hpp"
 #include "image/codec/encode.hpp"
+#include "image/codec/host_channels.hpp"
 
 #include <fcntl.h>
 #include <sys/wait.h>
@@ -103,7 +104,7 @@ void Workspace::write_png(const std::string& name, std::size_t width, const Code
     const clkit::detail::ImageSize size{width, codes.size() / 4 / width};
     auto image = clkit::detail::HostImage::allocate(size, clkit::detail::format_for_file(file, size, {}));
     std::ranges::copy(codes, image.samples<std::uint8_t>().begin());
-    clkit::detail::drop_opaque_alpha(image);
+    clkit::detail::drop_unneeded_channels(image, {.alpha = true, .color = false});
     clkit::detail::encode_file(image, file, {});
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <clkit/core/context.hpp>
-#include <clkit/image/decoded_image.hpp>
+#include <clkit/image/filter_file.hpp>
 
 #include "common/overwrite.hpp"
 
@@ -32,7 +32,7 @@ struct FileOptions {
 
     /// For the result of `job`, whose input is null if it has none.
     /// @throws ImageError if the result would replace an input that cannot be written back.
-    [[nodiscard]] SaveOptions save(const Job& job, const DecodedImage* input) const;
+    [[nodiscard]] SaveOptions save(const Job& job, const InputFile* input) const;
 };
 
 }  // namespace clkit::tool

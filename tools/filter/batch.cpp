@@ -10,6 +10,7 @@
 #include <future>
 #include <iostream>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #ifdef _WIN32
@@ -62,28 +63,38 @@ private:
 
 }  // namespace
 
-std::size_t run_batch(std::size_t count, const BatchOptions& options,
-                      const std::function<std::string(std::size_t index)>& work) {
-    Console console{count, options.progress && count > 0};
+std::size_t run_batch(std::size_t count, const BatchOptions& options, const std::function<Work()>& hire,
+                      const std::function<void()>& prepare) {
+    std::optional<Console> console;
+    const std::shared_future<void> prepared = std::async(std::launch::deferred, [&] {
+        prepare();
+        console.emplace(count, options.progress && count > 0);
+    });
     std::atomic<std::size_t> next = 0;
     std::atomic<std::size_t> failures = 0;
-    const auto take_files = [&] {
+    const auto take_files = [&, prepared] {
+        const Work work = hire();
         for (std::size_t index = next++; index < count; index = next++) {
+            std::ostream* stream = &std::cout;
+            std::string message;
             try {
-                console.report(std::cout, work(index));
+                message = work(index);
             } catch (const std::exception& error) {
                 ++failures;
-                console.report(std::cerr, error_line(error.what()));
+                stream = &std::cerr;
+                message = error_line(error.what());
             }
+            prepared.get();
+            console.value().report(*stream, message);
         }
     };
-    std::vector<std::future<void>> others;
-    for (std::size_t thread = 1; thread < std::min(options.threads, count); ++thread) {
-        others.push_back(std::async(std::launch::async, take_files));
+    std::vector<std::future<void>> workers;
+    while (workers.size() < std::min(options.threads, count)) {
+        workers.push_back(std::async(std::launch::async, take_files));
     }
-    take_files();
-    for (std::future<void>& other : others) {
-        other.get();
+    prepared.get();
+    for (std::future<void>& worker : workers) {
+        worker.get();
     }
     return failures;
 }

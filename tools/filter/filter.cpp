@@ -1,10 +1,10 @@
 #include "filter/filter.hpp"
 
 #include <clkit/core/error.hpp>
-#include <clkit/image/decoded_image.hpp>
-#include <clkit/image/pending_save.hpp>
+#include <clkit/image/filter_file.hpp>
 #include <clkit/image/pixel_chain.hpp>
 
+#include "common/interruption.hpp"
 #include "common/messages.hpp"
 #include "common/overwrite.hpp"
 #include "common/paths.hpp"
@@ -14,10 +14,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <future>
 #include <iostream>
 #include <mutex>
 #include <new>
 #include <optional>
+#include <shared_mutex>
 #include <thread>
 
 namespace clkit::tool {
@@ -25,9 +27,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Two files overlap even on one core. The upper bound is for memory, as each thread holds an image.
+// Two files overlap even on one core. The upper bound is for memory, as a step may need a whole image.
 constexpr unsigned min_default_threads = 2;
-constexpr unsigned max_default_threads = 8;
+constexpr unsigned max_default_threads = 16;
 
 fs::path output_for(const FilterCommand& command, const fs::path& input) {
     if (!command.output_folder.empty()) {
@@ -77,48 +79,72 @@ std::vector<Job> plan(const FilterCommand& command, const PixelChain& chain) {
     return jobs;
 }
 
-/// Threads decode and encode at once, and take turns on the device, which so holds one file at a time.
+/// What the threads of a batch share.
+struct Workshop {
+    const PixelChain& chain;
+    const FileOptions& options;
+    std::shared_future<Context> context;
+    /// Held alone by a file for which the others left too little of the device's memory.
+    std::shared_mutex device{};
+};
+
+/// One thread's work. It has a queue of its own, so that no file waits for another's kernels.
 class FileFilter {
 public:
-    FileFilter(const Context& context, const PixelChain& chain, const FileOptions& options)
-        : context_{context}, chain_{chain}, options_{options} {}
+    explicit FileFilter(Workshop& shop)
+        : shop_{shop}, queue_{std::async(std::launch::async, [context = shop.context] {
+              return context.get().with_new_queue();
+          })} {}
 
     /// Returns a line of JSON for each measuring step.
-    std::string process(const Job& job) {
-        std::optional decoded = DecodedImage::from_file(context_.device(), job.input, options_.load);
-        const SaveOptions save = options_.save(job, &decoded.value());
-        std::string lines;
-        std::optional<PendingSave> result;
+    [[nodiscard]] std::string process(const Job& job) const {
         try {
-            const std::lock_guard turn{device_};
-            ImageBuffer image = decoded->upload(context_);
-            decoded.reset();  // A job holds one image on the host at a time.
-            for (const Measurement& measurement : chain_.apply(image, image)) {
+            std::string lines;
+            for (const Measurement& measurement : filter_or_retry(job)) {
                 lines += measurement_line(to_text(job.input), measurement);
             }
-            if (job.output.empty()) {
-                context_.finish();
-                return lines;
-            }
-            result.emplace(image, job.output, save);
+            return lines;
+        } catch (const ImageError&) {
+            throw;
         } catch (const Error& error) {
             fail(job, error.what());
         } catch (const std::bad_alloc&) {
             fail(job, "there is not enough memory");
         }
-        result.value().write();
-        return lines;
     }
 
 private:
+    [[nodiscard]] std::vector<Measurement> filter_or_retry(const Job& job) const {
+        try {
+            const std::shared_lock beside_others{shop_.device};
+            return filter(job);
+        } catch (const Error& error) {
+            if (error.code() != CL_MEM_OBJECT_ALLOCATION_FAILURE) {
+                throw;
+            }
+        }
+        const std::lock_guard alone{shop_.device};
+        return filter(job);
+    }
+
+    [[nodiscard]] std::vector<Measurement> filter(const Job& job) const {
+        std::optional<SaveGuard> saving;
+        const auto choose_save = [&](const InputFile& input) { return shop_.options.save(job, &input); };
+        const auto guard_save = [&](double share) {
+            if (share == 1) {
+                saving.emplace();
+            }
+        };
+        return filter_file(queue_, job.input, shop_.chain, job.output,
+                           {.load = shop_.options.load, .choose_save = choose_save, .progress = guard_save});
+    }
+
     [[noreturn]] static void fail(const Job& job, std::string_view cause) {
         throw Error{fmt::format("Cannot filter '{}': {}", to_text(job.input), cause)};
     }
 
-    const Context& context_;
-    const PixelChain& chain_;
-    const FileOptions& options_;
-    std::mutex device_;
+    Workshop& shop_;
+    std::shared_future<Context> queue_;
 };
 
 void create_folder(const std::string& folder) {
@@ -134,18 +160,25 @@ void create_folder(const std::string& folder) {
 Status FilterCommand::execute() const {
     const PixelChain chain = chain_of(*this);
     const std::vector<Job> planned = plan(*this, chain);
-    const Context context = open_device(device);
-    chain.check(context);
-    if (!output_folder.empty()) {
-        create_folder(output_folder);
-    }
-
-    FileFilter filter{context, chain, files};
+    guard_saves_from_signals();
+    // The first thread to ask makes the context, while the others read their files.
+    const auto open = [&] {
+        Context context = open_device(device);
+        chain.check(context);
+        if (!output_folder.empty()) {
+            create_folder(output_folder);
+        }
+        return context;
+    };
+    Workshop shop{chain, files, std::async(std::launch::deferred, open)};
+    const auto hire = [&]() -> Work {
+        return [&, filter = FileFilter{shop}](std::size_t index) { return filter.process(planned[index]); };
+    };
     const unsigned threads =
         jobs != 0 ? jobs
                   : std::clamp(std::thread::hardware_concurrency(), min_default_threads, max_default_threads);
-    const std::size_t failures = run_batch(planned.size(), {threads, !quiet},
-                                           [&](std::size_t index) { return filter.process(planned[index]); });
+    const std::size_t failures =
+        run_batch(planned.size(), {threads, !quiet}, hire, [&] { shop.context.get(); });
     if (failures > 0 && planned.size() > 1) {
         std::cerr << error_line(fmt::format("{} of {} files failed", failures, planned.size()));
     }

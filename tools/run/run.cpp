@@ -2,7 +2,9 @@
 
 #include <clkit/core/error.hpp>
 #include <clkit/image/decoded_image.hpp>
+#include <clkit/image/pending_save.hpp>
 
+#include "common/interruption.hpp"
 #include "common/overwrite.hpp"
 #include "common/paths.hpp"
 #include "run/binding.hpp"
@@ -77,7 +79,9 @@ Status RunCommand::execute() const {
     ImageBuffer origin{context, 0, 0};  // Outlives the input, for its metadata.
     if (!job.input.empty()) {
         const DecodedImage decoded = DecodedImage::from_file(context.device(), job.input, files.load);
-        save = files.save(job, &decoded);
+        const InputFile described{decoded.width(), decoded.height(), decoded.channels(),
+                                  decoded.bits_per_sample(), decoded.in_place_options()};
+        save = files.save(job, &described);
         image = decoded.upload(context);
         origin.inherit_metadata(*image);
         output_size = output_size.value_or(Size{image->width(), image->height()});
@@ -87,7 +91,10 @@ Status RunCommand::execute() const {
             bind_arguments(chosen, settings, std::move(image), output_size.value(), files.load);
         chosen.launch(range_for({result.width(), result.height()}, local, round_up));
         result.inherit_metadata(origin);
-        save_image(result, job.output, save);
+        const PendingSave pending{result, job.output, save};
+        guard_saves_from_signals();
+        const SaveGuard saving;
+        pending.write();
     } catch (const ArgumentError& error) {
         throw UsageError{error.what()};
     }

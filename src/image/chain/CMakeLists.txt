@@ -9,5 +9,11 @@ target_sources(clkit PRIVATE
     program_text.cpp
     step_syntax.cpp
     step_table.cpp
+    strips/filter_file.cpp
+    strips/needed_rows.cpp
+    strips/outcome.cpp
+    strips/pipeline.cpp
+    strips/read_ahead.cpp
+    strips/row_window.cpp
     tile_layout.cpp
 )

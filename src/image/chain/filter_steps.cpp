@@ -31,7 +31,8 @@ constexpr double median5_cost = 100;
 constexpr double flat_box_cost = 60;
 
 /// For a filter that keeps the image's size, which is filled in once it is known.
-PixelChain& add_filter(PixelChain& chain, Operation filter) {
+PixelChain& add_filter(PixelChain& chain, const std::optional<Footprint>& footprint, Operation filter) {
+    filter.footprint = footprint;
     ImageStep step = [kept = std::move(filter)](const Context& /*context*/, const Dimensions& size) {
         std::vector<Operation> sized{kept};
         sized[0].size = size;
@@ -78,6 +79,14 @@ std::vector<Stage> gaussian_stages(float sigma, Border border, const Finish& fin
     return separable_stages(weights, weights, border, finish);
 }
 
+/// None for a blur on a coarse grid, whose cells depend on the image's height.
+std::optional<Footprint> gaussian_footprint(float sigma, Border border) {
+    if (sigma >= min_coarse_sigma) {
+        return std::nullopt;
+    }
+    return Footprint{border, static_cast<std::size_t>(GaussianShape{sigma}.cut)};
+}
+
 using BoxFunction = void (*)(const ImageBuffer&, ImageBuffer&, Radius, Border);
 
 PixelChain& add_box(PixelChain& chain, std::string_view name, BoxFunction function, Radius radius,
@@ -93,7 +102,7 @@ PixelChain& add_box(PixelChain& chain, std::string_view name, BoxFunction functi
         box.stages = separable_stages(equal_weights(radius.x), equal_weights(radius.y), border, {},
                                       is_copy ? Combine::sum : combine);
     }
-    return add_filter(chain, std::move(box));
+    return add_filter(chain, Footprint{border, static_cast<std::size_t>(radius.y)}, std::move(box));
 }
 
 /// Weights that are filtered into alpha leave it at 1 only if they sum to that.
@@ -110,7 +119,7 @@ PixelChain& PixelChain::gaussian_blur(float sigma, Border border) {
     const auto alone = [=](const ImageBuffer& from, ImageBuffer& to) {
         clkit::gaussian_blur(from, to, sigma, border);
     };
-    return add_filter(*this,
+    return add_filter(*this, gaussian_footprint(sigma, border),
                       {.name = "gaussian_blur", .alone = alone, .stages = gaussian_stages(sigma, border)});
 }
 
@@ -141,7 +150,7 @@ PixelChain& PixelChain::convolve(const WeightMatrix& weights, Border border, Con
     if (weights.values().size() <= max_tiled_taps) {
         convolution.stages = {stage};
     }
-    return add_filter(*this, std::move(convolution));
+    return add_filter(*this, Footprint{border, weights.height() / 2}, std::move(convolution));
 }
 
 PixelChain& PixelChain::convolve_separable(const std::vector<float>& along_x,
@@ -152,10 +161,11 @@ PixelChain& PixelChain::convolve_separable(const std::vector<float>& along_x,
     const auto alone = [=](const ImageBuffer& from, ImageBuffer& to) {
         clkit::convolve_separable(from, to, along_x, along_y, border, alpha);
     };
-    return add_filter(*this, {.name = "convolve_separable",
-                              .alone = alone,
-                              .stages = separable_stages(along_x, along_y, border, finish),
-                              .keeps_opaque = keeps_alpha_at_one(finish)});
+    return add_filter(*this, Footprint{border, along_y.size() / 2},
+                      {.name = "convolve_separable",
+                       .alone = alone,
+                       .stages = separable_stages(along_x, along_y, border, finish),
+                       .keeps_opaque = keeps_alpha_at_one(finish)});
 }
 
 PixelChain& PixelChain::unsharp_mask(const UnsharpOptions& options, Border border) {
@@ -163,15 +173,16 @@ PixelChain& PixelChain::unsharp_mask(const UnsharpOptions& options, Border borde
     const auto alone = [=](const ImageBuffer& from, ImageBuffer& to) {
         clkit::unsharp_mask(from, to, options, border);
     };
-    return add_filter(*this, {.name = "unsharp_mask",
-                              .alone = alone,
-                              .stages = gaussian_stages(options.sigma, border, Finish::sharpen(options))});
+    return add_filter(*this, gaussian_footprint(options.sigma, border),
+                      {.name = "unsharp_mask",
+                       .alone = alone,
+                       .stages = gaussian_stages(options.sigma, border, Finish::sharpen(options))});
 }
 
 PixelChain& PixelChain::sobel(Border border) {
     const Stage stage{.kind = Stage::Kind::sobel, .cost = sobel_cost, .border = border, .radius = {1, 1}};
     const auto alone = [=](const ImageBuffer& from, ImageBuffer& to) { clkit::sobel(from, to, border); };
-    return add_filter(*this, {.name = "sobel", .alone = alone, .stages = {stage}});
+    return add_filter(*this, Footprint{border, 1}, {.name = "sobel", .alone = alone, .stages = {stage}});
 }
 
 PixelChain& PixelChain::median_filter(int radius, Border border) {
@@ -188,7 +199,8 @@ PixelChain& PixelChain::median_filter(int radius, Border border) {
     const auto alone = [=](const ImageBuffer& from, ImageBuffer& to) {
         clkit::median_filter(from, to, radius, border);
     };
-    return add_filter(*this, {.name = "median_filter", .alone = alone, .stages = {stage}});
+    return add_filter(*this, Footprint{border, reach},
+                      {.name = "median_filter", .alone = alone, .stages = {stage}});
 }
 
 /// Its arithmetic takes several times as long as a trip through memory, so a halo would never pay.
@@ -197,7 +209,8 @@ PixelChain& PixelChain::bilateral_filter(const BilateralOptions& options, Border
     const auto alone = [=](const ImageBuffer& from, ImageBuffer& to) {
         clkit::bilateral_filter(from, to, options, border);
     };
-    return add_filter(*this, {.name = "bilateral_filter", .alone = alone});
+    return add_filter(*this, Footprint{border, static_cast<std::size_t>(bilateral_radius(options))},
+                      {.name = "bilateral_filter", .alone = alone});
 }
 
 }  // namespace clkit

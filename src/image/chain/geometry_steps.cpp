@@ -51,10 +51,14 @@ Operation resizing_once(const Dimensions& from, const Dimensions& to, Interpolat
         .name = "resize", .size = to, .alone = [=](const ImageBuffer& source, ImageBuffer& result) {
             resize(source, result, method, border);
         }};
+    if (!has_pixels(from) || !has_pixels(to)) {
+        return resizing;
+    }
+    const ResizeAxes axes = resize_axes(from, to, method);
+    resizing.footprint = {.border = border, .axes = axes};
     if (is_area_halving(from, to, method)) {
         resizing.stages = {{.kind = Stage::Kind::halve, .size = to, .cost = 4 * moving_cost}};
-    } else if (has_pixels(from) && has_pixels(to)) {
-        const ResizeAxes axes = resize_axes(from, to, method);
+    } else {
         const auto cost_of = [&](const Axis& axis) {
             return resize_tap_cost * axis.taps + resize_pixel_cost +
                    (axes.is_anti_ringing ? bounding_cost : 0);

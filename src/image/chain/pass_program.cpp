@@ -57,20 +57,22 @@ bool coincide(const Frame& a, const Frame& b) {
 
 class PassProgram {
 public:
-    PassProgram(const Pass& pass, const Frame& source, const Frame& destination)
+    PassProgram(const Pass& pass, const Frame& source, const Frame& destination, const Band& band)
         : pass_{pass},
           destination_{destination},
           context_{destination.context()},
           layout_{lay_out(context_, pass).value()},
           can_copy_rows_{layout_.shape.lanes > 1 && is_image(source)} {
         text_.append("#include \"image/chain/expression.cl\"\n");
-        declare_frame("source", readable(source, true), pass.content != Content::any);
-        declare_frame("destination", destination, false);
+        declare_frame("source", readable(source, true), pass.content != Content::any, band.source_top,
+                      band.source_height);
+        declare_frame("destination", destination, false, band.destination_top, pass.size().height);
         for (std::size_t index = 0; index < pass.stages.size(); ++index) {
             areas_.push_back(arguments_.add("const Stage", "stage", layout_.areas[index]));
         }
         std::vector<std::string> filters(pass.stages.size());
-        line("const int2 corner{} = tile_index * {}.extent;", filters.size() - 1, areas_.back());
+        line("const int2 corner{} = tile_index * {}.extent + (int2)(0, {});", filters.size() - 1,
+             areas_.back(), arguments_.add("const int", "top", static_cast<cl_int>(band.destination_top)));
         for (std::size_t index = filters.size() - 1; index > 0; --index) {
             filters[index] = declare_filter(index);
         }
@@ -93,7 +95,7 @@ public:
                         shape.group_size, shape.run, shape.load_run, layout_.cells, is_gray,
                         pass_.content != Content::any, arguments_.parameters(), arguments_.names(), body_));
         const Range groups = Range::groups(divide_rounding_up(pass_.size().width, layout_.tile.width),
-                                           divide_rounding_up(pass_.size().height, layout_.tile.height));
+                                           divide_rounding_up(destination_.height(), layout_.tile.height));
         arguments_.launch(text_.build(context_, "apply_chain"), groups);
     }
 
@@ -117,15 +119,19 @@ private:
         return {original, frame.width(), frame.height(), frame.format(), frame.layout()};
     }
 
-    void declare_frame(std::string_view name, const Frame& frame, bool is_known_opaque) {
+    /// The frame has the rows from `top` on, of an image that is `height` high.
+    void declare_frame(std::string_view name, const Frame& frame, bool is_known_opaque, std::size_t top,
+                       std::size_t height) {
         const BufferView<const std::uint8_t> buffer = from_start(frame.bytes());
         const std::string bytes =
             &frame == &destination_
                 ? arguments_.add("global uchar*", "bytes",
                                  Internals::make<BufferView<std::uint8_t>>(region_of(buffer)))
                 : arguments_.add("global const uchar*", "bytes", buffer);
-        const Surface surface{frame.bytes().offset_bytes(), frame.layout().pitch,
-                              frame.layout().chroma_offset, int2(size_of(frame))};
+        // An offset before the buffer wraps around, and comes back when a row's is added.
+        const cl_ulong pitch = frame.layout().pitch;
+        const Surface surface{frame.bytes().offset_bytes() - top * pitch, pitch, frame.layout().chroma_offset,
+                              int2(frame.width(), height)};
         line("const Coding {}_coding = {};", name, coding_of(frame, is_known_opaque));
         line("const Frame {0} = frame_of({1}, {2}, {0}_coding);", name, bytes,
              arguments_.add("const Surface", "surface", surface));
@@ -262,7 +268,8 @@ private:
 
     std::string declare_layer(const NamedLayer& layer, bool is_read_in_place) {
         std::string name = fmt::format("layer{}", layer_count_++);
-        declare_frame(name, readable(layer.source(context_).frame, is_read_in_place), false);
+        const Frame frame = readable(layer.source(context_).frame, is_read_in_place);
+        declare_frame(name, frame, false, 0, frame.height());
         return name;
     }
 
@@ -335,8 +342,8 @@ private:
 
 }  // namespace
 
-void run_pass(const Pass& pass, const Frame& source, const Frame& destination) {
-    PassProgram{pass, source, destination}.run();
+void run_pass(const Pass& pass, const Frame& source, const Frame& destination, const Band& band) {
+    PassProgram{pass, source, destination, band}.run();
 }
 
 }  // namespace clkit::detail

@@ -39,15 +39,22 @@ void for_each_color_step(const Schedule& planned, const Visit& visit) {
     }
 }
 
+/// A chain of one colour step is how the function of its name works.
+std::string_view function_name(ChainSteps steps) {
+    const ColorStep* const step = steps.size() == 1 ? std::get_if<ColorStep>(&steps[0]->action) : nullptr;
+    return step != nullptr ? step->name : "PixelChain::apply";
+}
+
 /// One application of a chain. All is checked before anything is enqueued.
 class ChainRun {
 public:
     ChainRun(ChainSteps steps, const Frame& source, const Context& context, const Target& target)
         : context_{context}, require_{function_name(steps), context}, source_{source} {
         require_.readable(frame_operand("source", source));
-        planned_ = schedule(context, steps, source, target);
-        for_each_color_step(planned_,
-                            [&](const ColorStep& step, const Dimensions& size) { check_layers(step, size); });
+        planned_ =
+            schedule(context, steps,
+                     {size_of(source), source.format(), source.layout().alpha, is_image(source)}, target);
+        check_layers(context, steps, planned_);
     }
 
     [[nodiscard]] const Schedule& planned() const noexcept { return planned_; }
@@ -82,7 +89,7 @@ public:
                     pass->content == Content::gray && !is_last && std::holds_alternative<Pass>(entry[1]);
                 const Frame result = is_last ? destination : between(pass->size(), stays_gray);
                 if (!result.empty()) {
-                    run_pass(*pass, current, result);
+                    run_pass(*pass, current, result, {.source_height = current.height()});
                 }
                 current = result;
             } else if (const Operation* operation = std::get_if<Operation>(&*entry)) {
@@ -115,23 +122,6 @@ public:
     }
 
 private:
-    /// A chain of one colour step is how the function of its name works.
-    static std::string_view function_name(ChainSteps steps) {
-        const ColorStep* const step = steps.size() == 1 ? std::get_if<ColorStep>(&steps[0]->action) : nullptr;
-        return step != nullptr ? step->name : "PixelChain::apply";
-    }
-
-    void check_layers(const ColorStep& step, const Dimensions& size) const {
-        for (const NamedLayer& layer : step.layers) {
-            const Frame frame = layer.source(context_).frame;
-            require_.readable(frame_operand(layer.name, frame));
-            if (!step.layer_corner && size_of(frame) != size) {
-                require_.refuse("'{}' is {}x{}, but the image at its expression is {}x{}", layer.name,
-                                frame.width(), frame.height(), size.width, size.height);
-            }
-        }
-    }
-
     /// The context's pool gives the memory of one pass to the next but one.
     [[nodiscard]] Frame between(const Dimensions& size, bool is_gray) const {
         if (is_gray) {
@@ -173,6 +163,20 @@ ChainPlan describe(const Context& context, const Schedule& planned) {
 }
 
 }  // namespace
+
+void detail::check_layers(const Context& context, ChainSteps steps, const Schedule& planned) {
+    const OperandChecks require{function_name(steps), context};
+    for_each_color_step(planned, [&](const ColorStep& step, const Dimensions& size) {
+        for (const NamedLayer& layer : step.layers) {
+            const Frame frame = layer.source(context).frame;
+            require.readable(frame_operand(layer.name, frame));
+            if (!step.layer_corner && size_of(frame) != size) {
+                require.refuse("'{}' is {}x{}, but the image at its expression is {}x{}", layer.name,
+                               frame.width(), frame.height(), size.width, size.height);
+            }
+        }
+    });
+}
 
 std::string to_string(const ChainPlan& plan) {
     std::string text;

@@ -60,18 +60,16 @@ Pass with_stages(Pass pass, const Operation& operation, std::span<const Stage> s
 
 class Planner {
 public:
-    Planner(const Context& context, const Frame& source)
-        : context_{context}, open_{new_pass(size_of(source), Content::any)}, reads_image_{is_image(source)} {
-        if (source.layout().alpha == AlphaMode::opaque) {
-            open_.content = facts_of(source.format()).is_gray ? Content::gray : Content::opaque;
+    Planner(const Context& context, const Source& source)
+        : context_{context}, open_{new_pass(source.size, Content::any)}, reads_image_{source.is_image} {
+        if (source.alpha == AlphaMode::opaque) {
+            open_.content = facts_of(source.format).is_gray ? Content::gray : Content::opaque;
         }
-        open_.reads_wide_pixels = source.format() == PixelFormat::rgba32f;
+        open_.reads_wide_pixels = source.format == PixelFormat::rgba32f;
     }
 
     void add(const ColorStep& step) {
-        const Content content = !step.keeps_opaque ? Content::any
-                                : step.keeps_gray  ? Content::gray
-                                                   : Content::opaque;
+        const Content content = content_after(step);
         open_.stages.back().steps.push_back(&step);
         // More channels need more of the tile.
         if (!has_room_for_arguments(open_) || (content > open_.content && !fits_with(content))) {
@@ -228,7 +226,7 @@ private:
 
 }  // namespace
 
-Schedule schedule(const Context& context, ChainSteps steps, const Frame& source, const Target& target) {
+Schedule schedule(const Context& context, ChainSteps steps, const Source& source, const Target& target) {
     Planner planner{context, source};
     for (const std::shared_ptr<const ChainStep>& step : steps) {
         std::visit([&](const auto& action) { planner.add(action); }, step->action);

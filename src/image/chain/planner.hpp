@@ -17,6 +17,14 @@ struct Schedule {
     bool transposes = false;
 };
 
+/// What the planner needs to know of the source.
+struct Source {
+    Dimensions size;
+    PixelFormat format;
+    AlphaMode alpha;
+    bool is_image;
+};
+
 /// What the planner needs to know of where the result goes.
 struct Target {
     bool is_image = true;
@@ -26,6 +34,14 @@ struct Target {
 };
 
 /// The result points into `steps`. @throws ArgumentError if a step cannot be done at the size that it meets.
-Schedule schedule(const Context& context, ChainSteps steps, const Frame& source, const Target& target);
+Schedule schedule(const Context& context, ChainSteps steps, const Source& source, const Target& target);
+
+/// The least that an image's content is after this step.
+inline Content content_after(const ColorStep& step) {
+    return !step.keeps_opaque ? Content::any : step.keeps_gray ? Content::gray : Content::opaque;
+}
+
+/// @throws ArgumentError if an image that a step reads cannot be used there.
+void check_layers(const Context& context, ChainSteps steps, const Schedule& planned);
 
 }  // namespace clkit::detail

@@ -110,6 +110,14 @@ struct Stage {
 
 using ImageFunction = std::function<void(const ImageBuffer& source, ImageBuffer& destination)>;
 
+/// What a window or a resize reads of its source, which lets it work on strips.
+struct Footprint {
+    Border border;
+    /// The rows above and below a window's centre.
+    std::size_t radius = 0;
+    std::optional<ResizeAxes> axes{};
+};
+
 /// A step that moves pixels or looks at their neighbours, on an image of a known size.
 struct Operation {
     std::string_view name;
@@ -124,6 +132,8 @@ struct Operation {
     /// Whether alpha stays 1, apart from what a zero border does.
     bool keeps_opaque = true;
     bool transposes = false;
+    /// Without one, `alone` needs the whole image.
+    std::optional<Footprint> footprint{};
 };
 
 /// It may come to no operation, or to several.
@@ -143,6 +153,10 @@ struct ChainStep {
     PixelChain& add_to(PixelChain& chain) && {
         chain.steps_.push_back(std::make_shared<const ChainStep>(std::move(*this)));
         return chain;
+    }
+
+    static std::span<const std::shared_ptr<const ChainStep>> all_of(const PixelChain& chain) {
+        return chain.steps_;
     }
 };
 

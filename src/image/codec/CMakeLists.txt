@@ -10,10 +10,14 @@ target_sources(clkit PRIVATE
     exif.cpp
     format_table.cpp
     hdr.cpp
+    host_channels.cpp
+    image_reader.cpp
+    image_writer.cpp
     jpeg_decode.cpp
     jpeg_encode.cpp
     jpeg_segments.cpp
     jpeg_stuffing.cpp
+    load_recipe.cpp
     metadata.cpp
     needed_channels.cpp
     packed_image.cpp
@@ -24,6 +28,7 @@ target_sources(clkit PRIVATE
     png_encode.cpp
     png_strips.cpp
     pnm.cpp
+    save_recipe.cpp
     tga.cpp
     xmp.cpp
 )

@@ -82,13 +82,26 @@ void complete_from_exif(HostImage& image) {
     }
 }
 
-HostImage decode(std::string_view contents, const DecodeRequest& request) {
+OpenedImage open_or_decode(std::string_view contents, const DecodeRequest& request, bool defers_rows) {
     const FileFormat& format = recognize_format(contents);
     require_within(request.limits, format.size(contents));
-    HostImage image = format.decode(contents, request);
-    image.metadata.storage.format = format.format;
-    complete_from_exif(image);
-    return image;
+    std::optional<OpenedImage> deferred =
+        defers_rows && format.open != nullptr ? format.open(contents) : std::nullopt;
+    OpenedImage opened = deferred ? std::move(*deferred) : OpenedImage{format.decode(contents, request)};
+    opened.image.metadata.storage.format = format.format;
+    complete_from_exif(opened.image);
+    return opened;
+}
+
+HostImage decode(std::string_view contents, const DecodeRequest& request) {
+    return open_or_decode(contents, request, false).image;
+}
+
+std::string read_unless_refused(const std::filesystem::path& file, const DecodeLimits& limits) {
+    if (const std::optional<Preview> preview = preview_of(file)) {
+        refuse_early(*preview, limits);
+    }
+    return read_file(file, std::string{}.max_size());
 }
 
 ImageInfo info_of(std::string_view contents) {
@@ -101,12 +114,21 @@ ImageInfo info_of(std::string_view contents) {
 
 HostImage decode_file(const std::filesystem::path& file, const DecodeLimits& limits,
                       std::string_view exr_layer, const ScanOffer& offer) {
-    return or_image_error(fmt::format("Cannot load '{}'", to_text(file)), [&] {
-        if (const std::optional<Preview> preview = preview_of(file)) {
-            refuse_early(*preview, limits);
-        }
-        return decode(read_file(file, std::string{}.max_size()), {limits, exr_layer, offer});
+    return or_image_error(load_summary(file), [&] {
+        return decode(read_unless_refused(file, limits), {limits, exr_layer, offer});
     });
+}
+
+OpenedImage open_file(const std::filesystem::path& file, const DecodeLimits& limits,
+                      std::string_view exr_layer, std::string& contents) {
+    return or_image_error(load_summary(file), [&] {
+        contents = read_unless_refused(file, limits);
+        return open_or_decode(contents, {limits, exr_layer}, true);
+    });
+}
+
+std::string load_summary(const std::filesystem::path& file) {
+    return fmt::format("Cannot load '{}'", to_text(file));
 }
 
 HostImage decode_memory(std::string_view contents, const DecodeLimits& limits, std::string_view exr_layer,

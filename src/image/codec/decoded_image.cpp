@@ -6,13 +6,12 @@
 #include "image/codec/decode.hpp"
 #include "image/codec/device_choice.hpp"
 #include "image/codec/encode.hpp"
+#include "image/codec/load_recipe.hpp"
 #include "image/common/allocate.hpp"
 #include "image/common/conversion.hpp"
 #include "image/common/provenance.hpp"
-#include "image/profile/file_space.hpp"
 #include "image/profile/host_conversion.hpp"
 
-#include <climits>
 #include <utility>
 
 namespace clkit {
@@ -22,34 +21,17 @@ namespace detail {
 struct DecodedState {
     DecodedState(HostImage decoded, const LoadOptions& options,
                  std::optional<BufferView<const std::byte>> decoded_on_device = {})
-        : image{std::move(decoded)}, device_samples{std::move(decoded_on_device)} {
-        const auto space =
-            std::make_shared<const FileSpace>(declared_space(image.metadata.color, image.format));
-        provenance = {std::make_shared<const Metadata>(std::exchange(image.metadata, {})), space,
-                      swaps_axes(image.format.orientation), options.raw};
-        if (options.raw) {
-            image.format = image.format.raw();
-            return;
+        : image{std::move(decoded)},
+          device_samples{std::move(decoded_on_device)},
+          recipe{std::exchange(image.metadata, {}), image.format, options} {
+        if (recipe.to_light) {
+            HostImage light = HostImage::allocate(image.size, recipe.format);
+            with_host_samples([&](std::span<const std::byte> samples) {
+                samples_to_light(samples, image.format, recipe.to_light, light.samples<float>());
+            });
+            image = std::move(light);
+            device_samples.reset();
         }
-        encoding = space->encoding;
-        if (space->to_light) {
-            convert_on_host(space->to_light);
-        } else if (image.format.is_float()) {
-            if (!space->is_linear()) {
-                convert_on_host(transform_by_curves(encoding.curves));
-            }
-            image.format.curve = TransferCurve::linear;
-            encoding.curves.clear();
-        }
-    }
-
-    void convert_on_host(const ColorTransform& to_light) {
-        HostImage light = HostImage::allocate(image.size, light_format(image.format));
-        with_host_samples([&](std::span<const std::byte> samples) {
-            samples_to_light(samples, image.format, to_light, light.samples<float>());
-        });
-        image = std::move(light);
-        device_samples.reset();
     }
 
     template <class Use>
@@ -65,14 +47,10 @@ struct DecodedState {
             [&](std::span<const std::byte> samples) { return upload(context, samples); });
     }
 
-    [[nodiscard]] const SampleFormat& file_samples() const { return provenance.space->samples; }
-
     HostImage image;
     /// In place of the image's memory, if a device has decoded it.
     std::optional<BufferView<const std::byte>> device_samples;
-    /// What is left for the device.
-    ColorEncoding encoding;
-    Provenance provenance;
+    LoadRecipe recipe;
 };
 
 namespace {
@@ -115,8 +93,8 @@ std::shared_ptr<const DecodedState> decode_with(const Context& context, const Lo
 ImageBuffer upload_decoded(const Context& context, const DecodedState& decoded) {
     const auto [width, height] = upright_size(decoded.image);
     ImageBuffer image = allocate_image(context, width, height);
-    unpack_samples(decoded.samples_on(context), decoded.image.format, image, decoded.encoding);
-    set_provenance(image, decoded.provenance);
+    unpack_samples(decoded.samples_on(context), decoded.recipe.format, image, decoded.recipe.encoding);
+    set_provenance(image, decoded.recipe.provenance);
     return image;
 }
 
@@ -164,16 +142,15 @@ std::size_t DecodedImage::height() const noexcept {
 }
 
 std::size_t DecodedImage::channels() const noexcept {
-    const detail::SampleFormat& samples = state_->file_samples();
-    return samples.channels() - (samples.cmyk ? 1 : 0);
+    return state_->recipe.channels();
 }
 
 int DecodedImage::bits_per_sample() const noexcept {
-    return static_cast<int>(state_->file_samples().sample_bytes()) * CHAR_BIT;
+    return state_->recipe.bits_per_sample();
 }
 
 SaveOptions DecodedImage::in_place_options() const {
-    return detail::options_to_rewrite(state_->provenance);
+    return detail::options_to_rewrite(state_->recipe.provenance);
 }
 
 ImageBuffer DecodedImage::upload(const Context& context) const {

@@ -35,6 +35,7 @@ struct Encoder {
     int SaveOptions::*bits = nullptr;
     /// 100 means lossless, except in JPEG.
     int SaveOptions::*quality = nullptr;
+    std::unique_ptr<RowEncoder> (*start)(const HostImage& header, const Storage& storage) = nullptr;
 };
 
 constexpr Encoder encoders[]{
@@ -42,13 +43,15 @@ constexpr Encoder encoders[]{
      .extensions = {".png"},
      .encode = encode_png,
      .max_side = INT32_MAX,
-     .bits = &SaveOptions::png_bits},
+     .bits = &SaveOptions::png_bits,
+     .start = start_png},
     {.format = ImageFormat::jpeg,
      .extensions = {".jpg", ".jpeg"},
      .samples = {.order = ChannelOrder::rgb},
      .encode = encode_jpeg,
      .max_side = libjpeg_max_side,
-     .quality = &SaveOptions::jpeg_quality},
+     .quality = &SaveOptions::jpeg_quality,
+     .start = start_jpeg},
     {.format = ImageFormat::bmp,
      .extensions = {".bmp"},
      .encode = encode_bmp,
@@ -201,22 +204,6 @@ void require_fit(const Encoder& encoder, ImageSize size) {
     }
 }
 
-template <class Sample>
-void drop_alpha_if_opaque(HostImage& image, Sample opaque) {
-    const std::span samples = image.samples<Sample>();
-    for (std::size_t alpha = 3; alpha < samples.size(); alpha += 4) {
-        if (samples[alpha] != opaque) {
-            return;
-        }
-    }
-    for (std::size_t from = 0, to = 0; from < samples.size(); from += 4, to += 3) {
-        samples[to] = samples[from];
-        samples[to + 1] = samples[from + 1];
-        samples[to + 2] = samples[from + 2];
-    }
-    image.format.order = ChannelOrder::rgb;
-}
-
 SampleFormat samples_for(const Encoder& encoder, ImageSize size, const SaveOptions& options) {
     require_fit(encoder, size);
     SampleFormat samples = encoder.samples;
@@ -232,9 +219,26 @@ SampleFormat samples_for(const Encoder& encoder, ImageSize size, const SaveOptio
     return options.raw ? samples.raw() : samples;
 }
 
-std::string summary_for(const std::filesystem::path& file, const SaveOptions& options) {
-    return fmt::format("Cannot save '{}'{}", to_text(file), options.original ? " in place" : "");
-}
+class CollectingEncoder : public RowEncoder {
+public:
+    CollectingEncoder(const Encoder& encoder, HostImage header, Storage storage)
+        : encoder_{encoder}, image_{std::move(header)}, storage_{std::move(storage)} {
+        image_.memory = HostImage::allocate(image_.size, image_.format).memory;
+    }
+
+    void write(std::span<const std::byte> rows) override {
+        std::ranges::copy(rows, image_.samples<std::byte>().subspan(filled_).begin());
+        filled_ += rows.size();
+    }
+
+    std::string finish() override { return encoder_.encode(image_, storage_); }
+
+private:
+    const Encoder& encoder_;
+    HostImage image_;
+    Storage storage_;
+    std::size_t filled_ = 0;
+};
 
 constexpr const char* memory_summary = "Cannot save an image to memory";
 
@@ -242,7 +246,7 @@ constexpr const char* memory_summary = "Cannot save an image to memory";
 
 SampleFormat format_for_file(const std::filesystem::path& file, ImageSize size, const SaveOptions& options) {
     require_valid(options);
-    return or_image_error(summary_for(file, options),
+    return or_image_error(save_summary(file, options),
                           [&] { return samples_for(encoder_for(file, options), size, options); });
 }
 
@@ -282,24 +286,21 @@ SaveOptions options_to_rewrite(const Provenance& original) {
     return options;
 }
 
-void drop_opaque_alpha(HostImage& image) {
-    constexpr std::uint16_t half_one = 0x3C00;
-    if (!image.format.has_alpha()) {
-        return;
-    }
-    switch (image.format.type) {
-        case SampleType::uint8: return drop_alpha_if_opaque<std::uint8_t>(image, UINT8_MAX);
-        case SampleType::uint16: return drop_alpha_if_opaque<std::uint16_t>(image, UINT16_MAX);
-        case SampleType::float16: return drop_alpha_if_opaque(image, half_one);
-        case SampleType::float32: return drop_alpha_if_opaque(image, 1.0F);
-    }
+std::string save_summary(const std::filesystem::path& file, const SaveOptions& options) {
+    return fmt::format("Cannot save '{}'{}", to_text(file), options.original ? " in place" : "");
+}
+
+std::string encode_for_file(const HostImage& image, const std::filesystem::path& file,
+                            const SaveOptions& options) {
+    return or_image_error(save_summary(file, options), [&] {
+        const Encoder& encoder = encoder_for(file, options);
+        return encoder.encode(image, storage_for(encoder, options));
+    });
 }
 
 void encode_file(const HostImage& image, const std::filesystem::path& file, const SaveOptions& options) {
-    or_image_error(summary_for(file, options), [&] {
-        const Encoder& encoder = encoder_for(file, options);
-        replace_file(file, encoder.encode(image, storage_for(encoder, options)));
-    });
+    const std::string contents = encode_for_file(image, file, options);
+    or_image_error(save_summary(file, options), [&] { replace_file(file, contents); });
 }
 
 std::string encode_memory(const HostImage& image, ImageFormat format, const SaveOptions& options) {
@@ -307,6 +308,14 @@ std::string encode_memory(const HostImage& image, ImageFormat format, const Save
         const Encoder& encoder = encoder_for(format, options);
         return encoder.encode(image, storage_for(encoder, options));
     });
+}
+
+std::unique_ptr<RowEncoder> start_encoding(HostImage header, ImageFormat format, const SaveOptions& options) {
+    const Encoder& encoder = encoder_for(format, options);
+    Storage storage = storage_for(encoder, options);
+    std::unique_ptr<RowEncoder> started = encoder.start != nullptr ? encoder.start(header, storage) : nullptr;
+    return started ? std::move(started)
+                   : std::make_unique<CollectingEncoder>(encoder, std::move(header), std::move(storage));
 }
 
 }  // namespace clkit::detail

@@ -4,6 +4,7 @@
 #include <clkit/image/image_file.hpp>
 
 #include "image/codec/host_image.hpp"
+#include "image/codec/row_coders.hpp"
 
 #include <filesystem>
 
@@ -24,11 +25,17 @@ Storage storage_for(ImageFormat format, const SaveOptions& options);
 /// The options that store an image as `original` is stored.
 SaveOptions options_to_rewrite(const Provenance& original);
 
-/// An opaque image makes a smaller file without alpha, and one that more programs read.
-void drop_opaque_alpha(HostImage& image);
+/// How the message of a failed save starts.
+std::string save_summary(const std::filesystem::path& file, const SaveOptions& options);
 
 /// @throws ImageError that names the file and the cause.
 void encode_file(const HostImage& image, const std::filesystem::path& file, const SaveOptions& options);
+/// The contents that encode_file() writes.
+std::string encode_for_file(const HostImage& image, const std::filesystem::path& file,
+                            const SaveOptions& options);
 std::string encode_memory(const HostImage& image, ImageFormat format, const SaveOptions& options);
+
+/// For any format, though most collect the rows first. `header` has no memory. The errors are only the cause.
+std::unique_ptr<RowEncoder> start_encoding(HostImage header, ImageFormat format, const SaveOptions& options);
 
 }  // namespace clkit::detail

@@ -4,6 +4,7 @@
 #include <clkit/image/image_format.hpp>
 
 #include "image/codec/optional_formats.hpp"
+#include "image/codec/row_coders.hpp"
 
 namespace clkit::detail {
 
@@ -14,6 +15,8 @@ struct FileFormat {
     ImageSize (*size)(std::string_view file);
     /// Null if the format was left out of this build.
     HostImage (*decode)(std::string_view file, const DecodeRequest& request);
+    /// Null unless rows can be decoded a few at a time.
+    std::optional<OpenedImage> (*open)(std::string_view file) = nullptr;
     /// Null if `size` is the upright one.
     Orientation (*orientation)(std::string_view file) = nullptr;
     /// Whether the orientation may come after the pixels.

@@ -34,6 +34,25 @@ constexpr ImageSize upright(ImageSize stored, Orientation orientation) {
     return swaps_axes(orientation) ? ImageSize{stored.height, stored.width} : stored;
 }
 
+/// Where the top left pixel of an upright image is stored, and how far from a pixel its neighbours are.
+struct PixelWalk {
+    std::ptrdiff_t first;
+    std::ptrdiff_t across;
+    std::ptrdiff_t down;
+};
+
+constexpr PixelWalk upright_walk(ImageSize stored, Orientation orientation) {
+    const auto width = static_cast<std::ptrdiff_t>(stored.width);
+    const auto height = static_cast<std::ptrdiff_t>(stored.height);
+    const bool is_swapped = swaps_axes(orientation);
+    const bool reverses_rows = is_swapped ? starts_at_bottom(orientation) : starts_at_right(orientation);
+    const bool reverses_columns = is_swapped ? starts_at_right(orientation) : starts_at_bottom(orientation);
+    const std::ptrdiff_t along_row = reverses_rows ? -1 : 1;
+    const std::ptrdiff_t along_column = reverses_columns ? -width : width;
+    return {(reverses_rows ? width - 1 : 0) + (reverses_columns ? (height - 1) * width : 0),
+            is_swapped ? along_column : along_row, is_swapped ? along_row : along_column};
+}
+
 /// For memory that comes from, or is like that of, the C libraries.
 struct Free {
     void operator()(void* memory) const noexcept { std::free(memory); }

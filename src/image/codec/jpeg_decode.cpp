@@ -1,7 +1,9 @@
 #include "image/codec/exif.hpp"
 #include "image/codec/jpeg_segments.hpp"
+#include "image/codec/jpeg_stuffing.hpp"
 #include "image/codec/libjpeg.hpp"
 #include "image/codec/reader.hpp"
+#include "image/codec/row_coders.hpp"
 
 #include <fmt/format.h>
 
@@ -17,7 +19,7 @@ int max_jpeg_scans(std::uint64_t pixels) {
     return static_cast<int>(std::clamp<std::uint64_t>(max_visits / pixels, 32, 500));
 }
 
-class JpegReader {
+class JpegReader : public RowDecoder {
 public:
     explicit JpegReader(std::string_view file) : file_{file} {}
 
@@ -35,43 +37,86 @@ public:
     }
 
     HostImage decode(const ScanOffer& offer) {
-        read_header();
-        const Orientation upright = exif_orientation(read_jpeg_segments(segments_).exif);
-        HostImage image{{jpeg_.image_width, jpeg_.image_height}, sample_format(upright)};
+        HostImage image = read_description();
         start_decompressing(image);
         const std::optional<BaselineFrame> frame = offer ? baseline_frame() : std::nullopt;
         const std::optional<std::string_view> after_taken_scan = frame ? offer(*frame, rest()) : std::nullopt;
         if (!after_taken_scan) {
             image = HostImage::allocate(image.size, image.format);
-            read_pixels(image);
+            read(image.samples<std::byte>());
         }
         Storage storage = read_storage();
         const std::string_view after_pixels = is_exhausted_ ? "" : rest();
         // The pixels are all there by now, so nothing that follows is a reason to refuse them.
         const bool has_end = after_taken_scan || errors_.attempt([&] { jpeg_finish_decompress(&jpeg_); });
+        const std::string_view appended = after_taken_scan.value_or(is_exhausted_ ? after_pixels : rest());
+        image.metadata = read_metadata(std::move(storage), has_end ? std::optional{appended} : std::nullopt);
+        return image;
+    }
 
-        Metadata& metadata = image.metadata = read_jpeg_segments(segments_);
+    /// The result lacks only its decoder, which is this.
+    std::optional<OpenedImage> open() {
+        HostImage image = read_description();
+        const std::optional<std::string_view> appended =
+            jpeg_has_multiple_scans(&jpeg_) == FALSE ? after_last_scan(rest()) : std::nullopt;
+        if (!appended) {
+            return std::nullopt;
+        }
+        start_decompressing(image);
+        require_all_components();
+        image.metadata = read_metadata(read_storage(), appended);
+        return OpenedImage{.image = std::move(image), .frame = baseline_frame(), .scan = rest()};
+    }
+
+    void read(std::span<std::byte> samples) override {
+        std::vector<JSAMPROW> rows =
+            jpeg_rows_of(samples, std::size_t{jpeg_.output_width} * jpeg_.output_components);
+        const bool done = errors_.attempt([&] {
+            for (std::size_t row = 0; row < rows.size();) {
+                row += jpeg_read_scanlines(&jpeg_, &rows[row], static_cast<JDIMENSION>(rows.size() - row));
+            }
+        });
+        if (!done) {
+            throw_failure();
+        }
+        if (is_exhausted_ && !is_known_to_be_whole()) {
+            throw_cut_short();
+        }
+        require_all_components();
+        if (jpeg_.out_color_space == JCS_CMYK) {
+            // Files hold the inverse of each ink, as Adobe's programs write them.
+            for (std::byte& sample : samples) {
+                sample = ~sample;
+            }
+        }
+    }
+
+private:
+    /// Without memory or metadata.
+    HostImage read_description() {
+        const Orientation upright = orientation();
+        return {{jpeg_.image_width, jpeg_.image_height}, sample_format(upright)};
+    }
+
+    /// `appended` is what follows the end of the image, if that could be reached.
+    [[nodiscard]] Metadata read_metadata(Storage storage, std::optional<std::string_view> appended) const {
+        Metadata metadata = read_jpeg_segments(segments_);
         storage.blocks = std::move(metadata.storage.blocks);
         metadata.storage = std::move(storage);
         if (const std::optional density = jfif_density()) {
             metadata.density = density;
         }
-        if (!has_end) {
-            metadata.unwritable.emplace_back("damaged segments after its pixels");
+        if (appended) {
+            note_appended_data(metadata, *appended);
         } else {
-            note_appended_data(metadata, after_taken_scan.value_or(is_exhausted_ ? after_pixels : rest()));
+            metadata.unwritable.emplace_back("damaged segments after its pixels");
         }
-        if (image.format.cmyk) {
+        if (jpeg_.out_color_space == JCS_CMYK) {
             metadata.unwritable.emplace_back("CMYK inks");
-            // Files hold the inverse of each ink, as Adobe's programs write them.
-            for (JSAMPLE& sample : image.samples<JSAMPLE>()) {
-                sample = static_cast<JSAMPLE>(MAXJSAMPLE - sample);
-            }
         }
-        return image;
+        return metadata;
     }
 
-private:
     bool attempt_header() {
         return errors_.attempt([&] {
             jpeg_create_decompress(&jpeg_);
@@ -128,19 +173,7 @@ private:
         return baseline_frame_of(jpeg_);
     }
 
-    void read_pixels(const HostImage& image) {
-        std::vector<JSAMPROW> rows = jpeg_rows_of(image);
-        const bool done = errors_.attempt([&] {
-            for (JDIMENSION row = 0; row < jpeg_.output_height;) {
-                row += jpeg_read_scanlines(&jpeg_, &rows[row], jpeg_.output_height - row);
-            }
-        });
-        if (!done) {
-            throw_failure();
-        }
-        if (is_exhausted_ && !is_known_to_be_whole()) {
-            throw_cut_short();
-        }
+    void require_all_components() const {
         // A component gets its table with its first scan.
         if (std::ranges::any_of(components(), [](const auto& part) { return part.quant_table == nullptr; })) {
             throw Error{is_exhausted_ ? "the file is cut short"
@@ -287,6 +320,15 @@ Orientation jpeg_orientation(std::string_view file) {
 
 HostImage decode_jpeg(std::string_view file, const ScanOffer& offer) {
     return JpegReader{file}.decode(offer);
+}
+
+std::optional<OpenedImage> open_jpeg(std::string_view file) {
+    auto reader = std::make_unique<JpegReader>(file);
+    std::optional<OpenedImage> opened = reader->open();
+    if (opened) {
+        opened->decoder = std::move(reader);
+    }
+    return opened;
 }
 
 }  // namespace clkit::detail

@@ -1,6 +1,7 @@
 #include "image/codec/jpeg_segments.hpp"
 #include "image/codec/jpeg_stuffing.hpp"
 #include "image/codec/libjpeg.hpp"
+#include "image/codec/row_coders.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -123,6 +124,58 @@ void set_huffman_tables(jpeg_compress_struct& jpeg, const BaselineFrame& frame) 
     }
 }
 
+class JpegWriter : public RowEncoder {
+public:
+    JpegWriter(const HostImage& header, const Storage& storage) : scan_{header.jpeg_scan} {
+        const std::vector<MetadataBlock> segments = jpeg_segments_for(header.metadata, storage);
+        guard([&] {
+            jpeg_create_compress(&jpeg_);
+            jpeg_.dest = &destination_;
+            set_jpeg_parameters(jpeg_, header, storage);
+            if (scan_) {
+                set_huffman_tables(jpeg_, scan_->frame);
+            }
+            jpeg_start_compress(&jpeg_, TRUE);
+            for (const auto& [marker, data] : segments) {
+                jpeg_write_marker(&jpeg_, static_cast<std::uint8_t>(marker[0]),
+                                  reinterpret_cast<const JOCTET*>(data.data()),
+                                  static_cast<unsigned>(data.size()));
+            }
+        });
+    }
+
+    /// Even without rows, this writes the headers of the frame and the scan.
+    void write(std::span<const std::byte> samples) override {
+        std::vector<JSAMPROW> rows =
+            jpeg_rows_of(samples, std::size_t{jpeg_.image_width} * jpeg_.input_components);
+        guard([&] { jpeg_write_scanlines(&jpeg_, rows.data(), static_cast<JDIMENSION>(rows.size())); });
+    }
+
+    std::string finish() override {
+        if (!scan_) {
+            guard([&] { jpeg_finish_compress(&jpeg_); });
+        }
+        std::string file = destination_.take_file();
+        if (scan_) {
+            append_last_scan(file, scan_->bits);
+        }
+        return file;
+    }
+
+private:
+    template <class Calls>
+    void guard(const Calls& calls) {
+        if (!errors_.attempt(calls)) {
+            throw Error{"the encoder refused the image (" + std::string{errors_.message()} + ")"};
+        }
+    }
+
+    std::shared_ptr<const EncodedScan> scan_;
+    JpegErrors errors_;
+    JpegDestination destination_;
+    JpegCodec<jpeg_compress_struct> jpeg_{errors_};
+};
+
 }  // namespace
 
 std::optional<BaselineFrame> baseline_frame_to_encode(const HostImage& image, const Storage& storage) {
@@ -167,38 +220,13 @@ int estimate_jpeg_quality(const std::array<unsigned, DCTSIZE2>& quantization) {
 }
 
 std::string encode_jpeg(const HostImage& image, const Storage& storage) {
-    JpegErrors errors;
-    JpegDestination destination;
-    JpegCodec<jpeg_compress_struct> jpeg{errors};
-    std::vector<JSAMPROW> rows = image.jpeg_scan ? std::vector<JSAMPROW>{} : jpeg_rows_of(image);
-    const std::vector<MetadataBlock> segments = jpeg_segments_for(image.metadata, storage);
-    const bool done = errors.attempt([&] {
-        jpeg_create_compress(&jpeg);
-        jpeg.dest = &destination;
-        set_jpeg_parameters(jpeg, image, storage);
-        if (image.jpeg_scan) {
-            set_huffman_tables(jpeg, image.jpeg_scan->frame);
-        }
-        jpeg_start_compress(&jpeg, TRUE);
-        for (const auto& [marker, data] : segments) {
-            jpeg_write_marker(&jpeg, static_cast<std::uint8_t>(marker[0]),
-                              reinterpret_cast<const JOCTET*>(data.data()),
-                              static_cast<unsigned>(data.size()));
-        }
-        // Even without rows, this writes the headers of the frame and the scan.
-        jpeg_write_scanlines(&jpeg, rows.data(), static_cast<JDIMENSION>(rows.size()));
-        if (!image.jpeg_scan) {
-            jpeg_finish_compress(&jpeg);
-        }
-    });
-    if (!done) {
-        throw Error{"the encoder refused the image (" + std::string{errors.message()} + ")"};
-    }
-    std::string file = destination.take_file();
-    if (image.jpeg_scan) {
-        append_last_scan(file, image.jpeg_scan->bits);
-    }
-    return file;
+    JpegWriter writer{image, storage};
+    writer.write(image.jpeg_scan ? std::span<std::byte>{} : image.samples<std::byte>());
+    return writer.finish();
+}
+
+std::unique_ptr<RowEncoder> start_jpeg(const HostImage& header, const Storage& storage) {
+    return std::make_unique<JpegWriter>(header, storage);
 }
 
 }  // namespace clkit::detail

@@ -10,10 +10,11 @@ constexpr char marker_prefix = '\xFF';
 constexpr char stuffed_zero = '\0';
 constexpr char end_of_image = '\xD9';
 
+constexpr unsigned first_restart_marker = 0xD0;
+constexpr unsigned restart_marker_count = 8;
+
 constexpr char restart_marker_after(std::size_t interval) {
-    constexpr unsigned first = 0xD0;
-    constexpr unsigned count = 8;
-    return static_cast<char>(first + interval % count);
+    return static_cast<char>(first_restart_marker + interval % restart_marker_count);
 }
 
 }  // namespace
@@ -49,6 +50,18 @@ bool ScanUnstuffer::end_interval() {
     interval_ends_.push_back(bytes_read_);
     coded_.remove_prefix(code + 1);
     return true;
+}
+
+std::optional<std::string_view> after_last_scan(std::string_view coded) {
+    std::size_t at = 0;
+    while ((at = coded.find_first_not_of(marker_prefix, coded.find(marker_prefix, at))) != coded.npos) {
+        const bool restarts =
+            static_cast<unsigned char>(coded[at]) - first_restart_marker < restart_marker_count;
+        if (coded[at] != stuffed_zero && !restarts) {
+            return coded[at] == end_of_image ? std::optional{coded.substr(at + 1)} : std::nullopt;
+        }
+    }
+    return std::nullopt;
 }
 
 void append_last_scan(std::string& file, std::string_view bits) {

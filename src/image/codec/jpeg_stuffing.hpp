@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -36,6 +37,9 @@ private:
     std::size_t bytes_read_ = 0;
     std::vector<std::size_t> interval_ends_;
 };
+
+/// What follows the marker that ends the image, if no other but restart markers comes before it.
+std::optional<std::string_view> after_last_scan(std::string_view coded);
 
 /// Appends a scan with its stuffing, and the marker that ends the image.
 void append_last_scan(std::string& file, std::string_view bits);

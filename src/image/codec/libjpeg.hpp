@@ -111,10 +111,11 @@ struct JpegCodec : State {
     ~JpegCodec() { jpeg_destroy(reinterpret_cast<j_common_ptr>(static_cast<State*>(this))); }
 };
 
-inline std::vector<JSAMPROW> jpeg_rows_of(const HostImage& image) {
-    std::vector<JSAMPROW> rows(image.size.height);
+/// libjpeg takes the same type for reading and for writing.
+inline std::vector<JSAMPROW> jpeg_rows_of(std::span<const std::byte> samples, std::size_t row_bytes) {
+    std::vector<JSAMPROW> rows(samples.size() / row_bytes);
     for (std::size_t row = 0; row < rows.size(); ++row) {
-        rows[row] = &image.samples<JSAMPLE>()[row * image.size.width * image.format.pixel_bytes()];
+        rows[row] = reinterpret_cast<JSAMPROW>(const_cast<std::byte*>(&samples[row * row_bytes]));
     }
     return rows;
 }

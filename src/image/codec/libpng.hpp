@@ -13,6 +13,8 @@
 
 namespace clkit::detail {
 
+inline constexpr std::string_view png_end_chunk{"\0\0\0\0IEND\xAE\x42\x60\x82", 12};
+
 /// The error pointer of a libpng structure, with fail() and warn() as its handlers.
 class PngErrors {
 public:

@@ -6,7 +6,6 @@
 #include "core/builtin/builtin.hpp"
 #include "image/codec/encode.hpp"
 #include "image/codec/packed_image.hpp"
-#include "image/common/provenance.hpp"
 
 #include <mutex>
 
@@ -20,27 +19,6 @@ struct PendingSaveState {
     std::once_flag finished;
 };
 
-namespace {
-
-/// What the source's file said and the new one is to say, with the density along the image's own axes.
-Metadata metadata_to_save(const ImageBuffer& image, const SaveOptions& options) {
-    const Provenance remembered = provenance_of(image);
-    const Provenance& source = options.original ? *options.original : remembered;
-    if (!source.metadata) {
-        return {};
-    }
-    Metadata metadata{.density = source.metadata->density};
-    if (metadata.density && (remembered.metadata ? remembered : source).transposed) {
-        std::swap(metadata.density->x, metadata.density->y);
-    }
-    if (options.keep_metadata) {
-        metadata.exif = source.metadata->exif;
-        metadata.xmp = source.metadata->xmp;
-    }
-    return metadata;
-}
-
-}  // namespace
 }  // namespace detail
 
 PendingSave::PendingSave(const ImageBuffer& image, const std::filesystem::path& file,
@@ -52,8 +30,7 @@ PendingSave::PendingSave(const ImageBuffer& image, const std::filesystem::path& 
     state_->file = file;
     state_->options = options;
     state_->image =
-        std::make_unique<detail::PackedImage>(image, detail::format_named_by(file, options), format,
-                                              detail::metadata_to_save(image, options), options);
+        std::make_unique<detail::PackedImage>(image, detail::format_named_by(file, options), format, options);
 }
 
 void PendingSave::write() const {
@@ -71,7 +48,7 @@ std::vector<std::byte> save_image_to_memory(const ImageBuffer& image, ImageForma
     const detail::SampleFormat samples =
         detail::format_for_memory(format, {image.width(), image.height()}, options);
     detail::OperandChecks{"save_image_to_memory", image.context()}.readable({"image", image.pixels()});
-    detail::PackedImage packed{image, format, samples, detail::metadata_to_save(image, options), options};
+    detail::PackedImage packed{image, format, samples, options};
     packed.finish();
     const std::string contents = detail::encode_memory(packed.host_image(), format, options);
     const std::span bytes = std::as_bytes(std::span{contents});

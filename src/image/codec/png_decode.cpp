@@ -3,10 +3,12 @@
 #include "image/codec/libpng.hpp"
 #include "image/codec/png_chunks.hpp"
 #include "image/codec/reader.hpp"
+#include "image/codec/row_coders.hpp"
 
 #include <fmt/format.h>
 
 #include <bit>
+#include <utility>
 
 namespace clkit::detail {
 namespace {
@@ -15,7 +17,7 @@ constexpr std::size_t png_first_chunk_type = 12;
 constexpr std::size_t png_field_bytes = 4;  ///< Of a chunk's length, its type and its checksum.
 constexpr std::uint64_t max_deflate_ratio = 1032;
 
-class PngReader {
+class PngReader : public RowDecoder {
 public:
     explicit PngReader(std::string_view file)
         : rest_{file},
@@ -23,38 +25,44 @@ public:
           info_{png_create_info_struct(png_)} {}
     PngReader(const PngReader&) = delete;
     PngReader& operator=(const PngReader&) = delete;
-    ~PngReader() { png_destroy_read_struct(&png_, &info_, nullptr); }
+    ~PngReader() override { png_destroy_read_struct(&png_, &info_, nullptr); }
 
     HostImage decode() {
-        const std::uint64_t file_bytes = rest_.size();
-        read_header(false);
-        const ImageSize size{png_get_image_width(png_, info_), png_get_image_height(png_, info_)};
-        if (png_get_rowbytes(png_, info_) / max_deflate_ratio * size.height > file_bytes) {
-            throw_cut_short();  // Before libpng clears rows of that length.
+        HostImage image = read_description();
+        image.memory = HostImage::allocate(image.size, image.format).memory;
+        for (int pass = 0; pass < passes_; ++pass) {
+            read(image.samples<std::byte>());
         }
-        PngDetails details = read_details();
-        int passes = 0;
-        guard([&] {
-            png_set_expand(png_);
-            if constexpr (std::endian::native == std::endian::little) {
-                png_set_swap(png_);
-            }
-            passes = png_set_interlace_handling(png_);
-            png_read_update_info(png_, info_);
-        });
-        HostImage image =
-            HostImage::allocate(size, {.type = details.depth == 16 ? SampleType::uint16 : SampleType::uint8,
-                                       .order = order_of_channels(png_get_channels(png_, info_))});
-        read_pixels(image, passes);
         const bool has_end = read_end();
-        image.metadata = read_png_chunks(std::move(chunks_), std::move(details));
-        image.format.orientation = exif_orientation(image.metadata.exif);
+        take_metadata(image);
         if (has_end) {
             note_appended_data(image.metadata, rest_);
         } else if (!end_is_missing_) {
             image.metadata.unwritable.emplace_back("damaged chunks after its pixels");
         }
         return image;
+    }
+
+    /// The result lacks only its decoder, which is this.
+    std::optional<OpenedImage> open() {
+        HostImage image = read_description();
+        const std::optional<std::string_view> appended = details_.interlaced ? std::nullopt : look_ahead();
+        if (!appended) {
+            return std::nullopt;
+        }
+        take_metadata(image);
+        note_appended_data(image.metadata, *appended);
+        return OpenedImage{std::move(image)};
+    }
+
+    void read(std::span<std::byte> rows) override {
+        phase_ = Phase::pixels;
+        const std::size_t row_bytes = png_get_rowbytes(png_, info_);
+        guard([&] {
+            for (std::size_t start = 0; start < rows.size(); start += row_bytes) {
+                png_read_row(png_, reinterpret_cast<png_bytep>(&rows[start]), nullptr);
+            }
+        });
     }
 
     Orientation orientation() {
@@ -122,16 +130,49 @@ private:
         return details;
     }
 
-    void read_pixels(const HostImage& image, int passes) {
-        phase_ = Phase::pixels;
-        const std::size_t row_bytes = image.size.width * image.format.pixel_bytes();
+    /// Without memory, metadata or orientation.
+    HostImage read_description() {
+        const std::uint64_t file_bytes = rest_.size();
+        read_header(false);
+        const ImageSize size{png_get_image_width(png_, info_), png_get_image_height(png_, info_)};
+        if (png_get_rowbytes(png_, info_) / max_deflate_ratio * size.height > file_bytes) {
+            throw_cut_short();  // Before libpng clears rows of that length.
+        }
+        details_ = read_details();
         guard([&] {
-            for (int pass = 0; pass < passes; ++pass) {
-                for (std::size_t row = 0; row < image.size.height; ++row) {
-                    png_read_row(png_, &image.samples<png_byte>()[row * row_bytes], nullptr);
-                }
+            png_set_expand(png_);
+            if constexpr (std::endian::native == std::endian::little) {
+                png_set_swap(png_);
             }
+            passes_ = png_set_interlace_handling(png_);
+            png_read_update_info(png_, info_);
         });
+        return {size,
+                {.type = details_.depth == 16 ? SampleType::uint16 : SampleType::uint8,
+                 .order = order_of_channels(png_get_channels(png_, info_))}};
+    }
+
+    void take_metadata(HostImage& image) {
+        image.metadata = read_png_chunks(std::exchange(chunks_, {}), details_);
+        image.format.orientation = exif_orientation(image.metadata.exif);
+    }
+
+    /// Collects the chunks among and after the pixels, and returns what follows the image if it ends well.
+    std::optional<std::string_view> look_ahead() {
+        const std::string_view pixels = rest_;
+        // libpng has read the length and the type of the first IDAT.
+        rest_ = {pixels.data() - 2 * png_field_bytes, pixels.size() + 2 * png_field_bytes};
+        for (; rest_.size() >= 3 * png_field_bytes; pass_stray_chunks()) {
+            Reader chunk{rest_};
+            const std::uint64_t length = chunk.big_endian(png_field_bytes) + png_field_bytes;
+            if (chunk.take(png_field_bytes) != "IDAT" || length > chunk.rest().size()) {
+                break;
+            }
+            rest_ = chunk.rest().substr(length);
+        }
+        const std::string_view end = std::exchange(rest_, pixels);
+        return end.starts_with(png_end_chunk) ? std::optional{end.substr(png_end_chunk.size())}
+                                              : std::nullopt;
     }
 
     /// The pixels are all there by now, so nothing that follows is a reason to refuse them.
@@ -185,6 +226,8 @@ private:
     Phase phase_ = Phase::header;
     bool is_cut_short_ = false;
     bool end_is_missing_ = false;  ///< Too little was left to be worth keeping.
+    PngDetails details_;
+    int passes_ = 1;
     std::vector<PngChunk> chunks_;
     PngErrors errors_;
     png_structp png_;
@@ -209,6 +252,15 @@ Orientation png_orientation(std::string_view file) {
 
 HostImage decode_png(std::string_view file) {
     return PngReader{file}.decode();
+}
+
+std::optional<OpenedImage> open_png(std::string_view file) {
+    auto reader = std::make_unique<PngReader>(file);
+    std::optional<OpenedImage> opened = reader->open();
+    if (opened) {
+        opened->decoder = std::move(reader);
+    }
+    return opened;
 }
 
 }  // namespace clkit::detail

@@ -2,13 +2,16 @@
 #include "image/codec/libpng.hpp"
 #include "image/codec/png_chunks.hpp"
 #include "image/codec/png_strips.hpp"
+#include "image/codec/row_coders.hpp"
 #include "image/codec/writer.hpp"
 
 #include <zlib.h>
 
 #include <algorithm>
 #include <bit>
+#include <iterator>
 #include <thread>
+#include <utility>
 
 namespace clkit::detail {
 namespace {
@@ -54,11 +57,11 @@ PngLayout png_layout_for(const HostImage& image, const PngDetails* original) {
 
 PngRows png_rows_of(const HostImage& image, const PngLayout& layout) {
     if (!layout.indexed.indices.empty()) {
-        return {layout.indexed.indices, image.size.width, 1, 1, true};
+        return {image.size.height, image.size.width, 1, 1, true};
     }
     const std::size_t pixel_bytes = image.format.pixel_bytes();
-    return {image.samples<std::uint8_t>(), image.size.width * pixel_bytes, pixel_bytes,
-            image.format.sample_bytes(), false};
+    return {image.size.height, image.size.width * pixel_bytes, pixel_bytes, image.format.sample_bytes(),
+            false};
 }
 
 /// The data of bKGD, which is empty if a palette has no room for the colour.
@@ -87,16 +90,17 @@ std::string png_background(std::array<unsigned, 3> color, PngLayout& layout) {
     return big_endian_bytes<1>(index);
 }
 
-class PngWriter {
+class PngWriter : public RowEncoder {
 public:
     PngWriter()
         : png_{png_create_write_struct(PNG_LIBPNG_VER_STRING, &errors_, PngErrors::fail, PngErrors::warn)},
           info_{png_create_info_struct(png_)} {}
     PngWriter(const PngWriter&) = delete;
     PngWriter& operator=(const PngWriter&) = delete;
-    ~PngWriter() { png_destroy_write_struct(&png_, &info_); }
+    ~PngWriter() override { png_destroy_write_struct(&png_, &info_); }
 
-    std::string encode(const HostImage& image, const Storage& storage) {
+    /// Writes all that precedes the pixels. If the result has indices, they take the place of the samples.
+    PngLayout start(const HostImage& image, const Storage& storage) {
         if (info_ == nullptr) {
             throw Error{"libpng could not start"};
         }
@@ -111,11 +115,12 @@ public:
             original->color_type == layout.color_type && original->depth == layout.depth) {
             chunks.push_back({"sBIT", original->significant_bits});
         }
-        const PngRows rows = png_rows_of(image, layout);
+        rows_ = png_rows_of(image, layout);
         // libpng interlaces and packs bits, on one core.
-        const bool has_strips =
-            !layout.interlaced && layout.depth >= 8 && rows.row_bytes <= max_png_strip_row_bytes;
-        const bool done = errors_.attempt(png_, [&] {
+        if (!layout.interlaced && layout.depth >= 8 && rows_.row_bytes <= max_png_strip_row_bytes) {
+            compressor_.emplace(rows_, std::max(std::thread::hardware_concurrency(), 1U));
+        }
+        guard([&] {
             set_header(image.size, layout);
             png_write_info_before_PLTE(png_, info_);
             for (const auto& [name, data] : chunks) {
@@ -125,21 +130,56 @@ public:
             if (!background.empty()) {
                 write_chunk("bKGD", background);
             }
-            if (!has_strips) {
-                write_rows(rows);
-                png_write_end(png_, nullptr);
+            png_set_packing(png_);
+            if constexpr (std::endian::native == std::endian::little) {
+                png_set_swap(png_);
+            }
+            passes_ = png_set_interlace_handling(png_);
+        });
+        return layout;
+    }
+
+    /// An interlaced image must come all at once.
+    void write(std::span<const std::byte> rows) override {
+        const std::span samples{reinterpret_cast<const std::uint8_t*>(rows.data()), rows.size()};
+        if (compressor_) {
+            std::ranges::move(compressor_->add(samples), std::back_inserter(data_chunks_));
+            return;
+        }
+        guard([&] {
+            for (int pass = 0; pass < passes_; ++pass) {
+                for (std::size_t start = 0; start < samples.size(); start += rows_.row_bytes) {
+                    png_write_row(png_, &samples[start]);
+                }
             }
         });
-        if (!done) {
-            throw Error{std::string{errors_.message()}};
+    }
+
+    std::string finish() override {
+        if (!compressor_) {
+            guard([&] { png_write_end(png_, nullptr); });
+            return std::move(file_);
         }
-        if (has_strips) {
-            finish_with(png_data_chunks(rows, std::thread::hardware_concurrency()));
+        std::size_t bytes = file_.size() + png_end_chunk.size();
+        for (const std::string& chunk : data_chunks_) {
+            bytes += chunk.size();
         }
+        file_.reserve(bytes);
+        for (std::string& chunk : data_chunks_) {
+            file_ += std::exchange(chunk, {});
+        }
+        file_ += png_end_chunk;
         return std::move(file_);
     }
 
 private:
+    template <class Calls>
+    void guard(const Calls& calls) {
+        if (!errors_.attempt(png_, calls)) {
+            throw Error{std::string{errors_.message()}};
+        }
+    }
+
     void set_header(ImageSize size, const PngLayout& layout) {
         png_set_write_fn(png_, &file_, append, [](png_structp) {});
         png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
@@ -176,31 +216,6 @@ private:
                         reinterpret_cast<png_const_bytep>(data.data()), data.size());
     }
 
-    void write_rows(const PngRows& rows) {
-        png_set_packing(png_);
-        if constexpr (std::endian::native == std::endian::little) {
-            png_set_swap(png_);
-        }
-        for (int passes = png_set_interlace_handling(png_); passes > 0; --passes) {
-            for (std::size_t start = 0; start < rows.samples.size(); start += rows.row_bytes) {
-                png_write_row(png_, &rows.samples[start]);
-            }
-        }
-    }
-
-    void finish_with(const std::vector<std::string>& data_chunks) {
-        constexpr std::string_view end_chunk{"\0\0\0\0IEND\xAE\x42\x60\x82", 12};
-        std::size_t bytes = file_.size() + end_chunk.size();
-        for (const std::string& chunk : data_chunks) {
-            bytes += chunk.size();
-        }
-        file_.reserve(bytes);
-        for (const std::string& chunk : data_chunks) {
-            file_ += chunk;
-        }
-        file_ += end_chunk;
-    }
-
     static void append(png_structp png, png_bytep bytes, std::size_t count) {
         PngErrors::allocating(png, [&] {
             static_cast<std::string*>(png_get_io_ptr(png))->append(reinterpret_cast<char*>(bytes), count);
@@ -208,6 +223,10 @@ private:
     }
 
     std::string file_;
+    PngRows rows_{};
+    int passes_ = 1;
+    std::optional<PngCompressor> compressor_;
+    std::vector<std::string> data_chunks_;
     PngErrors errors_;
     png_structp png_;
     png_infop info_;
@@ -216,7 +235,21 @@ private:
 }  // namespace
 
 std::string encode_png(const HostImage& image, const Storage& storage) {
-    return PngWriter{}.encode(image, storage);
+    PngWriter writer;
+    const std::vector<std::uint8_t> indices = writer.start(image, storage).indexed.indices;
+    writer.write(indices.empty() ? image.samples<const std::byte>() : std::as_bytes(std::span{indices}));
+    return writer.finish();
+}
+
+std::unique_ptr<RowEncoder> start_png(const HostImage& header, const Storage& storage) {
+    const auto* original = std::any_cast<PngDetails>(&storage.details);
+    if (original != nullptr &&
+        (original->interlaced || original->color_type == PNG_COLOR_TYPE_PALETTE || original->depth < 8)) {
+        return nullptr;
+    }
+    auto writer = std::make_unique<PngWriter>();
+    writer->start(header, storage);
+    return writer;
 }
 
 }  // namespace clkit::detail

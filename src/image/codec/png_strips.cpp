@@ -48,10 +48,10 @@ std::uint64_t residual_cost(Bytes samples, const std::uint8_t* predictions) {
     return cost;
 }
 
-void append_filtered_row(std::vector<std::uint8_t>& lines, const PngRows& rows, std::size_t index) {
-    const Bytes row = rows.samples.subspan(index * rows.row_bytes, rows.row_bytes);
+/// Unless it is the image's first, `row` lies right after the one above it.
+void append_filtered_row(std::vector<std::uint8_t>& lines, const PngRows& rows, Bytes row, bool is_first) {
     const Bytes after_first_pixel = row.subspan(rows.pixel_bytes);
-    const std::uint8_t* const above = index > 0 ? row.data() - rows.row_bytes : nullptr;
+    const std::uint8_t* const above = is_first ? nullptr : row.data() - rows.row_bytes;
     RowFilter filter = RowFilter::none;
     if (!rows.is_indexed) {
         const bool up_is_better =
@@ -128,22 +128,29 @@ struct PngStrip {
     std::size_t filtered_bytes = 0;
 };
 
+/// Those before a strip that its matches can reach.
+std::size_t png_history_rows(const PngRows& rows) {
+    return divide_rounding_up(deflate_window_bytes, rows.row_bytes + 1);
+}
+
 /// What one thread keeps from strip to strip.
 class StripCompressor {
 public:
-    explicit StripCompressor(const PngRows& rows) : rows_{rows} {}
+    /// `samples` start at the row `top`.
+    StripCompressor(const PngRows& rows, Bytes samples, std::size_t top)
+        : rows_{rows}, samples_{samples}, top_{top} {}
 
     PngStrip compress(std::size_t first_row, std::size_t end_row) {
         const std::size_t line_bytes = rows_.row_bytes + 1;
-        const std::size_t earlier_rows =
-            std::min(first_row, divide_rounding_up(deflate_window_bytes, line_bytes));
+        const std::size_t earlier_rows = std::min(first_row, png_history_rows(rows_));
         lines_.clear();
         for (std::size_t row = first_row - earlier_rows; row < end_row; ++row) {
-            append_filtered_row(lines_, rows_, row);
+            append_filtered_row(lines_, rows_,
+                                samples_.subspan((row - top_) * rows_.row_bytes, rows_.row_bytes), row == 0);
         }
         const std::size_t start = earlier_rows * line_bytes;
         const Bytes data = Bytes{lines_}.subspan(start);
-        const bool is_last = end_row * rows_.row_bytes == rows_.samples.size();
+        const bool is_last = end_row == rows_.height;
         const std::string_view blocks = runs_suffice(start)
                                             ? runs_.compress({}, data, is_last)
                                             : matches_.compress(history_before(start), data, is_last);
@@ -179,6 +186,8 @@ private:
     }
 
     const PngRows& rows_;
+    Bytes samples_;
+    std::size_t top_;
     std::vector<std::uint8_t> lines_;
     Deflater matches_{Z_DEFAULT_STRATEGY};
     Deflater runs_{Z_RLE};
@@ -186,21 +195,29 @@ private:
 
 }  // namespace
 
-std::vector<std::string> png_data_chunks(const PngRows& rows, std::size_t threads) {
-    const std::size_t height = rows.samples.size() / rows.row_bytes;
-    const std::size_t strip_rows = divide_rounding_up(png_strip_bytes, rows.row_bytes);
-    std::vector<PngStrip> strips(divide_rounding_up(height, strip_rows));
+std::vector<std::string> PngCompressor::add(Bytes samples) {
+    const bool had_rows = !kept_.empty();
+    if (had_rows) {
+        kept_.insert(kept_.end(), samples.begin(), samples.end());
+        samples = kept_;
+    }
+    const std::size_t strip_rows = divide_rounding_up(png_strip_bytes, rows_.row_bytes);
+    const std::size_t end_row = first_kept_row_ + samples.size() / rows_.row_bytes;
+    const bool is_last = end_row == rows_.height;
+    // Until the end, strips go in rounds that leave no thread idle.
+    std::vector<PngStrip> strips(is_last ? divide_rounding_up(end_row, strip_rows) - next_strip_
+                                         : (end_row / strip_rows - next_strip_) / threads_ * threads_);
 
     std::atomic<std::size_t> next = 0;
     const auto work = [&] {
-        StripCompressor compressor{rows};
+        StripCompressor compressor{rows_, samples, first_kept_row_};
         for (std::size_t index = next++; index < strips.size(); index = next++) {
-            strips[index] =
-                compressor.compress(index * strip_rows, std::min((index + 1) * strip_rows, height));
+            const std::size_t first_row = (next_strip_ + index) * strip_rows;
+            strips[index] = compressor.compress(first_row, std::min(first_row + strip_rows, end_row));
         }
     };
     std::vector<std::future<void>> helpers;
-    while (helpers.size() + 1 < std::min(threads, strips.size())) {
+    while (helpers.size() + 1 < std::min(threads_, strips.size())) {
         helpers.push_back(std::async(work));
     }
     work();
@@ -209,12 +226,25 @@ std::vector<std::string> png_data_chunks(const PngRows& rows, std::size_t thread
     }
 
     std::vector<std::string> chunks;
-    uLong adler = 1;
     for (PngStrip& strip : strips) {
-        adler = adler32_combine(adler, strip.adler, static_cast<z_off_t>(strip.filtered_bytes));
+        adler_ = adler32_combine(adler_, strip.adler, static_cast<z_off_t>(strip.filtered_bytes));
         chunks.push_back(std::move(strip.chunk));
     }
-    chunks.push_back(idat_chunk("", big_endian_bytes<4>(adler)));
+    if (is_last) {
+        chunks.push_back(idat_chunk("", big_endian_bytes<4>(adler_)));
+        return chunks;
+    }
+    next_strip_ += strips.size();
+    // The filter of the first row of history needs the row above it.
+    const std::size_t next_row = next_strip_ * strip_rows;
+    const std::size_t first_needed = next_row - std::min(next_row, png_history_rows(rows_) + 1);
+    const Bytes needed = samples.subspan((first_needed - first_kept_row_) * rows_.row_bytes);
+    if (had_rows) {
+        kept_.erase(kept_.begin(), kept_.end() - std::ssize(needed));
+    } else {
+        kept_.assign(needed.begin(), needed.end());
+    }
+    first_kept_row_ = first_needed;
     return chunks;
 }
 

@@ -11,7 +11,7 @@ namespace clkit::detail {
 
 /// Rows without padding, in the host's byte order.
 struct PngRows {
-    std::span<const std::uint8_t> samples;
+    std::size_t height;
     std::size_t row_bytes;
     std::size_t pixel_bytes;
     std::size_t sample_bytes;
@@ -22,7 +22,23 @@ struct PngRows {
 /// A strip has at least one row, and must fit a chunk.
 inline constexpr std::size_t max_png_strip_row_bytes = std::size_t{1} << 30;
 
-/// Whole IDAT chunks of an image that is not interlaced. Their bytes do not depend on `threads`.
-std::vector<std::string> png_data_chunks(const PngRows& rows, std::size_t threads);
+/// Makes the IDAT chunks of an image that is not interlaced. Their bytes depend neither on the threads nor on
+/// how many rows come at a time.
+class PngCompressor {
+public:
+    PngCompressor(const PngRows& rows, std::size_t threads) : rows_{rows}, threads_{threads} {}
+
+    /// Takes the next rows, and returns the chunks that are complete by now.
+    std::vector<std::string> add(std::span<const std::uint8_t> samples);
+
+private:
+    PngRows rows_;
+    std::size_t threads_;
+    /// From `first_kept_row_` on: the rows that wait for a strip, after those that it will look back at.
+    std::vector<std::uint8_t> kept_;
+    std::size_t first_kept_row_ = 0;
+    std::size_t next_strip_ = 0;
+    unsigned long adler_ = 1;
+};
 
 }  // namespace clkit::detail

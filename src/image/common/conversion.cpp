@@ -27,13 +27,10 @@ struct Packing {
 };
 
 void set_steps(Packing& packing, const ImageBuffer& image, Orientation orientation) {
-    using enum Orientation;
     const auto width = static_cast<cl_long>(image.width());
     const auto height = static_cast<cl_long>(image.height());
-    const bool from_right = orientation == top_right || orientation == bottom_right ||
-                            orientation == right_top || orientation == right_bottom;
-    const bool from_bottom = orientation == bottom_right || orientation == bottom_left ||
-                             orientation == right_bottom || orientation == left_bottom;
+    const bool from_right = starts_at_right(orientation);
+    const bool from_bottom = starts_at_bottom(orientation);
     packing.first_pixel = (from_right ? width - 1 : 0) + (from_bottom ? (height - 1) * width : 0);
     packing.column_step = from_right ? -1 : 1;
     packing.row_step = from_bottom ? -width : width;
@@ -88,10 +85,9 @@ std::vector<Curve> curves_of(const SampleFormat& format, const ColorEncoding& en
     return {format.is_srgb() ? Curve{srgb_to_linear} : Curve{std::identity{}}};
 }
 
-Packing packing_for(const ImageBuffer& image, const SampleFormat& format, const ColorEncoding& encoding) {
+/// All that does not depend on the image's size.
+Packing packing_for(const SampleFormat& format, const ColorEncoding& encoding) {
     Packing packing{};
-    packing.width = static_cast<cl_uint>(swaps_axes(format.orientation) ? image.height() : image.width());
-    set_steps(packing, image, format.orientation);
     set_channels(packing, format);
     packing.has_curve = format.is_srgb() || !encoding.curves.empty() ? 1 : 0;
     packing.has_three_curves = encoding.curves.size() > 1 ? 1 : 0;
@@ -106,6 +102,8 @@ template <class Image, class Byte, class... Tables>
 void launch_conversion(std::string_view name, Image& image, const BufferView<Byte>& samples,
                        const SampleFormat& format, Packing packing, const Tables&... tables) {
     const Context& context = image.context();
+    packing.width = static_cast<cl_uint>(swaps_axes(format.orientation) ? image.height() : image.width());
+    set_steps(packing, image, format.orientation);
     const std::size_t group_size = row_group_size(context.device(), preferred_group_size);
     packing.groups_per_row = static_cast<cl_uint>(divide_rounding_up(std::size_t{packing.width}, group_size));
     const char* const sample = format.sample_bytes() == 1   ? "uchar"
@@ -133,26 +131,54 @@ void launch_conversion(std::string_view name, Image& image, const BufferView<Byt
 
 }  // namespace
 
-void unpack_samples(const BufferView<const std::byte>& samples, const SampleFormat& format,
-                    ImageBuffer& image, const ColorEncoding& encoding) {
+Unpacker make_unpacker(const Context& context, const SampleFormat& format, const ColorEncoding& encoding) {
+    using Samples = BufferView<const std::byte>;
     if (is_images_own(format, encoding)) {
-        copy(samples.as<Pixel>(), image.pixels());
-        return;
+        return [](const Samples& samples, ImageBuffer& image) { copy(samples.as<Pixel>(), image.pixels()); };
     }
-    Packing packing = packing_for(image, format, encoding);
+    Packing packing = packing_for(format, encoding);
     if (needs_matrix(encoding)) {
         set_matrix(packing, matrix_with_gain(encoding));
     }
+    const auto with_tables = [&](const auto&... tables) -> Unpacker {
+        return [=](const Samples& samples, ImageBuffer& image) {
+            launch_conversion("unpack", image, samples, format, packing, tables...);
+        };
+    };
     if (format.is_float()) {
-        launch_conversion("unpack", image, samples, format, packing);
-        return;
+        return with_tables();
     }
     const auto table = [&](const std::vector<Curve>& curves) {
-        return upload<float>(image.context(), code_values(curves, format.max_code()));
+        return upload<float>(context, code_values(curves, format.max_code()));
     };
     const auto fraction = table({std::identity{}});
-    launch_conversion("unpack", image, samples, format, packing, fraction,
-                      packing.has_curve != 0 ? table(curves_of(format, encoding)) : fraction);
+    return with_tables(fraction, packing.has_curve != 0 ? table(curves_of(format, encoding)) : fraction);
+}
+
+Packer make_packer(const Context& context, const SampleFormat& format, const ColorEncoding& encoding,
+                   const Background& background) {
+    using Samples = BufferView<std::byte>;
+    if (is_images_own(format, encoding)) {
+        return [](const ImageBuffer& image, const Samples& samples) {
+            copy(image.pixels(), samples.as<Pixel>());
+        };
+    }
+    Packing packing = packing_for(format, encoding);
+    packing.background = background;
+    if (needs_matrix(encoding)) {
+        set_matrix(packing, inverse(matrix_with_gain(encoding)));
+    }
+    const auto with_tables = [&](const auto&... tables) -> Packer {
+        return [=](const ImageBuffer& image, const Samples& samples) {
+            launch_conversion("pack", image, samples, format, packing, tables...);
+        };
+    };
+    if (format.is_float()) {
+        return with_tables();
+    }
+    const CodeSearch search = code_search(curves_of(format, encoding), format.max_code());
+    packing.search_step = packing.has_curve != 0 ? std::bit_floor(search.shortfall) : 0;
+    return with_tables(upload<cl_ushort>(context, search.guesses), upload<float>(context, search.limits));
 }
 
 BufferView<const std::byte> pack_samples(const ImageBuffer& image, const SampleFormat& format,
@@ -160,21 +186,8 @@ BufferView<const std::byte> pack_samples(const ImageBuffer& image, const SampleF
     if (is_images_own(format, encoding)) {
         return image.pixels().as<std::byte>();
     }
-    const Context& context = image.context();
-    Packing packing = packing_for(image, format, encoding);
-    packing.background = background;
-    if (needs_matrix(encoding)) {
-        set_matrix(packing, inverse(matrix_with_gain(encoding)));
-    }
-    const auto samples = scratch<std::byte>(context, image.pixels().size() * format.pixel_bytes());
-    if (format.is_float()) {
-        launch_conversion("pack", image, samples, format, packing);
-        return samples;
-    }
-    const CodeSearch search = code_search(curves_of(format, encoding), format.max_code());
-    packing.search_step = packing.has_curve != 0 ? std::bit_floor(search.shortfall) : 0;
-    launch_conversion("pack", image, samples, format, packing, upload<cl_ushort>(context, search.guesses),
-                      upload<float>(context, search.limits));
+    const auto samples = scratch<std::byte>(image.context(), image.pixels().size() * format.pixel_bytes());
+    make_packer(image.context(), format, encoding, background)(image, samples);
     return samples;
 }
 

@@ -26,6 +26,19 @@ constexpr bool swaps_axes(Orientation orientation) {
     return orientation >= Orientation::left_top;
 }
 
+/// Where in the upright image the first stored pixel lies.
+constexpr bool starts_at_right(Orientation orientation) {
+    using enum Orientation;
+    return orientation == top_right || orientation == bottom_right || orientation == right_top ||
+           orientation == right_bottom;
+}
+
+constexpr bool starts_at_bottom(Orientation orientation) {
+    using enum Orientation;
+    return orientation == bottom_right || orientation == bottom_left || orientation == right_bottom ||
+           orientation == left_bottom;
+}
+
 struct SampleFormat {
     SampleType type = SampleType::uint8;
     ChannelOrder order = ChannelOrder::rgba;

@@ -15,8 +15,6 @@
 namespace clkit {
 namespace {
 
-constexpr float sigmas_in_radius = 2;
-
 /// The factor that turns a square into a Gaussian's exponent to base 2. It is finite, so 0 stays 0.
 float falloff(double sigma) {
     constexpr double steepest = std::numeric_limits<float>::max();
@@ -65,8 +63,7 @@ void bilateral_filter(const ImageBuffer& source, ImageBuffer& destination, const
             detail::builtin_kernel(images.context(), "image/filter/bilateral.cl", "bilateral",
                                    shape.options(detail::border_options(border)));
         kernel(shape.covering(images.width(), images.height()), images.source, images.destination,
-               images.size, static_cast<int>(std::ceil(sigmas_in_radius * space)),
-               cl_float2{{falloff(space), falloff(color)}});
+               images.size, detail::bilateral_radius(options), cl_float2{{falloff(space), falloff(color)}});
     });
 }
 

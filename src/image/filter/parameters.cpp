@@ -89,4 +89,9 @@ void check_weights(std::span<const float> along_x, std::span<const float> along_
     check_finite("convolve_separable: 'along_y'", along_y);
 }
 
+int bilateral_radius(const BilateralOptions& options) {
+    constexpr float sigmas = 2;
+    return static_cast<int>(std::ceil(sigmas * options.sigma_space));
+}
+
 }  // namespace clkit::detail

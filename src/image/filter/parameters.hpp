@@ -19,4 +19,7 @@ void check_options(const UnsharpOptions& options);
 void check_weights(const WeightMatrix& weights);
 void check_weights(std::span<const float> along_x, std::span<const float> along_y);
 
+/// For options that have passed their check.
+int bilateral_radius(const BilateralOptions& options);
+
 }  // namespace clkit::detail

@@ -39,14 +39,19 @@ struct Plan : ResizeAxes {
     }
 };
 
+/// Of a method that has a curve, in pixels of the coarser image.
+int curve_radius(Interpolation method) {
+    return method == Interpolation::bilinear ? 1 : method == Interpolation::lanczos ? 3 : 2;
+}
+
 std::size_t count_taps(Interpolation method, std::size_t from, std::size_t to) {
     const auto within = [&](std::size_t radius) {
         return divide_rounding_up(2 * radius * std::max(from, to), to);
     };
     switch (method) {
-        case Interpolation::bilinear: return within(1);
-        case Interpolation::bicubic: return within(2);
-        case Interpolation::lanczos: return within(3);
+        case Interpolation::bilinear:
+        case Interpolation::bicubic:
+        case Interpolation::lanczos: return within(curve_radius(method));
         // The taps lie evenly around the centre. Each count has a kernel of its own, so there are few counts.
         case Interpolation::photo: {
             constexpr std::size_t few = 12;
@@ -140,6 +145,29 @@ void resize_in_two_passes(const FilterImages& images, const Plan& plan) {
 }
 
 }  // namespace
+
+// Mirrors find_first_tap() in kernels/image/geometry/resize_tables.cl.
+std::int64_t Axis::first_tap(std::int64_t index) const {
+    const auto kind = static_cast<Interpolation>(method);
+    const std::int64_t curve_unit = std::int64_t{2} * std::max(new_half, source_half);
+    const std::int64_t reach = kind == Interpolation::nearest ? 0
+                               : kind == Interpolation::area  ? new_half
+                               : kind == Interpolation::photo ? std::int64_t{taps - 1} * source_half
+                                                              : curve_radius(kind) * curve_unit - source_half;
+    const std::int64_t start = offset + (2 * index + 1) * new_half - reach;
+    const std::int64_t pixel = std::int64_t{2} * source_half;
+    return (start < 0 ? start - pixel + 1 : start) / pixel;
+}
+
+Axis Axis::part(std::size_t source_start, std::size_t source_count, std::size_t start,
+                std::size_t count) const {
+    Axis moved = *this;
+    moved.offset +=
+        2 * (static_cast<cl_long>(start) * new_half - static_cast<cl_long>(source_start) * source_half);
+    moved.from = static_cast<cl_int>(source_count);
+    moved.to = static_cast<cl_int>(count);
+    return moved;
+}
 
 ResizeAxes resize_axes(const Dimensions& from, const Dimensions& to, Interpolation method) {
     const bool is_anti_ringing = method == Interpolation::photo;

@@ -24,6 +24,13 @@ struct Axis {
     [[nodiscard]] std::size_t span(std::size_t count) const {
         return divide_rounding_up((count - 1) * new_half, source_half) + taps;
     }
+
+    /// The first source pixel of a new one, as the device's tables have it. It may lie beyond the source.
+    [[nodiscard]] std::int64_t first_tap(std::int64_t index) const;
+
+    /// The axis from some of the source's pixels to some of the new ones, which keep their weights.
+    [[nodiscard]] Axis part(std::size_t source_start, std::size_t source_count, std::size_t start,
+                            std::size_t count) const;
 };
 
 struct ResizeAxes {

@@ -36,7 +36,7 @@ std::string joined(const std::vector<std::string>& chunks) {
     return all;
 }
 
-TEST_CASE("a PNG's strips hold its samples, and do not depend on the number of threads") {
+TEST_CASE("a PNG's strips hold its samples, and do not depend on the threads or on how the rows arrive") {
     const TemporaryFolder folder;
     for (const std::size_t sample_bytes : {1, 2}) {
         const int white = sample_bytes == 1 ? UINT8_MAX : UINT16_MAX;
@@ -47,12 +47,23 @@ TEST_CASE("a PNG's strips hold its samples, and do not depend on the number of t
             samples.resize(2 * wide.size());
             std::memcpy(samples.data(), wide.data(), samples.size());
         }
-        const clkit::detail::PngRows rows{samples, samples.size() / striped_height, 3 * sample_bytes,
+        const clkit::detail::PngRows rows{striped_height, samples.size() / striped_height, 3 * sample_bytes,
                                           sample_bytes, false};
-        const std::vector<std::string> chunks = png_data_chunks(rows, 1);
+        const auto chunks_by = [&](std::size_t threads, std::size_t rows_at_once) {
+            clkit::detail::PngCompressor compressor{rows, threads};
+            std::vector<std::string> all;
+            for (std::span rest{samples}; !rest.empty();) {
+                const std::span piece = rest.first(std::min(rest.size(), rows_at_once * rows.row_bytes));
+                std::ranges::move(compressor.add(piece), std::back_inserter(all));
+                rest = rest.subspan(piece.size());
+            }
+            return all;
+        };
+        const std::vector<std::string> chunks = chunks_by(1, striped_height);
         CHECK(chunks.size() > 4);
-        CHECK((png_data_chunks(rows, 3) == chunks));
-        CHECK((png_data_chunks(rows, 64) == chunks));
+        CHECK((chunks_by(64, striped_height) == chunks));
+        CHECK((chunks_by(3, 100) == chunks));
+        CHECK((chunks_by(1, 7) == chunks));
         // The last strip has only the pattern, and the chunk after it the checksum.
         CHECK(chunks.end()[-2].size() < chunks.front().size() / 10);
 
