@@ -31,6 +31,19 @@ target_include_directories(test_image_files SYSTEM PRIVATE ${CLKIT_STB_INCLUDE_D
 target_link_libraries(test_image_files PRIVATE clkit::clkit JPEG::JPEG ZLIB::ZLIB PkgConfig::clkit_test_lcms2
                       PkgConfig::clkit_test_libexif)
 
+clkit_add_test(filter_file
+    chain/strips/both_routes.cpp
+    chain/strips/files_test.cpp
+    chain/strips/seams_test.cpp
+    codec/file_parts.cpp
+    codec/picture.cpp
+    codec/reference_decoders.cpp
+    profile/profiles.cpp
+)
+target_include_directories(test_filter_file SYSTEM PRIVATE ${CLKIT_STB_INCLUDE_DIR})
+target_link_libraries(test_filter_file PRIVATE clkit::clkit clkit_test_shim JPEG::JPEG ZLIB::ZLIB
+                      PkgConfig::clkit_test_lcms2)
+
 clkit_add_test(color color/pixel_chain_test.cpp color/statistics_test.cpp)
 target_link_libraries(test_color PRIVATE clkit_test_shim)
 

@@ -88,6 +88,9 @@ cl_int get_device_info(cl_device_id device, cl_device_info property, std::size_t
     if (kind == small_device) {
         make_small(property, value);
     }
+    if (kind == small_allocations && property == CL_DEVICE_MAX_MEM_ALLOC_SIZE) {
+        overwrite(value, Pretence::small_allocation_bytes);
+    }
     if (kind == huge_device && property == CL_DEVICE_MAX_MEM_ALLOC_SIZE) {
         overwrite(value, Pretence::huge_allocation_bytes);
     }

@@ -71,6 +71,7 @@ class Pretence {
 public:
     static constexpr std::size_t small_group_size = 64;
     static constexpr cl_ulong small_local_bytes = 16384;
+    static constexpr cl_ulong small_allocation_bytes = cl_ulong{4} << 20;
     static constexpr cl_ulong huge_allocation_bytes = cl_ulong{1} << 40;
 
     enum class Kind {
@@ -81,6 +82,8 @@ public:
         small_device,
         /// Makes huge buffers that have no memory behind them, and so refuses every command.
         huge_device,
+        /// The real device, with that small limit for one allocation.
+        small_allocations,
     };
 
     explicit Pretence(Kind kind);

@@ -10,7 +10,9 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <csignal>
 #include <limits>
+#include <numeric>
 
 namespace {
 
@@ -226,6 +228,67 @@ TEST_CASE("progress shows on a terminal") {
     const std::string quiet = here.run({"filter", "a.png", "b.png", "-d", "out", "-q"}, terminal).err;
     check_mentions(quiet, {"2 of 2 files failed"});
     CHECK(quiet.find("0/2") == std::string::npos);
+}
+
+TEST_CASE("a batch that is interrupted in a save leaves whole files and no others") {
+    constexpr std::size_t side = 512;
+    constexpr std::size_t files = 200;
+    const Workspace here;
+    Codes codes(side * side * 4);
+    std::iota(codes.begin(), codes.end(), std::uint8_t{0});
+    here.write_png("in.png", side, codes);
+    here.succeeds({"filter", "in.png", "-o", "whole.tga"});
+    std::vector<std::string> arguments{"filter", "-d", "out", "--format", "tga", "-j", "4"};
+    for (std::size_t file = 0; file < files; ++file) {
+        fs::create_hard_link(here.path() / "in.png",
+                             here.path() / arguments.emplace_back(fmt::format("{}.png", file)));
+    }
+    const fs::path out = here.path() / "out";
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+        fs::remove_all(out);
+        fs::create_directory(out);
+        const auto once_a_save_is_open = [&] {
+            const auto is_temporary = [](const fs::path& file) { return file.extension() == ".tmp"; };
+            return std::any_of(fs::directory_iterator{out}, {}, is_temporary) ? signal : 0;
+        };
+        CHECK(here.run(arguments, Workspace::Errors::to_file, once_a_save_is_open).signal == signal);
+        const std::vector<fs::path> left{fs::directory_iterator{out}, {}};
+        CHECK((!left.empty() && left.size() < files));
+        for (const fs::path& file : left) {
+            CHECK(file.extension() == ".tga");
+            CHECK((here.contents(file.string()) == here.contents("whole.tga")));
+        }
+    }
+}
+
+TEST_CASE("the memory for a file does not grow with its height" * doctest::test_suite("scale")) {
+    constexpr std::size_t width = 2048;
+    constexpr std::size_t height = 32768;
+    const Workspace here;
+    here.write_png("dots.png", 2, red_blue);
+    const auto peak_kib = [&](const std::vector<std::string>& arguments) {
+        const Outcome outcome = here.run(arguments);
+        REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
+        return outcome.peak_kib;
+    };
+    // The first round fills the cache, so that the compiler's memory does not count.
+    std::size_t idle = 0;
+    std::size_t busy = 0;
+    for (int round = 0; round < 2; ++round) {
+        idle = peak_kib({"filter", "dots.png", "-o", "same.png"});
+        busy = peak_kib(
+            {"filter", "dots.png", "-o", "tall.jpg", "-s", fmt::format("resize:{}x{}", width, height)});
+        busy = std::max(busy, peak_kib({"filter", "tall.jpg", "-o", "small.jpg", "-s", "fit:1024x1024"}));
+    }
+    if (idle == 0) {
+        return test::skip("this system does not report a process's peak memory");
+    }
+    if (test::context().device().type() != clkit::DeviceType::cpu) {
+        return test::skip("only a CPU's memory counts as the process's");
+    }
+    MESSAGE("peak KiB: ", idle, " when idle, ", busy, " for the tall image");
+    const std::size_t samples_kib = width * height * 3 / 1024;
+    CHECK(busy < idle + samples_kib * 3 / 4);
 }
 
 TEST_CASE("a batch's memory does not grow with the number of files" * doctest::test_suite("scale")) {

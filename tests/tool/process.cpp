@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <array>
+#include <csignal>
 #include <fstream>
 #include <sstream>
 #include <thread>
@@ -49,7 +50,8 @@ void drain(int terminal, std::string& text) {
 
 }  // namespace
 
-Outcome Workspace::run(std::vector<std::string> arguments, Errors errors) const {
+Outcome Workspace::run(std::vector<std::string> arguments, Errors errors,
+                       std::function<int()> signal_to_send) const {
     const TemporaryFolder streams;
     const int terminal = errors == Errors::to_terminal ? open_terminal() : -1;
     const fs::path out = streams.write("out", "");
@@ -62,6 +64,10 @@ Outcome Workspace::run(std::vector<std::string> arguments, Errors errors) const 
     const int writer = open(err.c_str(), O_WRONLY | O_NOCTTY);
     const pid_t child = fork();
     if (child == 0) {
+        // A shell or nohup may have started the tests with these ignored.
+        for (const int signal : {SIGINT, SIGHUP}) {
+            std::signal(signal, SIG_DFL);
+        }
         if (dup2(open(out.c_str(), O_WRONLY), STDOUT_FILENO) >= 0 && dup2(writer, STDERR_FILENO) >= 0 &&
             chdir(path().c_str()) == 0) {
             execv(argv[0], argv.data());
@@ -72,10 +78,18 @@ Outcome Workspace::run(std::vector<std::string> arguments, Errors errors) const 
     Outcome outcome;
     int status = 0;
     while (waitpid(child, &status, WNOHANG) == 0) {
+        if (signal_to_send) {
+            if (const int signal = signal_to_send(); signal != 0) {
+                kill(child, signal);
+                signal_to_send = {};
+            }
+            continue;
+        }
         outcome.peak_kib = std::max(outcome.peak_kib, peak_kib_of(child));
         std::this_thread::sleep_for(std::chrono::milliseconds{2});
     }
     outcome.status = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+    outcome.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     outcome.out = text_of(out);
     if (terminal >= 0) {
         drain(terminal, outcome.err);

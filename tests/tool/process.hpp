@@ -6,6 +6,7 @@
 #include "support/support.hpp"
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,7 @@ namespace test {
 
 struct Outcome {
     int status = -1;
+    int signal = 0;  ///< That ended it.
     std::string out;
     std::string err;
     std::size_t peak_kib = 0;  ///< Resident memory; 0 where the system does not tell.
@@ -26,7 +28,9 @@ class Workspace : public TemporaryFolder {
 public:
     enum class Errors { to_file, to_terminal };
 
-    [[nodiscard]] Outcome run(std::vector<std::string> arguments, Errors errors = Errors::to_file) const;
+    /// While the tool runs, `signal_to_send` is asked again and again, until it gives something else than 0.
+    [[nodiscard]] Outcome run(std::vector<std::string> arguments, Errors errors = Errors::to_file,
+                              std::function<int()> signal_to_send = {}) const;
 
     void succeeds(const std::vector<std::string>& arguments) const;
     void fails(int status, const std::vector<std::string>& arguments,
