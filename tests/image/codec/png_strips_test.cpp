@@ -9,7 +9,6 @@
 namespace {
 
 using namespace test;
-using clkit::detail::png_data_chunks;
 
 constexpr int striped_width = 601;
 constexpr int striped_height = 1100;

@@ -127,9 +127,9 @@ void Pipeline::add(const Operation& operation) {
         });
     }
     const Footprint footprint = *operation.footprint;
-    const std::size_t margins =
-        footprint.axes ? divide_rounding_up(footprint.axes->down.taps * size.height, last_->size().height)
-                       : 2 * footprint.radius;
+    // In rows of the result. An enlargement's are a few of its source's, which cost next to nothing.
+    const std::size_t shrinking = divide_rounding_up(last_->size().height, size.height);
+    const std::size_t margins = footprint.axes ? footprint.axes->down.taps / shrinking : 2 * footprint.radius;
     // Making fewer rows than a strip, just because no more are wanted yet, would repeat the margins too.
     const std::size_t rows = pace_for(size, sizeof(Pixel), 1, margins_in_strip * margins).most;
     add(size, sizeof(Pixel), {rows, rows}, std::move(needed), [=](const Strip& from, const Strip& to) {
