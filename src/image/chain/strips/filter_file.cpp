@@ -163,7 +163,8 @@ private:
     /// Channels that are known to be needless are never made, so that no row waits for that decision.
     [[nodiscard]] Packing packing_for(const SaveRecipe& saving, Content content) const {
         SampleFormat packed = saving.packed_format();
-        if (content != Content::any && saving.droppable().alpha) {
+        // As a float, an alpha of 1 may come out a rounding error away, and is then kept.
+        if (content != Content::any && saving.droppable().alpha && !saving.samples().is_float()) {
             packed.order = channel_order(packed.is_gray(), false);
         }
         const ColorEncoding& encoding = saving.space().encoding;
