@@ -63,7 +63,7 @@ private:
 
 }  // namespace
 
-std::size_t run_batch(std::size_t count, const BatchOptions& options, const std::function<Work()>& hire,
+std::size_t run_batch(std::size_t count, const BatchOptions& options, const Work& work,
                       const std::function<void()>& prepare) {
     std::optional<Console> console;
     const std::shared_future<void> prepared = std::async(std::launch::deferred, [&] {
@@ -72,13 +72,12 @@ std::size_t run_batch(std::size_t count, const BatchOptions& options, const std:
     });
     std::atomic<std::size_t> next = 0;
     std::atomic<std::size_t> failures = 0;
-    const auto take_files = [&, prepared] {
-        const Work work = hire();
+    const auto take_files = [&, prepared](std::size_t thread) {
         for (std::size_t index = next++; index < count; index = next++) {
             std::ostream* stream = &std::cout;
             std::string message;
             try {
-                message = work(index);
+                message = work(thread, index);
             } catch (const std::exception& error) {
                 ++failures;
                 stream = &std::cerr;
@@ -90,7 +89,7 @@ std::size_t run_batch(std::size_t count, const BatchOptions& options, const std:
     };
     std::vector<std::future<void>> workers;
     while (workers.size() < std::min(options.threads, count)) {
-        workers.push_back(std::async(std::launch::async, take_files));
+        workers.push_back(std::async(std::launch::async, take_files, workers.size()));
     }
     prepared.get();
     for (std::future<void>& worker : workers) {

@@ -83,7 +83,6 @@ std::vector<Job> plan(const FilterCommand& command, const PixelChain& chain) {
 struct Workshop {
     const PixelChain& chain;
     const FileOptions& options;
-    std::shared_future<Context> context;
     /// Held alone by a file for which the others left too little of the device's memory.
     std::shared_mutex device{};
 };
@@ -91,10 +90,7 @@ struct Workshop {
 /// One thread's work. It has a queue of its own, so that no file waits for another's kernels.
 class FileFilter {
 public:
-    explicit FileFilter(Workshop& shop)
-        : shop_{shop}, queue_{std::async(std::launch::async, [context = shop.context] {
-              return context.get().with_new_queue();
-          })} {}
+    FileFilter(Workshop& shop, std::shared_future<Context> queue) : shop_{shop}, queue_{std::move(queue)} {}
 
     /// Returns a line of JSON for each measuring step.
     [[nodiscard]] std::string process(const Job& job) const {
@@ -161,7 +157,6 @@ Status FilterCommand::execute() const {
     const PixelChain chain = chain_of(*this);
     const std::vector<Job> planned = plan(*this, chain);
     guard_saves_from_signals();
-    // The first thread to ask makes the context, while the others read their files.
     const auto open = [&] {
         Context context = open_device(device);
         chain.check(context);
@@ -170,15 +165,29 @@ Status FilterCommand::execute() const {
         }
         return context;
     };
-    Workshop shop{chain, files, std::async(std::launch::deferred, open)};
-    const auto hire = [&]() -> Work {
-        return [&, filter = FileFilter{shop}](std::size_t index) { return filter.process(planned[index]); };
+    const std::shared_future<Context> context = std::async(std::launch::deferred, open);
+    const unsigned usual_threads =
+        std::clamp(std::thread::hardware_concurrency(), min_default_threads, max_default_threads);
+    const std::size_t threads = std::min<std::size_t>(jobs != 0 ? jobs : usual_threads, planned.size());
+
+    // The threads read their first files while their queues are made.
+    Workshop shop{chain, files};
+    std::vector<std::packaged_task<Context()>> queues;
+    std::vector<FileFilter> filters;
+    while (filters.size() < threads) {
+        filters.emplace_back(
+            shop, queues.emplace_back([&] { return context.get().with_new_queue(); }).get_future());
+    }
+    const auto make_queues = [&] {
+        for (std::packaged_task<Context()>& make : queues) {
+            make();
+        }
+        context.get();
     };
-    const unsigned threads =
-        jobs != 0 ? jobs
-                  : std::clamp(std::thread::hardware_concurrency(), min_default_threads, max_default_threads);
-    const std::size_t failures =
-        run_batch(planned.size(), {threads, !quiet}, hire, [&] { shop.context.get(); });
+    const auto work = [&](std::size_t thread, std::size_t index) {
+        return filters[thread].process(planned[index]);
+    };
+    const std::size_t failures = run_batch(planned.size(), {threads, !quiet}, work, make_queues);
     if (failures > 0 && planned.size() > 1) {
         std::cerr << error_line(fmt::format("{} of {} files failed", failures, planned.size()));
     }

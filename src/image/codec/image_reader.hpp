@@ -28,7 +28,7 @@ public:
     /// Fills `rows` with the next ones, once prepare() has returned false.
     void read(std::span<std::byte> rows);
 
-    /// Whether decode_on() is worth a try. This and that may run beside the two calls above.
+    /// Whether decode_on() is worth a try.
     [[nodiscard]] bool suits(const Context& context) const;
     /// All stored rows, which are 8-bit gray or RGB, unless the device leaves them to the host.
     [[nodiscard]] std::optional<BufferView<const std::byte>> decode_on(const Context& context) const;

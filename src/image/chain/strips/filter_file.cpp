@@ -102,9 +102,10 @@ public:
           saves_{!output.empty() || !chain.measures()},
           save_{options.choose_save ? options.choose_save(described_input()) : options.save} {}
 
-    void start_decoding() {
-        if (!ahead_) {
-            ahead_.emplace(reader_);
+    /// This starts no thread, because glibc lets none start while another loads a driver's libraries.
+    void decode_until(const std::shared_future<Context>& context) {
+        while (context.wait_for(std::chrono::seconds{0}) == std::future_status::timeout &&
+               ahead_->advance()) {
         }
     }
 
@@ -181,16 +182,16 @@ private:
 
     void start(Pipeline& pipeline, const Context& context) {
         // A strip size asks for little memory, but the device's codecs work on the whole image.
-        if (reader_.suits(context) && options_.strip_bytes == 0 && !(ahead_ && ahead_->has_decoded_all())) {
+        if (reader_.suits(context) && options_.strip_bytes == 0 && !ahead_->has_decoded_all()) {
             if (const std::optional<BufferView<const std::byte>> samples = reader_.decode_on(context)) {
                 ahead_.reset();
                 return pipeline.start(turned_on_device(*samples, reader_));
             }
         }
-        start_decoding();
+        ahead_->start();
         pipeline.start({reader_.size().width, reader_.size().height}, reader_.format().pixel_bytes(),
                        [this](const Strip& strip) {
-                           ahead_.value().upload(strip);
+                           ahead_->upload(strip);
                            report_rows(strip.rows.end, reader_.size().height, decoded_share_);
                        });
     }
@@ -264,7 +265,8 @@ private:
     ImageReader reader_;
     bool saves_;
     SaveOptions save_;
-    std::optional<ReadAhead> ahead_;
+    /// Null once the device has decoded the file.
+    std::unique_ptr<ReadAhead> ahead_ = std::make_unique<ReadAhead>(reader_);
     double decoded_share_ = 0;
     double encoded_share_ = 0;
 };
@@ -283,9 +285,7 @@ std::vector<Measurement> filter_file(const std::shared_future<Context>& context,
         throw ArgumentError{"filter_file: 'context' is a future without a state"};
     }
     FileJob job{input, chain, output, options};
-    if (context.wait_for(std::chrono::seconds{0}) != std::future_status::ready) {
-        job.start_decoding();
-    }
+    job.decode_until(context);
     return job.run(context.get());
 }
 

@@ -1,15 +1,14 @@
-// Decoding a file on a thread of its own, a bounded way ahead of the device.
+// Decoding a file a bounded way ahead of the device.
 #pragma once
 
+#include "core/support/host_pages.hpp"
 #include "image/chain/strips/row_window.hpp"
 #include "image/codec/image_reader.hpp"
 
 #include <condition_variable>
-#include <deque>
 #include <exception>
 #include <mutex>
 #include <thread>
-#include <vector>
 
 namespace clkit::detail {
 
@@ -21,9 +20,12 @@ public:
     ReadAhead& operator=(const ReadAhead&) = delete;
     ~ReadAhead();
 
-    [[nodiscard]] bool has_decoded_all() const;
+    /// Decodes a little on the calling thread, before start(). False if there is no more, or no room for it.
+    bool advance();
+    [[nodiscard]] bool has_decoded_all() const noexcept { return decoded_ == pieces_; }
 
-    // These wait, and throw what the reader has.
+    /// Leaves the rest to a thread of its own. The calls below wait for that, and throw what it has met.
+    void start();
 
     /// The strip must lie below the earlier ones.
     void upload(const Strip& strip);
@@ -31,24 +33,26 @@ public:
     void finish();
 
 private:
-    struct Piece {
-        std::vector<std::byte> samples;
-        RowRange rows{0, 0};
-    };
-
-    void decode();
-    void take_next_piece();
+    [[nodiscard]] RowRange rows_of(std::size_t piece) const noexcept;
+    [[nodiscard]] std::span<std::byte> samples_of(std::size_t piece) const noexcept;
+    void decode_piece();
+    void decode_rest();
+    /// Gives up the pieces before it.
+    void wait_for(std::size_t piece);
 
     ImageReader& reader_;
     std::size_t row_bytes_;
-    Piece current_;
+    std::size_t piece_rows_;
+    std::size_t pieces_;
+    /// The pieces go round so many places in the ring.
+    std::size_t places_;
+    HostPages ring_;
 
-    mutable std::mutex mutex_;
+    std::mutex mutex_;
     std::condition_variable changed_;
-    std::deque<Piece> decoded_;
-    std::vector<std::vector<std::byte>> spare_;
-    std::size_t max_pieces_;
-    bool has_decoded_all_ = false;
+    /// The pieces between these two are in the ring.
+    std::size_t given_up_ = 0;
+    std::size_t decoded_ = 0;
     bool is_stopping_ = false;
     std::exception_ptr failure_;
 

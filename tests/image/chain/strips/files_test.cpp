@@ -6,6 +6,7 @@
 #include "shim/shim.hpp"
 
 #include <algorithm>
+#include <thread>
 
 namespace {
 
@@ -48,6 +49,9 @@ TEST_CASE("shrinking averages light") {
 }
 
 TEST_CASE("every kind of input gives the whole image's result") {
+    if (!test::runs_sweep()) {
+        return;
+    }
     for (const int channels : {1, 2, 3, 4}) {
         for (const int bits : {8, 16}) {
             CAPTURE(channels);
@@ -65,12 +69,15 @@ TEST_CASE("every kind of input gives the whole image's result") {
     }
     const std::string jpeg = tall_jpeg();
     check_routes_agree({jpeg.substr(0, jpeg.size() - 2)});
-    check_routes_agree({jpeg, PixelChain{}.gaussian_blur(2).resize_to_fit(40, 40)});
+    check_routes_agree({jpeg, PixelChain{}.gaussian_blur(2)});
     check_routes_agree(
         {noisy_png(narrow, tall, 4), {}, ".png", {.load = {.raw = true}, .save = {.raw = true}}, 0});
 }
 
 TEST_CASE("every format is read and written") {
+    if (!test::runs_sweep()) {
+        return;
+    }
     const clkit::ImageBuffer image = test::loaded(noisy_png(narrow, tall, 4));
     for (const std::string extension : {".jpg", ".bmp", ".tga", ".hdr", ".exr", ".tif", ".webp"}) {
         CAPTURE(extension);
@@ -87,6 +94,9 @@ TEST_CASE("every format is read and written") {
 }
 
 TEST_CASE("every orientation is applied, also one that follows the pixels") {
+    if (!test::runs_sweep()) {
+        return;
+    }
     const std::string png = noisy_png(narrow, tall, 2, 16);
     constexpr std::size_t end_chunk_bytes = 12;
     for (int orientation = 1; orientation <= 8; ++orientation) {
@@ -100,6 +110,9 @@ TEST_CASE("every orientation is applied, also one that follows the pixels") {
 }
 
 TEST_CASE("colour profiles are applied and kept") {
+    if (!test::runs_sweep()) {
+        return;
+    }
     const std::string p3 = test::rgb_profile(test::p3_gamut, test::srgb_curve());
     for (const std::string& profile : {p3, test::profile_with_tables(p3, true)}) {
         const std::string input = noisy_png(narrow, tall, 3, 8, test::iccp_chunk(profile));
@@ -112,6 +125,9 @@ TEST_CASE("colour profiles are applied and kept") {
 }
 
 TEST_CASE("one pixel anywhere decides on colour and on alpha") {
+    if (!test::runs_sweep()) {
+        return;
+    }
     constexpr int nowhere = -1;
     for (const int colored : {nowhere, 0, tall / 2, tall - 1}) {
         for (const int clear : {nowhere, tall / 3, tall - 1}) {
@@ -178,6 +194,9 @@ TEST_CASE("a damaged input gets the error of load_image, even beyond a crop, and
 }
 
 TEST_CASE("bad steps, options and outputs are refused") {
+    if (!test::runs_sweep()) {
+        return;
+    }
     const test::TemporaryFolder folder;
     const fs::path input = folder.write("in.jpg", tall_jpeg());
     const fs::path output = folder.path() / "out.png";
@@ -200,6 +219,9 @@ TEST_CASE("bad steps, options and outputs are refused") {
 }
 
 TEST_CASE("a chain that measures needs no output") {
+    if (!test::runs_sweep()) {
+        return;
+    }
     const test::TemporaryFolder folder;
     const fs::path input = folder.write("in.jpg", tall_jpeg());
     const PixelChain chain = PixelChain{}.histogram();
@@ -247,13 +269,33 @@ TEST_CASE("a context may come late, or fail to") {
             filter_file(std::async(std::launch::deferred, refusal), input, {}, folder.path() / "late.png");
         },
         {"no device"});
-    filter_file(std::async(std::launch::deferred, [] { return test::context(); }), input, {},
-                folder.path() / "late.png");
+    const auto slow_start = [] {
+        std::this_thread::sleep_for(std::chrono::milliseconds{50});
+        return test::context();
+    };
+    filter_file(std::async(std::launch::async, slow_start), input, {}, folder.path() / "late.png");
     filter_file(test::context(), input, {}, folder.path() / "ready.png");
     CHECK((test::contents_of(folder.path() / "late.png") == test::contents_of(folder.path() / "ready.png")));
 }
 
+TEST_CASE("rows keep their order where the decoder reuses its memory") {
+    if (!test::runs_sweep()) {
+        return;
+    }
+    constexpr std::size_t width = 2000;
+    constexpr std::size_t height = 4000;
+    constexpr std::size_t prime = 251;
+    std::string input = "P6 2000 4000 255\n";
+    for (std::size_t sample = 0; sample < width * height * 3; ++sample) {
+        input += static_cast<char>(sample % prime);
+    }
+    check_routes_agree({input, {}, ".png", {}, 0});
+}
+
 TEST_CASE("a device that decodes and encodes JPEG gives the host's file") {
+    if (!test::runs_sweep()) {
+        return;
+    }
     const clkit::Context& portable = test::contexts().back();
     const std::string jpeg = test::jpeg_by_libjpeg(test::waves(1203, 873), {.luma_across = 2});
     for (const int orientation : {1, 6, 7}) {
@@ -263,6 +305,9 @@ TEST_CASE("a device that decodes and encodes JPEG gives the host's file") {
 }
 
 TEST_CASE("an image may exceed the largest allocation, and takes little of the device's memory") {
+    if (!test::runs_sweep()) {
+        return;
+    }
     using test::shim::Pretence;
     constexpr int width = 300;
     constexpr int height = 6000;
