@@ -15,7 +15,7 @@ struct Reach {
 /// `reach_of` gives the rows that are read before the border brings them inside the source.
 template <class ReachOf>
 NeededRows through_border(Border border, std::size_t source_height, std::size_t result_height,
-                          ReachOf reach_of) {
+                          const ReachOf& reach_of) {
     if (border == Border::wrap) {
         return {};
     }
