@@ -22,23 +22,35 @@ constexpr std::size_t max_tile_height = 128;
 constexpr std::size_t max_tile_width = 4096;
 /// A GPU issues the work of so many work-items at once, whether or not they are all busy.
 constexpr std::size_t issue_width = 32;
+/// A driver may put data of its own before the tile, which then moves on to its next alignment.
+constexpr std::size_t driver_local_bytes = 128;
 /// What a stage costs each work-item in a round, beside its pixels.
 constexpr double round_cost = 8;
 
+bool only_resizes(const Pass& pass) {
+    const auto has_window = [](const Stage& stage) { return stage.radius != Dimensions{}; };
+    return std::ranges::count(pass.stages, Kind::resize_down, &Stage::kind) != 0 &&
+           std::ranges::none_of(pass.stages, has_window);
+}
+
 ChainShape shape_for(const Context& context, const Pass& pass) {
     const Device& device = context.device();
-    ChainShape shape = defaults(context).chain;
+    const ChainDefaults& table = defaults(context).chain;
+    ChainShape shape = pass.content == Content::gray ? table.gray : table.color;
     if (!pass.has_tile() && shape.lanes == 1) {
         const PixelRunShape wide = tuned(context, defaults(context).color.steps);
         shape.group_size = wide.group_size;
-        shape.load_run = pass.reads_wide_pixels ? wide.run : shape.narrow_run;
+        shape.load_run = pass.reads_wide_pixels ? wide.run : table.narrow_run;
+    }
+    if (only_resizes(pass)) {
+        shape.run = shape.resize_run;
+        shape.load_run = std::min(shape.load_run, 2 * shape.run);
     }
     if (pass.stages.front().kind == Kind::load_halved) {
         // Each of its pixels is four loads already.
         shape.load_run = divide_rounding_up(shape.load_run, pass.has_tile() ? 2 : 4);
     }
     shape.group_size = row_group_size(device, shape.group_size);
-    shape.tile_bytes = pass.content == Content::gray ? shape.gray_tile_bytes : shape.tile_bytes;
     while (shape.lanes == 1 && !can_run_group(device, {.columns = 1, .local_bytes = shape.tile_bytes})) {
         shape.tile_bytes /= 2;
     }
@@ -50,9 +62,12 @@ public:
     TileSearch(const Context& context, const Pass& pass)
         : stages_{pass.stages},
           shape_{shape_for(context, pass)},
+          row_start_{defaults(context).chain.row_start},
           is_gray_{pass.content == Content::gray},
           part_pixels_{is_gray_ || shape_.lanes == 1 ? shape_.lanes : shape_.lanes / 4},
-          cells_{pass.has_tile() ? shape_.tile_bytes / (is_gray_ ? sizeof(float) : sizeof(Pixel)) : 1},
+          cells_{pass.has_tile()
+                     ? (shape_.tile_bytes - driver_local_bytes) / (is_gray_ ? sizeof(float) : sizeof(Pixel))
+                     : 1},
           step_{std::max<std::size_t>(shape_.lanes, min_width_step)} {}
 
     /// `busy_tiles` run at once, so fewer take as long. Nothing for `image` stands for a large one.
@@ -237,7 +252,7 @@ private:
         const std::size_t issued = round_up(sites, std::min(issue_width, shape_.group_size));
         const double items = static_cast<double>(3 * issued + round_up(sites, shape_.group_size)) / 4;
         const Dimensions site = site_of(stage);
-        const std::size_t row_starts = &stage == stages_.data() ? area.height * shape_.row_start : 0;
+        const std::size_t row_starts = &stage == stages_.data() ? area.height * row_start_ : 0;
         return items * (static_cast<double>(site.width * site.height) * stage.total_cost() + round_cost) +
                static_cast<double>(row_starts) * stage.cost;
     }
@@ -276,6 +291,7 @@ private:
 
     std::span<const Stage> stages_;
     ChainShape shape_;
+    std::size_t row_start_;
     bool is_gray_;
     std::size_t part_pixels_;
     std::size_t cells_;
