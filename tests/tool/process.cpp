@@ -2,6 +2,7 @@
 
 #include "image/codec/decode.hpp"
 #include "image/codec/encode.hpp"
+#include "image/codec/host_channels.hpp"
 
 #include <fcntl.h>
 #include <sys/wait.h>
@@ -9,6 +10,7 @@
 
 #include <algorithm>
 #include <array>
+#include <csignal>
 #include <fstream>
 #include <sstream>
 #include <thread>
@@ -48,7 +50,8 @@ void drain(int terminal, std::string& text) {
 
 }  // namespace
 
-Outcome Workspace::run(std::vector<std::string> arguments, Errors errors) const {
+Outcome Workspace::run(std::vector<std::string> arguments, Errors errors,
+                       std::function<int()> signal_to_send) const {
     const TemporaryFolder streams;
     const int terminal = errors == Errors::to_terminal ? open_terminal() : -1;
     const fs::path out = streams.write("out", "");
@@ -61,6 +64,10 @@ Outcome Workspace::run(std::vector<std::string> arguments, Errors errors) const 
     const int writer = open(err.c_str(), O_WRONLY | O_NOCTTY);
     const pid_t child = fork();
     if (child == 0) {
+        // A shell or nohup may have started the tests with these ignored.
+        for (const int signal : {SIGINT, SIGHUP}) {
+            std::signal(signal, SIG_DFL);
+        }
         if (dup2(open(out.c_str(), O_WRONLY), STDOUT_FILENO) >= 0 && dup2(writer, STDERR_FILENO) >= 0 &&
             chdir(path().c_str()) == 0) {
             execv(argv[0], argv.data());
@@ -71,10 +78,18 @@ Outcome Workspace::run(std::vector<std::string> arguments, Errors errors) const 
     Outcome outcome;
     int status = 0;
     while (waitpid(child, &status, WNOHANG) == 0) {
+        if (signal_to_send) {
+            if (const int signal = signal_to_send(); signal != 0) {
+                kill(child, signal);
+                signal_to_send = {};
+            }
+            continue;
+        }
         outcome.peak_kib = std::max(outcome.peak_kib, peak_kib_of(child));
         std::this_thread::sleep_for(std::chrono::milliseconds{2});
     }
     outcome.status = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+    outcome.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     outcome.out = text_of(out);
     if (terminal >= 0) {
         drain(terminal, outcome.err);
@@ -103,7 +118,7 @@ void Workspace::write_png(const std::string& name, std::size_t width, const Code
     const clkit::detail::ImageSize size{width, codes.size() / 4 / width};
     auto image = clkit::detail::HostImage::allocate(size, clkit::detail::format_for_file(file, size, {}));
     std::ranges::copy(codes, image.samples<std::uint8_t>().begin());
-    clkit::detail::drop_opaque_alpha(image);
+    clkit::detail::drop_unneeded_channels(image, {.alpha = true, .color = false});
     clkit::detail::encode_file(image, file, {});
 }
 
