@@ -6,6 +6,7 @@
 #include <clkit/core/buffer.hpp>
 #include <clkit/core/constant_buffer.hpp>
 #include <clkit/core/context.hpp>
+#include <clkit/core/data_error.hpp>
 #include <clkit/core/device.hpp>
 #include <clkit/core/dispatch.hpp>
 #include <clkit/core/error.hpp>
@@ -15,11 +16,17 @@
 #include <clkit/core/sampler.hpp>
 #include <clkit/core/texture.hpp>
 
+#include <clkit/algorithm/by_key.hpp>
 #include <clkit/algorithm/compact.hpp>
 #include <clkit/algorithm/copy.hpp>
+#include <clkit/algorithm/expression.hpp>
+#include <clkit/algorithm/gather.hpp>
 #include <clkit/algorithm/histogram.hpp>
+#include <clkit/algorithm/operator.hpp>
+#include <clkit/algorithm/random.hpp>
 #include <clkit/algorithm/reduce.hpp>
 #include <clkit/algorithm/scan.hpp>
+#include <clkit/algorithm/search.hpp>
 #include <clkit/algorithm/sort.hpp>
 #include <clkit/algorithm/sorter.hpp>
 

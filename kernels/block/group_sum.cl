@@ -7,6 +7,16 @@
 
 #include "tile.cl"
 
+// An includer may give another associative operation, whose earlier operand is always the first.
+#ifndef SUM_OF
+#define SUM_OF(a, b) ((a) + (b))
+#define SUM_ZERO 0
+#define SUM_SUBTRACTS 1
+#endif
+
+/// A sum travels between lanes and groups in words of 32 bits.
+#define SUM_WORDS ((sizeof(SUM) + sizeof(uint) - 1) / sizeof(uint))
+
 /// The sum over the work-items before one, in two parts. With PTX, a row is a warp.
 typedef struct {
     SUM earlier_rows;
@@ -24,10 +34,10 @@ typedef struct {
 CLKIT_INLINE SUM from_lane(SUM value, uint source) {
     union {
         SUM value;
-        uint words[sizeof(SUM) / sizeof(uint)];
+        uint words[SUM_WORDS];
     } parts = {value};
 #pragma unroll
-    for (uint i = 0; i < sizeof(SUM) / sizeof(uint); ++i) {
+    for (uint i = 0; i < SUM_WORDS; ++i) {
         parts.words[i] = clkit_shuffle_u32(OWN_WARP, parts.words[i], source % WARP_SIZE, WARP_SIZE);
     }
     return parts.value;
@@ -35,11 +45,11 @@ CLKIT_INLINE SUM from_lane(SUM value, uint source) {
 
 CLKIT_INLINE SUM warp_exclusive_sum(SUM value) {
 #if IS_FLOAT
-    SUM before = 0;
+    SUM before = SUM_ZERO;
 #pragma unroll
     for (uint lane = 0; lane < WARP_SIZE - 1; ++lane) {
         const SUM other = from_lane(value, lane);
-        before = lane < lane_id() ? before + other : before;
+        before = lane < lane_id() ? SUM_OF(before, other) : before;
     }
     return before;
 #else
@@ -47,9 +57,14 @@ CLKIT_INLINE SUM warp_exclusive_sum(SUM value) {
 #pragma unroll
     for (uint distance = 1; distance < WARP_SIZE; distance *= 2) {
         const SUM earlier = from_lane(inclusive, lane_id() - distance);
-        inclusive = lane_id() >= distance ? earlier + inclusive : inclusive;
+        inclusive = lane_id() >= distance ? SUM_OF(earlier, inclusive) : inclusive;
     }
+#if SUM_SUBTRACTS
     return inclusive - value;
+#else
+    const SUM exclusive = from_lane(inclusive, lane_id() - 1);
+    return lane_id() == 0 ? SUM_ZERO : exclusive;
+#endif
 #endif
 }
 
@@ -57,15 +72,15 @@ CLKIT_INLINE SUM warp_exclusive_sum(SUM value) {
 CLKIT_INLINE GroupPrefix group_prefix(SUM value, SUM* total, local GroupSum* shared) {
     const SUM in_warp = warp_exclusive_sum(value);
     if (lane_id() == WARP_SIZE - 1) {
-        shared->warp_totals[warp_id()] = in_warp + value;
+        shared->warp_totals[warp_id()] = SUM_OF(in_warp, value);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    SUM before = 0;
-    *total = 0;
+    SUM before = SUM_ZERO;
+    *total = SUM_ZERO;
 #pragma unroll
     for (uint warp = 0; warp < GROUP_SIZE / WARP_SIZE; ++warp) {
         before = warp == warp_id() ? *total : before;
-        *total += shared->warp_totals[warp];
+        *total = SUM_OF(*total, shared->warp_totals[warp]);
     }
     const GroupPrefix prefix = {before, in_warp};
     return prefix;
@@ -87,22 +102,22 @@ CLKIT_INLINE GroupPrefix group_prefix(SUM value, SUM* total, local GroupSum* sha
     shared->rows[item / ROW_LENGTH][item % ROW_LENGTH] = value;
     barrier(CLK_LOCAL_MEM_FENCE);
     if (item < ROWS) {
-        SUM running = 0;
+        SUM running = SUM_ZERO;
 #pragma unroll
         for (uint column = 0; column < ROW_LENGTH; ++column) {
             const SUM next = shared->rows[item][column];
             shared->rows[item][column] = running;
-            running += next;
+            running = SUM_OF(running, next);
         }
         shared->row_totals[item] = running;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    SUM before = 0;
-    *total = 0;
+    SUM before = SUM_ZERO;
+    *total = SUM_ZERO;
 #pragma unroll
     for (uint row = 0; row < ROWS; ++row) {
         before = row == item / ROW_LENGTH ? *total : before;
-        *total += shared->row_totals[row];
+        *total = SUM_OF(*total, shared->row_totals[row]);
     }
     const GroupPrefix prefix = {before, shared->rows[item / ROW_LENGTH][item % ROW_LENGTH]};
     return prefix;
@@ -113,5 +128,5 @@ CLKIT_INLINE GroupPrefix group_prefix(SUM value, SUM* total, local GroupSum* sha
 /// The sum of `value` over the work-items before this one.
 CLKIT_INLINE SUM group_exclusive_sum(SUM value, SUM* total, local GroupSum* shared) {
     const GroupPrefix prefix = group_prefix(value, total, shared);
-    return prefix.earlier_rows + prefix.in_row;
+    return SUM_OF(prefix.earlier_rows, prefix.in_row);
 }

@@ -9,12 +9,11 @@
 #include "group_sum.cl"
 #include "ptx.cl"
 
-#define SLOT_WORDS (sizeof(SUM) / sizeof(uint))
 #define VALID (1ul << 32)
 
 /// A sum that is written once. Each 32 bits of it travel with their own VALID flag.
 typedef struct {
-    ulong words[SLOT_WORDS];
+    ulong words[SUM_WORDS];
 } Slot;
 
 typedef struct {
@@ -25,7 +24,7 @@ typedef struct {
 
 typedef union {
     SUM value;
-    uint words[SLOT_WORDS];
+    uint words[SUM_WORDS];
 } SumWords;
 
 /// The status array's first word counts the tickets.
@@ -36,7 +35,7 @@ CLKIT_INLINE global Block* blocks_of(global ulong* tile_status) {
 CLKIT_INLINE void publish(global Slot* slot, SUM value) {
     const SumWords parts = {value};
 #pragma unroll
-    for (uint i = 0; i < SLOT_WORDS; ++i) {
+    for (uint i = 0; i < SUM_WORDS; ++i) {
         store_relaxed_ulong(&slot->words[i], VALID | parts.words[i]);
     }
 }
@@ -46,7 +45,7 @@ CLKIT_INLINE bool try_read(global const Slot* slot, SUM* value) {
     SumWords parts;
     ulong flags = VALID;
 #pragma unroll
-    for (uint i = 0; i < SLOT_WORDS; ++i) {
+    for (uint i = 0; i < SUM_WORDS; ++i) {
         const ulong word = load_relaxed_ulong(&slot->words[i]);
         parts.words[i] = (uint)word;
         flags &= word;
@@ -65,21 +64,21 @@ CLKIT_INLINE SUM sum_in_block(global Block* blocks, uint tile, SUM tile_total) {
     if (lane_id() == 0) {
         publish(&block->tile_totals[tile % WARP_SIZE], tile_total);
     }
-    SUM total = 0;
+    SUM total = SUM_ZERO;
     while (clkit_any(OWN_WARP,
                      lane_id() < tile % WARP_SIZE && !try_read(&block->tile_totals[lane_id()], &total))) {
     }
     const SUM earlier = from_lane(warp_exclusive_sum(total), WARP_SIZE - 1);
     if (lane_id() == 0 && closes_block(tile)) {
-        publish(&block->total, earlier + tile_total);
+        publish(&block->total, SUM_OF(earlier, tile_total));
     }
     return earlier;
 }
 
 /// For one whole warp. Lane 0 watches the block before `block`, lane 1 the one before that, and so on.
 CLKIT_INLINE SUM sum_of_earlier_blocks(global const Block* blocks, uint block) {
-    SUM total = 0;
-    SUM prefix = 0;
+    SUM total = SUM_ZERO;
+    SUM prefix = SUM_ZERO;
     uint with_prefix;
     uint nearer;  // The lanes before the first that has a prefix.
     bool has_total = true;
@@ -96,7 +95,7 @@ CLKIT_INLINE SUM sum_of_earlier_blocks(global const Block* blocks, uint block) {
     uint lane = popcount(nearer);
     SUM sum = from_lane(prefix, lane);
     while (lane > 0) {
-        sum += from_lane(total, --lane);
+        sum = SUM_OF(sum, from_lane(total, --lane));
     }
     return sum;
 }

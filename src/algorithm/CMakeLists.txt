@@ -1,14 +1,23 @@
 target_sources(clkit_core PRIVATE
+    composed_program.cpp
+    expression.cpp
+    inputs.cpp
     copy/copy.cpp
+    copy/evaluate.cpp
     copy/fill.cpp
+    copy/gather.cpp
     copy/texture_copy.cpp
     histogram/bin_scale.cpp
     histogram/histogram.cpp
+    random/random.cpp
+    scan/by_key.cpp
     scan/compact.cpp
+    scan/passes.cpp
     scan/reduce.cpp
     scan/scan.cpp
     scan/scan_shapes.cpp
     scan/tiles.cpp
+    search/bounds.cpp
     sort/cpu/cpu_sort.cpp
     sort/job.cpp
     sort/nvidia/onesweep.cpp

@@ -47,6 +47,7 @@ clkit_add_library(clkit_core core
     runtime/constant_buffer.cpp
     runtime/context.cpp
     runtime/context_options.cpp
+    runtime/data_faults.cpp
     runtime/event.cpp
     runtime/event_state.cpp
     runtime/image_twin.cpp
@@ -94,6 +95,7 @@ clkit_add_library(clkit_core core
     builtin/builtin_cache.cpp
     builtin/defaults/defaults.cpp
     builtin/operands.cpp
+    builtin/program_text.cpp
     builtin/tuning.cpp
 )
 clkit_embed(clkit_core NAME clkit_builtin_kernels FOLDER ${PROJECT_SOURCE_DIR}/kernels)

@@ -1,3 +1,11 @@
+clkit_add_test(compose
+    compose/by_key_test.cpp
+    compose/expression_test.cpp
+    compose/gather_test.cpp
+    compose/operator_test.cpp
+    compose/random_test.cpp
+    compose/search_test.cpp
+)
 clkit_add_test(copy copy/copy_test.cpp)
 clkit_add_test(histogram histogram/histogram_test.cpp)
 clkit_add_test(scan scan/scan_test.cpp)

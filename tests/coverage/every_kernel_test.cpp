@@ -64,6 +64,25 @@ void check_scan_and_compaction(const Context& context) {
     CHECK(output.holds(expected));
 }
 
+void check_composed_algorithms(const Context& context) {
+    const Guarded evens{context, Words(4)};
+    clkit::copy(clkit::Expression<uint32_t>{context, 4, "2 * i"}, evens.view());
+    CHECK(evens.holds({0, 2, 4, 6}));
+    CHECK(clkit::reduce(evens.view(), clkit::Operator<uint32_t>{"b != 0 ? b : a", 0}) == 6);
+
+    const Guarded order{context, Words{1, 3, 0, 2}};
+    const Guarded output{context, Words(4)};
+    clkit::gather(evens.view(), order.view(), output.view());
+    CHECK(output.holds({2, 6, 0, 4}));
+    clkit::scatter(evens.view(), order.view(), output.view());
+    CHECK(output.holds({4, 0, 6, 2}));
+    clkit::lower_bound(evens.view(), order.view(), output.view());
+    CHECK(output.holds({1, 2, 0, 1}));
+    // Philox's published answer for a counter and a key of 0.
+    clkit::fill_uniform(output.view());
+    CHECK(output.holds({0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8}));
+}
+
 void check_sorts(const Context& context) {
     const std::size_t large = test::several_tiles(context);
     test::check_sort<uint32_t, uint32_t>(context, 700, Pattern::extremes,
@@ -249,6 +268,7 @@ TEST_CASE("every kernel runs, and matches the reference") {
         INFO("portable ", context.options().portable);
         check_copy_and_fill(context);
         check_scan_and_compaction(context);
+        check_composed_algorithms(context);
         check_sorts(context);
         check_scatter_add(context);
 

@@ -108,6 +108,43 @@ void move_elements(const Context& context) {
     }
 }
 
+/// Large enough for several tiles of any kernel.
+constexpr size_t many_tiles = size_t{1} << 20;
+
+template <class T>
+void use_operator(const Context& context, const clkit::Operator<T>& combine) {
+    const Buffer<T> elements{context, many_tiles};
+    clkit::inclusive_scan(elements, elements, combine);
+    clkit::reduce(elements, Buffer<T>{context, 1}, combine);
+    clkit::reduce_by_key(Buffer<uint32_t>{context, many_tiles}, elements, Buffer<uint32_t>{context, 9},
+                         Buffer<T>{context, 9}, Buffer<uint32_t>{context, 1}, combine);
+}
+
+void compose(const Context& context) {
+    const Buffer<float> x{context, many_tiles};
+    const Buffer<float> y{context, many_tiles};
+    const Buffer<uint32_t> indices{context, many_tiles};
+    const Buffer<uint32_t> count{context, 1};
+    const clkit::Expression<float> scaled{"x * by", {{"x", x}, {"by", 2.0F}}};
+    clkit::copy(scaled, y);
+    clkit::sum(scaled, y.slice(0, 1));
+    clkit::inclusive_scan(scaled, y);
+    clkit::exclusive_scan(x.slice(0, many_tiles - 1), x);
+    clkit::compact(scaled, clkit::Expression<int>{"x > 0", {{"x", x}}}, y, count);
+    clkit::argmax(x, count);
+    clkit::gather(x, indices, y);
+    clkit::scatter(x, indices, y);
+    clkit::lower_bound(x, y, indices);
+    clkit::unique(x, y, count);
+    clkit::fill_uniform(x);
+    clkit::fill_normal(x);
+    // Less than a word, and the most that an operator takes.
+    use_operator<std::uint8_t>(context, {"a | b", 0});
+    use_operator<std::array<uint64_t, 16>>(context, {"a ^ b", {}});
+    use_operator<std::array<float, 3>>(
+        context, {"b.x != 0 ? b : a", {}, {.source = "typedef struct { float x, y, z; } P;", .type = "P"}});
+}
+
 /// With a table in local memory, and with too many bins for one.
 template <class Key, class Sum>
 void add_to_bins(const Context& context) {
@@ -244,6 +281,7 @@ Jobs list_jobs(std::span<char*> files) {
              scan_and_reduce<float>(context);
              scan_and_reduce<double>(context);
          }},
+        {"compose", compose},
         {"move", move_elements},
         {"histogram", histograms<std::uint8_t, std::int16_t, uint32_t, std::int64_t, float, double>},
         {"filter", filter},

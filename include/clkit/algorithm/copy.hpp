@@ -2,6 +2,7 @@
 /// Copying and filling device memory.
 #pragma once
 
+#include <clkit/algorithm/expression.hpp>
 #include <clkit/core/buffer_view.hpp>
 
 #include <cstddef>
@@ -24,6 +25,7 @@ namespace detail {
 
 void copy_bytes(const BufferView<const std::byte>& source, const BufferView<std::byte>& destination,
                 std::size_t element_size, CopyKernel kernel);
+void evaluate_expression(const Input& source, const Elements& destination);
 void fill_bytes(const BufferView<std::byte>& destination, std::span<const std::byte> pattern);
 
 }  // namespace detail
@@ -35,6 +37,13 @@ void copy(const BufferView<Input>& source, const BufferView<T>& destination,
           CopyKernel kernel = CopyKernel::automatic) {
     detail::copy_bytes(source.template as<std::byte>(), destination.template as<std::byte>(), sizeof(T),
                        kernel);
+}
+
+/// Computes `source` into `destination`, which has the same size and may be one of its buffers.
+/// Does not wait.
+template <class T>
+void copy(const Expression<T>& source, const BufferView<T>& destination) {
+    detail::evaluate_expression(source, destination);
 }
 
 /// Sets every element to `value`. Does not wait.

@@ -10,6 +10,8 @@ namespace clkit::detail {
 
 TileShape scan_tile(const Context& context, const ElementType& type);
 TileShape reduce_tile(const Context& context, const ElementType& type);
+/// For both scans and reductions with a user's operator, or by key.
+TileShape operator_tile(const Context& context, const ElementType& type);
 TileShape compact_tile(const Context& context);
 
 }  // namespace clkit::detail

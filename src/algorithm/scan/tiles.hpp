@@ -1,19 +1,49 @@
 // The kernels that scans and reductions share.
 #pragma once
 
-#include <clkit/algorithm/reduce.hpp>
-
-#include "algorithm/elements.hpp"
+#include "algorithm/composed_program.hpp"
 #include "algorithm/scan/scan_shapes.hpp"
 
 namespace clkit::detail {
 
-/// The defines of kernels/algorithm/scan/element.cl and of `shape`.
-BuildOptions element_defines(Reduction reduction, const ElementType& type, const TileShape& shape);
+/// What goes with each operand: its index for argmin and argmax, or a count of runs for work by key.
+enum class Wrapping { none, ranked, runs };
 
-/// Reduces each tile of `input` to one element of `results`; an empty input counts as one tile. On a GPU
-/// there may be fewer results, which then take the tiles in turn.
-void reduce_tiles(Reduction reduction, const TileShape& shape, const Elements& input,
-                  const Elements& results);
+/// What a tile is reduced to. For runs, the size is an upper bound.
+ElementType partial_type(Wrapping wrapping, const ElementType& operand);
+
+/// What kernels/algorithm/scan/element.cl and the tiles are told.
+struct TileWork {
+    Combination combination;
+    /// Of the operands.
+    ElementType type;
+    TileShape shape;
+    Wrapping wrapping = Wrapping::none;
+    /// Those that divide the input into runs.
+    const Input* keys = nullptr;
+    /// An exclusive scan has one result more than it has inputs.
+    bool appends_total = false;
+    bool reads_partial_results = false;
+
+    /// The same work on the results of its tiles.
+    [[nodiscard]] TileWork on_partial_results() const {
+        return {.combination = combination,
+                .type = type,
+                .shape = shape,
+                .wrapping = wrapping,
+                .reads_partial_results = true};
+    }
+
+    [[nodiscard]] bool commutes() const noexcept {
+        return combination.monoid == nullptr && wrapping != Wrapping::runs;
+    }
+};
+
+/// `gpu_file` is for devices whose groups are not serial. The program refers to `input`.
+ComposedProgram tile_program(const TileWork& work, std::string_view gpu_file, const Input& input);
+
+/// Reduces each tile of `input` to one element of `results`; a tile may be empty. If the work commutes,
+/// on a GPU there may be fewer results, which then take the tiles in turn.
+void reduce_tiles(const TileWork& work, const Input& input, const Elements& results);
 
 }  // namespace clkit::detail

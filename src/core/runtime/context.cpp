@@ -206,6 +206,7 @@ void Context::finish() const {
     }
     state_->watch->throw_failure();
     check(status, "finish the queued work");
+    state_->data_faults.throw_reported(*this);
 }
 
 Event Context::mark() const {

@@ -6,6 +6,7 @@
 #include "core/driver/cl_api.hpp"
 #include "core/runtime/backlog.hpp"
 #include "core/runtime/context_capabilities.hpp"
+#include "core/runtime/data_faults.hpp"
 #include "core/runtime/event_state.hpp"
 #include "core/runtime/image_twin.hpp"
 #include "core/runtime/memory_pool.hpp"
@@ -79,6 +80,7 @@ struct ContextState : std::enable_shared_from_this<ContextState> {
     std::unique_ptr<Recorder> recorder;  ///< Null unless there is a profile or a trace.
     /// Shared with the queue's events, which may outlive it.
     std::shared_ptr<QueueWatch> watch;
+    DataFaults data_faults;
     Backlog backlog;
     MemoryPool pool;
     /// False where any wait fails after a command did, so that launches and copies can go without events.

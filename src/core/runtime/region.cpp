@@ -169,6 +169,7 @@ void Region::read(void* destination, std::size_t count, std::size_t element_size
     } else {
         read_async(destination, count, element_size).wait();
     }
+    data_faults(context).throw_reported(context);
 }
 
 void Region::write(const void* source, std::size_t count, std::size_t element_size) const {
@@ -223,6 +224,7 @@ std::shared_ptr<void> Region::map(MapMode mode) const {
     std::shared_ptr<void> mapping{contents,
                                   [region = *this, use](void* mapped) { unmap(region, mapped, use); }};
     transfer.wait();
+    data_faults(context).throw_reported(context);
     return mapping;
 }
 

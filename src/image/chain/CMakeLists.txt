@@ -6,7 +6,6 @@ target_sources(clkit PRIVATE
     pass_program.cpp
     pixel_chain.cpp
     planner.cpp
-    program_text.cpp
     step_syntax.cpp
     step_table.cpp
     strips/filter_file.cpp

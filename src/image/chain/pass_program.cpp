@@ -3,9 +3,9 @@
 
 #include <clkit/algorithm/copy.hpp>
 
+#include "core/builtin/program_text.hpp"
 #include "core/runtime/upload.hpp"
 #include "image/chain/frame.hpp"
-#include "image/chain/program_text.hpp"
 
 #include <fmt/format.h>
 
@@ -96,7 +96,12 @@ public:
                         pass_.content != Content::any, arguments_.parameters(), arguments_.names(), body_));
         const Range groups = Range::groups(divide_rounding_up(pass_.size().width, layout_.tile.width),
                                            divide_rounding_up(destination_.height(), layout_.tile.height));
-        arguments_.launch(text_.build(context_, "apply_chain"), groups);
+        BuildOptions options;
+        if (text_.expression_count() != 0) {
+            // Otherwise `rgb * 0.5` is an error, but only on devices that have doubles.
+            options.flag("-cl-single-precision-constant");
+        }
+        arguments_.launch(text_.build(context_, "apply_chain", options), groups);
     }
 
 private:

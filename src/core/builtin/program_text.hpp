@@ -50,22 +50,31 @@ public:
     void append(std::string_view text) { text_ += text; }
 
     /// It gets lines of its own, so that the compiler counts columns as its author does. It must outlive
-    /// this.
-    void append_expression(std::string_view expression);
+    /// this. `kind` is what messages call it.
+    void append_expression(std::string_view expression, std::string_view kind = "expression");
 
-    [[nodiscard]] std::size_t expression_count() const noexcept { return expressions_.size(); }
+    /// The same for whole declarations, unless they are empty or already there.
+    void append_preamble(std::string_view source);
+
+    [[nodiscard]] std::size_t expression_count() const noexcept { return count_of("expression"); }
 
     /// @throws BuildError that quotes the expressions, and whose log points into them.
-    [[nodiscard]] Kernel build(const Context& context, std::string_view kernel) const;
+    [[nodiscard]] Kernel build(const Context& context, std::string_view kernel,
+                               const BuildOptions& options = {}) const;
 
 private:
-    struct Expression {
+    /// Text that the user wrote.
+    struct Passage {
         std::string_view text;
+        std::string_view kind;
+        std::size_t number;  ///< Among those of its kind, from 1.
         std::ptrdiff_t first_line;
     };
 
+    [[nodiscard]] std::size_t count_of(std::string_view kind) const noexcept;
+
     std::string text_;
-    std::vector<Expression> expressions_;
+    std::vector<Passage> passages_;
 };
 
 }  // namespace clkit::detail

@@ -1,0 +1,24 @@
+// The type OPERAND that a scan or a reduction reads, how two combine, and the one that changes no result.
+//
+// Without NUMBER, they are those of a user's operator. Otherwise KEEPS is < for a minimum, > for a maximum
+// and undefined for a sum, and NEUTRAL is the NUMBER that changes no result.
+#pragma once
+
+#ifdef NUMBER
+
+#define OPERAND NUMBER
+#define OPERAND_IDENTITY ((NUMBER)NEUTRAL)
+#ifdef KEEPS
+/// Any number replaces a NaN.
+#define COMBINE_OPERANDS(a, b) ((b)KEEPS(a) || (a) != (a) ? (b) : (a))
+#else
+#define COMBINE_OPERANDS(a, b) ((a) + (b))
+#endif
+
+#else
+
+#define OPERAND clkit_operand
+#define OPERAND_IDENTITY clkit_identity()
+#define COMBINE_OPERANDS(a, b) clkit_operator(a, b)
+
+#endif

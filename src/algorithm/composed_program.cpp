@@ -1,0 +1,165 @@
+#include "algorithm/composed_program.hpp"
+
+#include "algorithm/inputs.hpp"
+#include "core/builtin/program_text.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace clkit::detail {
+namespace {
+
+/// Returns a name for the type that no name of the library's kernels can hide. A type that the user has named
+/// becomes `alias`, and fails to build unless it has the host's size.
+std::string declare_type(ProgramText& text, const DeclaredType& type, std::string_view alias) {
+    if (type.given_name.empty()) {
+        return spelling_of(type);
+    }
+    text.append(
+        fmt::format("typedef {0} {1};\n_Static_assert(sizeof({1}) == {2}, \"{0} has {2} bytes on the host, "
+                    "but another size in OpenCL C\");\n",
+                    type.given_name, alias, type.element.size));
+    return std::string{alias};
+}
+
+/// The expression becomes a function of `i` and its names, and macros connect that with a kernel.
+void append_formula(ProgramText& text, std::string_view input, const Formula& formula) {
+    std::vector<std::string> variables{"const long i"};
+    std::vector<std::string> values{"(first) + (index)"};
+    std::vector<std::string> parameters;
+    std::vector<std::string> arguments;
+    for (const BoundName& argument : formula.arguments) {
+        const std::string name = fmt::format("{}_{}", input, parameters.size());
+        const std::string type = declare_type(text, argument.type, fmt::format("clkit_{}_type", name));
+        variables.push_back(fmt::format("const {} {}", type, argument.name));
+        if (std::holds_alternative<Elements>(argument.contents)) {
+            parameters.push_back(fmt::format("BUFFER_PARAMETERS({})", name));
+            arguments.push_back(fmt::format("BUFFER_ARGUMENTS({})", name));
+            values.push_back(fmt::format("BUFFER_ELEMENT({}, {}, first, index)", type, name));
+        } else {
+            parameters.push_back(fmt::format("{} {}", type, name));
+            arguments.push_back(name);
+            values.push_back(name);
+        }
+    }
+    if (parameters.empty()) {
+        // A macro cannot take away the comma that follows it.
+        parameters.push_back(fmt::format("uint {}_placeholder", input));
+        arguments.emplace_back("0");
+    }
+    const std::string type = declare_type(text, formula.type, fmt::format("clkit_{}_type", input));
+    text.append(fmt::format("CLKIT_INLINE {} clkit_evaluate_{}({}) {{ return (", type, input,
+                            fmt::join(variables, ", ")));
+    text.append_expression(formula.text);
+    text.append(fmt::format(
+        "); }}\n#define {0}_type {1}\n#define {0}_parameters {2}\n#define {0}_arguments {3}\n"
+        "#define {0}_read(first, index) clkit_evaluate_{0}({4})\n",
+        input, type, fmt::join(parameters, ", "), fmt::join(arguments, ", "), fmt::join(values, ", ")));
+}
+
+void append_monoid(ProgramText& text, const Monoid& monoid) {
+    const std::string type = declare_type(text, monoid.type, "clkit_operand_type");
+    text.append(fmt::format("CLKIT_INLINE {0} clkit_operator(const {0} a, const {0} b) {{ return (", type));
+    text.append_expression(monoid.text, "operator");
+    std::vector<unsigned> bytes(monoid.identity.size());
+    std::ranges::transform(monoid.identity, bytes.begin(), std::to_integer<unsigned>);
+    text.append(
+        fmt::format("); }}\n#define clkit_operand {0}\nCLKIT_INLINE {0} clkit_identity(void) {{\n"
+                    "const union {{ uchar bytes[{1}]; {0} value; }} _identity = {{{{{2}}}}};\nreturn "
+                    "_identity.value; }}\n",
+                    type, bytes.size(), fmt::join(bytes, ", ")));
+}
+
+}  // namespace
+
+ComposedProgram& ComposedProgram::read(std::string_view name, const Input& input,
+                                       std::string_view buffer_type) {
+    inputs_.push_back({name, &input});
+    const std::string stem{name};
+    if (input.formula() != nullptr) {
+        defines_.define(stem + "_form", "EXPRESSION");
+    } else {
+        defines_.define(stem + "_form", "BUFFER").define(stem + "_type", buffer_type);
+    }
+    return *this;
+}
+
+ComposedProgram& ComposedProgram::combine_with(const Monoid& monoid) {
+    monoid_ = &monoid;
+    return *this;
+}
+
+Kernel ComposedProgram::kernel(std::string_view name) const {
+    const bool has_text = monoid_ != nullptr || std::ranges::any_of(inputs_, [](const Slot& slot) {
+                              return slot.input->formula() != nullptr;
+                          });
+    return has_text ? generate(name) : builtin_kernel(context_, file_, name, defines_);
+}
+
+/// The user's text comes first, where none of the library's macros can reach it.
+Kernel ComposedProgram::generate(std::string_view name) const {
+    ProgramText text;
+    text.append("#include <clkit/shared.h>\n#include <clkit/random.cl>\n");
+    if (monoid_ != nullptr) {
+        text.append_preamble(monoid_->preamble);
+    }
+    for (const Slot& slot : inputs_) {
+        if (const Formula* formula = slot.input->formula()) {
+            text.append_preamble(formula->preamble);
+        }
+    }
+    if (monoid_ != nullptr) {
+        append_monoid(text, *monoid_);
+    }
+    for (const Slot& slot : inputs_) {
+        if (const Formula* formula = slot.input->formula()) {
+            append_formula(text, slot.name, *formula);
+        }
+    }
+    for (const Define& define : Internals::spec(defines_).defines) {
+        text.append(fmt::format("#define {} {}\n", define.name, define.text));
+    }
+    text.append(fmt::format("#include \"algorithm/own_names.cl\"\n#include \"{}\"\n", file_));
+    return text.build(context_, name);
+}
+
+void ComposedProgram::launch_with(const Kernel& kernel, const Range& range, std::span<const Argument> outputs,
+                                  std::span<const Argument> others) const {
+    std::size_t most_buffers = 0;
+    for (const Slot& slot : inputs_) {
+        most_buffers += slot.input->formula() != nullptr ? slot.input->formula()->arguments.size() + 1 : 1;
+    }
+    // The arguments point into this, so it must never grow.
+    std::vector<Bytes> buffers;
+    buffers.reserve(most_buffers);
+    std::vector<Argument> arguments;
+    arguments.reserve(2 * most_buffers + outputs.size() + others.size());
+    const auto add_buffer = [&](const Elements& elements) {
+        arguments.push_back(make_argument(buffers.emplace_back(buffer_of(elements))));
+        arguments.push_back(make_argument(elements.region.offset));
+    };
+
+    for (const Slot& slot : inputs_) {
+        const Formula* formula = slot.input->formula();
+        if (formula == nullptr) {
+            add_buffer(slot.input->stored());
+            continue;
+        }
+        for (const BoundName& argument : formula->arguments) {
+            if (const auto* bytes = std::get_if<std::vector<std::byte>>(&argument.contents)) {
+                arguments.push_back(make_argument(RawBytes{bytes->data(), bytes->size()}));
+            } else {
+                add_buffer(std::get<Elements>(argument.contents));
+            }
+        }
+        if (formula->arguments.empty()) {
+            arguments.push_back(make_argument(0U));
+        }
+    }
+    arguments.insert(arguments.end(), outputs.begin(), outputs.end());
+    arguments.insert(arguments.end(), others.begin(), others.end());
+    Internals::launch(kernel, range, arguments);
+}
+
+}  // namespace clkit::detail

@@ -1,0 +1,70 @@
+// A built-in program with the inputs and the operator that one call gives it.
+#pragma once
+
+#include <clkit/algorithm/expression.hpp>
+#include <clkit/algorithm/operator.hpp>
+
+#include "algorithm/elements.hpp"
+
+#include <array>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace clkit::detail {
+
+/// They refer to `values`.
+template <class... Values>
+std::array<Argument, sizeof...(Values)> make_arguments(const Values&... values) {
+    return {make_argument(values)...};
+}
+
+/// The host's side of kernels/algorithm/input.cl. With nothing but buffers, it is the plain built-in program.
+/// Whatever it is given must outlive it.
+class ComposedProgram {
+public:
+    /// `file` is relative to kernels/.
+    ComposedProgram(const Context& context, std::string_view file, BuildOptions defines)
+        : context_{context}, file_{file}, defines_{std::move(defines)} {}
+
+    /// Declares the input that the kernels call `name`. They read a buffer as elements of `buffer_type`.
+    /// Their parameters start with the inputs, in this order.
+    ComposedProgram& read(std::string_view name, const Input& input, std::string_view buffer_type);
+
+    /// Defines `clkit_operand`, `clkit_operator` and `clkit_identity`.
+    ComposedProgram& combine_with(const Monoid& monoid);
+
+    /// @throws BuildError that points into the user's text.
+    [[nodiscard]] Kernel kernel(std::string_view name) const;
+
+    /// `others` are the arguments after the inputs.
+    template <class... Others>
+    void launch(const Kernel& kernel, const Range& range, const Others&... others) const {
+        launch_with(kernel, range, {}, make_arguments(others...));
+    }
+
+    /// The same with `outputs` between the inputs and the others.
+    template <class... Others>
+    void launch(const Kernel& kernel, const Range& range, std::span<const Argument> outputs,
+                const Others&... others) const {
+        launch_with(kernel, range, outputs, make_arguments(others...));
+    }
+
+private:
+    struct Slot {
+        std::string_view name;
+        const Input* input;
+    };
+
+    [[nodiscard]] Kernel generate(std::string_view name) const;
+    void launch_with(const Kernel& kernel, const Range& range, std::span<const Argument> outputs,
+                     std::span<const Argument> others) const;
+
+    const Context& context_;
+    std::string_view file_;
+    BuildOptions defines_;
+    std::vector<Slot> inputs_;
+    const Monoid* monoid_ = nullptr;
+};
+
+}  // namespace clkit::detail

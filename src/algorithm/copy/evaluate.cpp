@@ -1,0 +1,26 @@
+#include <clkit/algorithm/copy.hpp>
+
+#include "algorithm/composed_program.hpp"
+#include "algorithm/elementwise.hpp"
+#include "algorithm/inputs.hpp"
+
+namespace clkit::detail {
+
+void evaluate_expression(const Input& source, const Elements& destination) {
+    const Context& context = destination.region.context;
+    const InputChecks require{"copy", context};
+    require.equal_sizes({"source", source}, {"destination", destination});
+    require.usable({"source", source});
+    require.writable({"destination", destination});
+    require.separate_or_in_place({"source", source}, {"destination", destination});
+    if (source.size() == 0) {
+        return;
+    }
+    const TileShape tile = elementwise_tile(context);
+    ComposedProgram program{context, "algorithm/copy/evaluate.cl", tile.defines()};
+    program.read("source", source, {});
+    program.launch(program.kernel("evaluate"), tile.groups(tile.tiles_in(source.size())),
+                   buffer_of(destination), destination.region.offset, source.size());
+}
+
+}  // namespace clkit::detail

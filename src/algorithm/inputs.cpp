@@ -1,0 +1,91 @@
+#include "algorithm/inputs.hpp"
+
+#include "core/driver/type_names.hpp"
+#include "core/runtime/overlap.hpp"
+#include "core/runtime/ownership.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+
+namespace clkit::detail {
+namespace {
+
+/// Calls `check` with each buffer that the input reads. Those of an expression have their own names.
+template <class Check>
+void for_each_buffer(const NamedInput& named, const Check& check) {
+    const Formula* formula = named.input.formula();
+    if (formula == nullptr) {
+        return check(Operand{named.name, named.input.stored()});
+    }
+    for (const BoundName& argument : formula->arguments) {
+        if (const auto* buffer = std::get_if<Elements>(&argument.contents)) {
+            check(Operand{argument.name, *buffer});
+        }
+    }
+}
+
+/// An operand that has only a type.
+Operand typed_operand(std::string_view name, const Context& context, const ElementType& type) {
+    return {name, {Region{context, nullptr, 0, 0}, type}};
+}
+
+}  // namespace
+
+std::string spelling_of(const DeclaredType& type) {
+    if (!type.given_name.empty()) {
+        return type.given_name;
+    }
+    const auto types = builtin_types();
+    const auto found = std::ranges::find(types, type.element, &NamedType::type);
+    return found != types.end() ? found->name : std::string{};
+}
+
+void InputChecks::usable(const NamedInput& input) const {
+    for_each_buffer(input, [this](const Operand& buffer) { readable(buffer); });
+    if (const Formula* formula = input.input.formula()) {
+        if (const char* fault = ownership_fault(formula->domain.context, queue_)) {
+            refuse("'{}' {}", input.name, fault);
+        }
+        computable({input.name, input.input.stored()});
+        for (const BoundName& argument : formula->arguments) {
+            computable(typed_operand(argument.name, queue_, argument.type.element));
+        }
+    }
+}
+
+void InputChecks::usable(const Combination& combination) const {
+    if (combination.monoid != nullptr && spelling_of(combination.monoid->type).empty()) {
+        refuse("the operator's elements are neither scalars nor vectors. Name their type in its Preamble");
+    }
+}
+
+void InputChecks::equal_sizes(const NamedInput& a, const NamedInput& b) const {
+    if (a.input.size() != b.input.size()) {
+        refuse("'{}' has {} elements, but '{}' has {}. Use slice() to work on a part", a.name, a.input.size(),
+               b.name, b.input.size());
+    }
+}
+
+void InputChecks::countable(const NamedInput& input) const {
+    if (constexpr std::size_t limit = std::numeric_limits<std::uint32_t>::max(); input.input.size() > limit) {
+        refuse("'{}' has {} elements, but the limit is {}", input.name, input.input.size(), limit);
+    }
+}
+
+void InputChecks::separate(const NamedInput& input, const Operand& output) const {
+    for_each_buffer(input, [&](const Operand& buffer) { apart(buffer, output); });
+}
+
+void InputChecks::separate_or_in_place(const NamedInput& input, const Operand& output) const {
+    const Elements& written = output.elements;
+    const Region start =
+        written.region.slice(0, std::min(input.input.size(), written.size()), written.type.size);
+    for_each_buffer(input, [&](const Operand& buffer) {
+        if (!same_bytes(buffer.elements.region, start)) {
+            apart(buffer, output);
+        }
+    });
+}
+
+}  // namespace clkit::detail

@@ -1,0 +1,80 @@
+#include "core/runtime/data_faults.hpp"
+
+#include <clkit/core/data_error.hpp>
+
+#include "core/runtime/context_state.hpp"
+#include "core/runtime/memory.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <string>
+
+namespace clkit::detail {
+namespace {
+
+/// More than the library has messages.
+constexpr std::size_t fault_slots = 32;
+constexpr std::size_t fault_table_bytes = fault_slots * sizeof(std::uint32_t);
+
+}  // namespace
+
+FaultSlot no_fault_slot(const Context& context) {
+    return {Internals::make<BufferView<std::uint32_t>>(Region{context, nullptr, 0, 0}), 0};
+}
+
+void DataFaults::watch(const Context& context, std::string_view message,
+                       const std::function<void(const FaultSlot&)>& launch) {
+    launch(slot_for(context, message));
+    // Only now, or another thread's wait could read the table before the kernel is in the queue.
+    is_unread_ = true;
+}
+
+void DataFaults::throw_reported(const Context& context) {
+    if (!is_unread_.exchange(false)) {
+        return;
+    }
+    std::vector<std::string> reports;
+    try {
+        std::array<std::uint32_t, fault_slots> words{};
+        table(context).read_async(words).wait();
+        for (std::size_t slot = 0; slot < words.size(); ++slot) {
+            if (words[slot] != 0) {
+                table(context).slice(slot, 1).write(std::array<std::uint32_t, 1>{});
+                const std::lock_guard lock{mutex_};
+                reports.push_back(fmt::format(fmt::runtime(messages_.at(slot)), words[slot]));
+            }
+        }
+    } catch (...) {
+        is_unread_ = true;
+        throw;
+    }
+    if (!reports.empty()) {
+        throw DataError{fmt::to_string(fmt::join(reports, "\n"))};
+    }
+}
+
+FaultSlot DataFaults::slot_for(const Context& context, std::string_view message) {
+    const std::lock_guard lock{mutex_};
+    if (!table_) {
+        table_ =
+            std::make_shared<Memory>(context, std::vector<std::byte>(fault_table_bytes), Access::read_write);
+    }
+    const auto index = static_cast<std::size_t>(std::ranges::find(messages_, message) - messages_.begin());
+    if (index == messages_.size()) {
+        messages_.push_back(message);
+    }
+    return {table(context), index};
+}
+
+BufferView<std::uint32_t> DataFaults::table(const Context& context) const {
+    return Internals::make<BufferView<std::uint32_t>>(Region{context, table_, 0, fault_table_bytes});
+}
+
+DataFaults& data_faults(const Context& context) noexcept {
+    return state_of(context).data_faults;
+}
+
+}  // namespace clkit::detail

@@ -1,0 +1,50 @@
+// Bad data that built-in kernels meet on the device. A kernel notes it in a word of its queue's table, and
+// the host reads that table only once it has waited anyway, so a launch costs no further command.
+#pragma once
+
+#include <clkit/core/buffer_view.hpp>
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string_view>
+#include <vector>
+
+namespace clkit::detail {
+
+/// The arguments for FAULT_PARAMETERS of kernels/algorithm/fault.cl.
+struct FaultSlot {
+    BufferView<std::uint32_t> table;
+    std::size_t index;
+};
+
+/// For a launch that cannot meet bad data.
+FaultSlot no_fault_slot(const Context& context);
+
+class DataFaults {
+public:
+    /// Calls `launch`, whose kernels may report to the slot. `message` is a literal with `{}` for the number
+    /// that they report.
+    void watch(const Context& context, std::string_view message,
+               const std::function<void(const FaultSlot&)>& launch);
+
+    /// Throws a DataError for what was reported since the last call. If anything may have been, it waits.
+    void throw_reported(const Context& context);
+
+private:
+    [[nodiscard]] FaultSlot slot_for(const Context& context, std::string_view message);
+    [[nodiscard]] BufferView<std::uint32_t> table(const Context& context) const;
+
+    std::atomic<bool> is_unread_ = false;
+    std::mutex mutex_;
+    std::shared_ptr<Memory> table_;
+    std::vector<std::string_view> messages_;  ///< One for each word that is in use.
+};
+
+/// Of the context's queue.
+DataFaults& data_faults(const Context& context) noexcept;
+
+}  // namespace clkit::detail

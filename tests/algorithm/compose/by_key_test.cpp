@@ -1,0 +1,133 @@
+#include <clkit/algorithm/by_key.hpp>
+
+#include "algorithm/compose/fixtures.hpp"
+
+#include <functional>
+#include <limits>
+
+namespace {
+
+/// Runs of one element up to twice `longest`, whose keys come back later.
+test::Words keys_in_runs(std::size_t size, std::size_t longest) {
+    std::mt19937 random{static_cast<std::uint32_t>(size)};
+    test::Words keys;
+    for (std::uint32_t run = 0; keys.size() < size; ++run) {
+        keys.insert(keys.end(), 1 + random() % (run % 50 == 49 ? 2 * longest : 4), run % 3);
+    }
+    keys.resize(size);
+    return keys;
+}
+
+template <class T>
+struct HostRuns {
+    test::Words keys;
+    std::vector<T> totals;
+};
+
+template <class T, class Combine>
+HostRuns<T> host_runs(const test::Words& keys, const std::vector<T>& values, Combine combine) {
+    HostRuns<T> runs;
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+        if (i == 0 || keys[i] != keys[i - 1]) {
+            runs.keys.push_back(keys[i]);
+            runs.totals.push_back(values[i]);
+        } else {
+            runs.totals.back() = combine(runs.totals.back(), values[i]);
+        }
+    }
+    return runs;
+}
+
+template <class T, class Combine, class... Operator>
+void check_reduce_by_key(const clkit::Context& context, const test::Words& keys, const std::vector<T>& values,
+                         Combine reference, const Operator&... combine) {
+    INFO("size ", keys.size());
+    const HostRuns<T> expected = host_runs(keys, values, reference);
+    const test::Guarded distinct{context, test::Words(expected.keys.size(), 9)};
+    const test::Guarded totals{context, std::vector<T>(expected.keys.size()), 3};
+    CHECK(clkit::reduce_by_key(test::Guarded{context, keys}.view(), test::Guarded{context, values}.view(),
+                               distinct.view(), totals.view(), combine...) == expected.keys.size());
+    CHECK(distinct.holds(expected.keys));
+    CHECK(totals.holds(expected.totals));
+}
+
+std::size_t runs_tile(const clkit::Context& context, std::size_t value_size) {
+    return clkit::detail::operator_tile(context, {.size = value_size + sizeof(std::uint32_t)}).size();
+}
+
+}  // namespace
+
+TEST_SUITE("small") {
+    TEST_CASE("sums by key, with runs within tiles and across them") {
+        for (const clkit::Context& context : test::contexts()) {
+            const std::size_t tile = runs_tile(context, sizeof(std::uint32_t));
+            for (const std::size_t size : test::sizes_around(context, tile)) {
+                const test::Words values = test::random_elements<std::uint32_t>(size, 1);
+                for (const test::Words& keys :
+                     {keys_in_runs(size, 2), keys_in_runs(size, tile), test::Words(size)}) {
+                    check_reduce_by_key(context, keys, values, std::plus{});
+                }
+            }
+        }
+    }
+}
+
+TEST_CASE("an operator by key keeps the order of the values") {
+    const clkit::Context& context = test::context();
+    const std::size_t tile = runs_tile(context, sizeof(test::Affine));
+    for (const std::size_t size : test::sizes_around(context, tile)) {
+        check_reduce_by_key(context, keys_in_runs(size, tile), test::random_maps(size), test::then,
+                            test::composition());
+    }
+}
+
+TEST_CASE("sums of wide values and of floats by key") {
+    if (!test::runs_sweep()) {
+        return;
+    }
+    const clkit::Context& context = test::context();
+    constexpr std::size_t size = 100'003;
+    check_reduce_by_key(context, keys_in_runs(size, 5000), test::random_elements<std::uint64_t>(size, 1),
+                        std::plus{});
+    check_reduce_by_key(context, keys_in_runs(size, 5000), std::vector<float>(size, 0.25F), std::plus{});
+}
+
+TEST_CASE("unique and run_lengths compare floats as the sort does, and report runs that do not fit") {
+    const clkit::Context& context = test::context();
+    const float nan = std::numeric_limits<float>::quiet_NaN();
+    const clkit::Buffer<float> keys{context, std::vector<float>{-0.0F, 0, 0, 2, nan, -nan, 2}};
+    const test::Guarded distinct{context, std::vector<float>(5, 9)};
+    const test::Guarded lengths{context, test::Words(5, 9)};
+    const clkit::Buffer<std::uint32_t> count{context, 1};
+
+    clkit::run_lengths(keys, distinct.view().slice(0, 2), lengths.view().slice(0, 2), count);
+    test::check_refused<clkit::DataError>([&] { context.finish(); }, {"run_lengths", "4 runs"});
+    CHECK(count.read().front() == 2);
+    CHECK(distinct.holds({-0.0F, 2, 9, 9, 9}));
+    CHECK(lengths.holds({3, 1, 9, 9, 9}));
+
+    CHECK(clkit::unique(keys, distinct.view()) == 4);
+    CHECK(distinct.holds({-0.0F, 2, nan, 2, 9}));
+    CHECK(clkit::run_lengths(keys, distinct.view(), lengths.view()) == 4);
+    CHECK(lengths.holds({3, 1, 2, 1, 9}));
+}
+
+TEST_CASE("keys may be an expression") {
+    const test::Guarded distinct{test::context(), std::vector<std::int8_t>(3)};
+    CHECK(clkit::unique(clkit::Expression<std::int8_t>{test::context(), 5, "-(i / 2)"}, distinct.view()) ==
+          3);
+    CHECK(distinct.holds({0, -1, -2}));
+}
+
+TEST_CASE("bad arguments to work by key are refused") {
+    const clkit::Buffer<std::uint32_t> memory{test::context(), test::Words(16, 1)};
+    const auto a = memory.slice(0, 4);
+    const auto b = memory.slice(4, 4);
+    const auto c = memory.slice(8, 4);
+    test::check_refused([&] { return clkit::reduce_by_key(a, a.slice(0, 3), b, c); }, {"'values' has 3"});
+    test::check_refused([&] { return clkit::reduce_by_key(a, a, b, c.slice(0, 3)); }, {"'totals' has 3"});
+    test::check_refused([&] { return clkit::run_lengths(a, b, b); }, {"'distinct' and 'lengths' overlap"});
+    test::check_refused([&] { return clkit::unique(a, a); }, {"unique", "'keys' and 'distinct' overlap"});
+    test::check_refused([&] { clkit::unique(a, b, c); }, {"'count' must be one element"});
+    CHECK(memory.read() == test::Words(16, 1));
+}

@@ -1,0 +1,69 @@
+// What the tests of composed algorithms share.
+#pragma once
+
+#include <clkit/algorithm/operator.hpp>
+#include <clkit/core/backends.hpp>
+
+#include "algorithm/scan/scan_shapes.hpp"
+#include "support/random_elements.hpp"
+#include "support/support.hpp"
+
+#include <cstdint>
+#include <numeric>
+#include <vector>
+
+namespace test {
+
+using Words = std::vector<std::uint32_t>;
+
+/// No element, one, the edges of a tile, and several tiles. On NVIDIA's path, also several blocks of a
+/// look-back.
+inline std::vector<std::size_t> sizes_around(const clkit::Context& context, std::size_t tile) {
+    std::vector<std::size_t> sizes{0, 1, tile - 1, tile, tile + 1, 2 * tile + 77};
+    if (clkit::kernel_path(context) == clkit::KernelPath::nvidia) {
+        sizes.insert(sizes.end(), {32 * tile, 1100 * tile + 5});
+    }
+    return sizes;
+}
+
+inline std::size_t word_tile(const clkit::Context& context) {
+    return clkit::detail::scan_tile(context, clkit::detail::element_type_of<std::uint32_t>()).size();
+}
+
+/// The map from x to scale * x + shift. Composing them is exact, and shows any change of order.
+struct Affine {
+    std::uint32_t scale = 1;
+    std::uint32_t shift = 0;
+    std::uint32_t count = 0;
+
+    friend bool operator==(const Affine&, const Affine&) = default;
+};
+
+inline Affine then(const Affine& a, const Affine& b) {
+    return {a.scale * b.scale, a.shift * b.scale + b.shift, a.count + b.count};
+}
+
+/// The struct and the function have names that the library's kernels use too.
+inline clkit::Preamble affine_preamble() {
+    return {.source =
+                "typedef struct { uint scale, shift, count; } Block;\n"
+                "Block combine(Block a, Block b) {\n"
+                "    return (Block){a.scale * b.scale, a.shift * b.scale + b.shift, a.count + b.count};\n"
+                "}",
+            .type = "Block"};
+}
+
+inline clkit::Operator<Affine> composition() {
+    return {"combine(a, b)", {}, affine_preamble()};
+}
+
+/// With odd scales, so that no map forgets the ones before it.
+inline std::vector<Affine> random_maps(std::size_t count) {
+    std::vector<Affine> maps = random_elements<Affine>(count, count);
+    for (Affine& map : maps) {
+        map.scale |= 1;
+    }
+    return maps;
+}
+
+}  // namespace test
