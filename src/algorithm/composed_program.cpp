@@ -62,13 +62,16 @@ void append_monoid(ProgramText& text, const Monoid& monoid) {
     const std::string type = declare_type(text, monoid.type, "clkit_operand_type");
     text.append(fmt::format("CLKIT_INLINE {0} clkit_operator(const {0} a, const {0} b) {{ return (", type));
     text.append_expression(monoid.text, "operator");
-    std::vector<unsigned> bytes(monoid.identity.size());
-    std::ranges::transform(monoid.identity, bytes.begin(), std::to_integer<unsigned>);
     text.append(
         fmt::format("); }}\n#define clkit_operand {0}\nCLKIT_INLINE {0} clkit_identity(void) {{\n"
-                    "const union {{ uchar bytes[{1}]; {0} value; }} _identity = {{{{{2}}}}};\nreturn "
-                    "_identity.value; }}\n",
-                    type, bytes.size(), fmt::join(bytes, ", ")));
+                    "union {{ uchar bytes[{1}]; {0} value; }} _identity;\n",
+                    type, monoid.identity.size()));
+    // rusticl's compiler crashes on a union with a constant initialiser.
+    for (std::size_t at = 0; at < monoid.identity.size(); ++at) {
+        text.append(
+            fmt::format("_identity.bytes[{}] = {};\n", at, std::to_integer<int>(monoid.identity[at])));
+    }
+    text.append("return _identity.value; }\n");
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include "algorithm/input.cl"
 #include "operand.cl"
 
-typedef struct {
+typedef struct WRAPPER_LAYOUT {
     uint index;
     OPERAND value;
 } Ranked;

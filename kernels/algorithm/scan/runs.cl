@@ -6,13 +6,13 @@
 #include "operand.cl"
 
 /// Describes a stretch of the input.
-typedef struct {
-    OPERAND total;  // Since the stretch's last head, or since its start.
+typedef struct WRAPPER_LAYOUT {
     uint heads;     // The runs that start in it.
+    OPERAND total;  // Since its last head, or since its start.
 } Runs;
 
 CLKIT_INLINE Runs make_runs(OPERAND total, uint heads) {
-    const Runs runs = {total, heads};
+    const Runs runs = {heads, total};
     return runs;
 }
 

@@ -3,8 +3,6 @@
 #include "core/builtin/defaults/defaults.hpp"
 #include "core/driver/type_names.hpp"
 
-#include <bit>
-
 namespace clkit::detail {
 namespace {
 
@@ -56,9 +54,8 @@ ElementType partial_type(Wrapping wrapping, const ElementType& operand) {
     if (wrapping == Wrapping::none) {
         return operand;
     }
-    // Each wrapping adds a uint, and an operand's alignment divides its size.
-    const std::size_t alignment = std::max(sizeof(cl_uint), std::size_t{1} << std::countr_zero(operand.size));
-    return {.size = round_up(operand.size + sizeof(cl_uint), alignment)};
+    // See WRAPPER_LAYOUT.
+    return {.size = sizeof(cl_uint) + round_up(operand.size, sizeof(cl_uint))};
 }
 
 ComposedProgram tile_program(const TileWork& work, std::string_view gpu_file, const Input& input) {

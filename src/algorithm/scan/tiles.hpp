@@ -9,7 +9,7 @@ namespace clkit::detail {
 /// What goes with each operand: its index for argmin and argmax, or a count of runs for work by key.
 enum class Wrapping { none, ranked, runs };
 
-/// What a tile is reduced to. For runs, the size is an upper bound.
+/// What a tile is reduced to.
 ElementType partial_type(Wrapping wrapping, const ElementType& operand);
 
 /// What kernels/algorithm/scan/element.cl and the tiles are told.

@@ -59,7 +59,7 @@ std::size_t runs_tile(const clkit::Context& context, std::size_t value_size) {
 
 TEST_SUITE("small") {
     TEST_CASE("sums by key, with runs within tiles and across them") {
-        for (const clkit::Context& context : test::contexts()) {
+        for (const clkit::Context& context : test::swept_contexts()) {
             const std::size_t tile = runs_tile(context, sizeof(std::uint32_t));
             for (const std::size_t size : test::sizes_around(context, tile)) {
                 const test::Words values = test::random_elements<std::uint32_t>(size, 1);
@@ -81,7 +81,7 @@ TEST_CASE("an operator by key keeps the order of the values") {
     }
 }
 
-TEST_CASE("sums of wide values and of floats by key") {
+TEST_CASE("wide values, floats and bytes by key") {
     if (!test::runs_sweep()) {
         return;
     }
@@ -90,6 +90,8 @@ TEST_CASE("sums of wide values and of floats by key") {
     check_reduce_by_key(context, keys_in_runs(size, 5000), test::random_elements<std::uint64_t>(size, 1),
                         std::plus{});
     check_reduce_by_key(context, keys_in_runs(size, 5000), std::vector<float>(size, 0.25F), std::plus{});
+    check_reduce_by_key(context, keys_in_runs(size, 5000), test::random_elements<std::uint8_t>(size, 1),
+                        std::bit_xor<std::uint8_t>{}, clkit::Operator<std::uint8_t>{"a ^ b", 0});
 }
 
 TEST_CASE("unique and run_lengths compare floats as the sort does, and report runs that do not fit") {

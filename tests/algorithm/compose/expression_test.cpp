@@ -53,7 +53,7 @@ void check_expression_inputs(const clkit::Context& context, std::size_t size) {
 
 TEST_SUITE("small") {
     TEST_CASE("an expression is the input of a copy, a sum, a compaction and a scan") {
-        for (const clkit::Context& context : test::contexts()) {
+        for (const clkit::Context& context : test::swept_contexts()) {
             for (const std::size_t size : test::sizes_around(context, test::word_tile(context))) {
                 check_expression_inputs(context, size);
             }

@@ -16,6 +16,11 @@ namespace test {
 
 using Words = std::vector<std::uint32_t>;
 
+/// Each path builds its own kernels, so the portable one joins the device's only in the long sweeps.
+inline std::vector<clkit::Context> swept_contexts() {
+    return runs_sweep() ? contexts() : std::vector{context()};
+}
+
 /// No element, one, the edges of a tile, and several tiles. On NVIDIA's path, also several blocks of a
 /// look-back.
 inline std::vector<std::size_t> sizes_around(const clkit::Context& context, std::size_t tile) {

@@ -31,7 +31,7 @@ void check_gather_and_scatter(const clkit::Context& context, std::size_t size) {
 
 TEST_SUITE("small") {
     TEST_CASE("gather and scatter move elements of one word and of several") {
-        for (const clkit::Context& context : test::contexts()) {
+        for (const clkit::Context& context : test::swept_contexts()) {
             for (const std::size_t size : {0, 1, 1024, 2501}) {
                 check_gather_and_scatter<std::uint32_t>(context, size);
                 check_gather_and_scatter<test::Affine>(context, size);
@@ -60,7 +60,7 @@ TEST_SUITE("small") {
     }
 
     TEST_CASE("a compaction into too small an output keeps what fits, and reports the rest") {
-        for (const clkit::Context& context : test::contexts()) {
+        for (const clkit::Context& context : test::swept_contexts()) {
             const std::size_t size = 2 * clkit::detail::compact_tile(context).size() + 1;
             const test::Words words = test::random_elements<std::uint32_t>(size, 1);
             const clkit::Buffer<std::uint32_t> input{context, words};

@@ -35,7 +35,7 @@ std::vector<std::size_t> operator_sizes(const clkit::Context& context) {
 
 TEST_SUITE("small") {
     TEST_CASE("an operator on structs that does not commute") {
-        for (const clkit::Context& context : test::contexts()) {
+        for (const clkit::Context& context : test::swept_contexts()) {
             for (const std::size_t size : operator_sizes<test::Affine>(context)) {
                 check_operator(context, test::composition(), {}, test::then, test::random_maps(size));
             }
@@ -43,7 +43,7 @@ TEST_SUITE("small") {
     }
 
     TEST_CASE("an exclusive scan into one more element ends with the total") {
-        for (const clkit::Context& context : test::contexts()) {
+        for (const clkit::Context& context : test::swept_contexts()) {
             for (const std::size_t size : test::sizes_around(context, test::word_tile(context))) {
                 INFO("size ", size);
                 const test::Words words = test::random_elements<std::uint32_t>(size + 1, 1);
@@ -87,7 +87,7 @@ TEST_CASE("an operator on the largest elements, and with an expression") {
         std::ranges::transform(a, b, a.begin(), std::bit_xor{});
         return a;
     };
-    for (const clkit::Context& context : test::contexts()) {
+    for (const clkit::Context& context : test::swept_contexts()) {
         for (const std::size_t size : operator_sizes<Wide>(context)) {
             check_operator<Wide>(context, {"a ^ b", {}}, {}, exclusive_or,
                                  test::random_elements<Wide>(size, 1));

@@ -77,7 +77,7 @@ void check_argmin(const clkit::Context& context) {
 
 TEST_SUITE("small") {
     TEST_CASE("bounds and argmin of floats") {
-        for (const clkit::Context& context : test::contexts()) {
+        for (const clkit::Context& context : test::swept_contexts()) {
             check_bounds<float>(context);
             check_argmin<float>(context);
         }
