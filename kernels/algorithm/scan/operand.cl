@@ -4,10 +4,6 @@
 // and undefined for a sum, and NEUTRAL is the NUMBER that changes no result.
 #pragma once
 
-/// For a struct of a uint and an operand. Padding between them would waste local memory, and rusticl
-/// miscopies it.
-#define WRAPPER_LAYOUT __attribute__((packed, aligned(sizeof(uint))))
-
 #ifdef NUMBER
 
 #define OPERAND NUMBER

@@ -3,21 +3,23 @@
 
 #include "algorithm/fault.cl"
 #include "algorithm/input.cl"
-#include "operand.cl"
+#include "stored_operand.cl"
 
 /// Describes a stretch of the input.
-typedef struct WRAPPER_LAYOUT {
-    uint heads;     // The runs that start in it.
-    OPERAND total;  // Since its last head, or since its start.
+typedef struct {
+    uint heads;           // The runs that start in it.
+    StoredOperand total;  // Since its last head, or since its start.
 } Runs;
 
 CLKIT_INLINE Runs make_runs(OPERAND total, uint heads) {
-    const Runs runs = {heads, total};
+    const Runs runs = {heads, store_operand(total)};
     return runs;
 }
 
 CLKIT_INLINE Runs join_runs(Runs a, Runs b) {
-    return make_runs(b.heads != 0 ? b.total : COMBINE_OPERANDS(a.total, b.total), a.heads + b.heads);
+    const OPERAND earlier = load_operand(a.total);
+    const OPERAND later = load_operand(b.total);
+    return make_runs(b.heads != 0 ? later : COMBINE_OPERANDS(earlier, later), a.heads + b.heads);
 }
 
 #define ELEMENT Runs
@@ -57,7 +59,7 @@ CLKIT_INLINE void store_run_ends(PARAMETERS(keys), OUTPUT_PARAMETERS, ulong at, 
         VIEW(keys_type, distinct, distinct_offset)[run] = key;
     }
     if (ends && has_totals && run < capacity) {
-        VIEW(OPERAND, totals, totals_offset)[run] = runs.total;
+        VIEW(OPERAND, totals, totals_offset)[run] = load_operand(runs.total);
     }
     if (is_last) {
         *VIEW(uint, run_count, run_count_offset) = min(runs.heads, capacity);

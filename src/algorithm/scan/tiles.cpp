@@ -54,7 +54,7 @@ ElementType partial_type(Wrapping wrapping, const ElementType& operand) {
     if (wrapping == Wrapping::none) {
         return operand;
     }
-    // See WRAPPER_LAYOUT.
+    // A uint and a StoredOperand.
     return {.size = sizeof(cl_uint) + round_up(operand.size, sizeof(cl_uint))};
 }
 
