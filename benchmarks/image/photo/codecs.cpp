@@ -2,6 +2,7 @@
 // and those of the peers have 8 bits.
 #include <clkit/image/blur.hpp>
 #include <clkit/image/decoded_image.hpp>
+#include <clkit/image/filter_file.hpp>
 #include <clkit/image/host_pixels.hpp>
 
 #include "image/photo/camera.hpp"
@@ -66,8 +67,7 @@ struct TemporaryFile {
     }
 };
 
-#ifdef CLKIT_CUDA_PEERS
-/// The peers round and resample chroma in their own ways.
+/// For a result that went through JPEG's losses, or through a peer's own rounding and resampling of chroma.
 void require_close(const Samples& result, const Samples& expected, const std::string& who) {
     constexpr double tolerance = 2.5;
     double difference = 0;
@@ -77,6 +77,10 @@ void require_close(const Samples& result, const Samples& expected, const std::st
     bench::require(
         result.size() == expected.size() && difference < tolerance * static_cast<double>(result.size()), who);
 }
+
+#ifdef CLKIT_CUDA_PEERS
+constexpr std::pair<bench::cuda::JpegBackend, const char*> nvjpeg_backends[] = {
+    {bench::cuda::JpegBackend::kernels, "nvJPEG"}, {bench::cuda::JpegBackend::hardware, "nvJPEG, hardware"}};
 
 bench::cuda::RgbImage peer_image(const Samples& rgb = Samples(camera::row_bytes * camera::height)) {
     return {camera::width, camera::height, bench::cuda::Array<std::uint8_t>{rgb}};
@@ -91,8 +95,7 @@ void compare_jpeg_loads(bench::Comparison& comparison, const camera::JpegSetting
     comparison.time_queued("clkit", [&] { image = clkit::load_image_from_memory(bench::context(), file); });
     bench::require(samples_of(image.value()) == expected, "clkit");
 #ifdef CLKIT_CUDA_PEERS
-    using enum bench::cuda::JpegBackend;
-    for (const auto& [backend, name] : {std::pair{kernels, "nvJPEG"}, {hardware, "nvJPEG, hardware"}}) {
+    for (const auto& [backend, name] : nvjpeg_backends) {
         if (const auto decode = bench::cuda::jpeg_decoder(backend)) {
             const bench::cuda::RgbImage result = peer_image();
             comparison.time_cuda(name, [&] { decode(file, result); });
@@ -136,19 +139,28 @@ void compare_jpeg_jobs(bench::Comparison& comparison, const camera::JpegSettings
     });
     const Samples blurred = samples_of(clkit::gaussian_blur(decoded_on_host(read_whole(input.path)), sigma));
     bench::require(read_whole(output.path) == camera::jpeg_by_libjpeg(blurred, {quality, true}), "clkit");
+    const clkit::PixelChain chain = clkit::PixelChain{}.gaussian_blur(sigma);
+    comparison.time("filter_file", [&] {
+        clkit::filter_file(bench::context(), input.path, chain, output.path,
+                           {.save = {.jpeg_quality = quality}});
+    });
+    require_close(samples_of(decoded_on_host(read_whole(output.path))), blurred, "filter_file");
 #ifdef CLKIT_CUDA_PEERS
     const bench::cuda::RgbImage sharp = peer_image();
     const bench::cuda::RgbImage soft = peer_image();
-    const auto decode = bench::cuda::jpeg_decoder(bench::cuda::JpegBackend::kernels);
     const auto blur = bench::cuda::rgb_blur(sigma, radius);
     const auto encode = bench::cuda::jpeg_encoder(quality, true);
-    comparison.time("nvJPEG with NPP", [&] {
-        const std::string file = read_whole(input.path);
-        decode(file, sharp);
-        blur(sharp, soft);
-        write_whole(output.path, encode(soft));
-    });
-    require_close(samples_of(decoded_on_host(read_whole(output.path))), blurred, "nvJPEG with NPP");
+    for (const auto& [backend, name] : nvjpeg_backends) {
+        if (const auto decode = bench::cuda::jpeg_decoder(backend)) {
+            comparison.time(std::string{name} + " with NPP", [&] {
+                const std::string file = read_whole(input.path);
+                decode(file, sharp);
+                blur(sharp, soft);
+                write_whole(output.path, encode(soft));
+            });
+            require_close(samples_of(decoded_on_host(read_whole(output.path))), blurred, name);
+        }
+    }
 #endif
 }
 

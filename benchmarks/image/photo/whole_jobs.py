@@ -21,18 +21,19 @@ FIT = f"fit:{THUMBNAIL}x{THUMBNAIL}"
 BATCHES = (128, 1024)
 OPENCV_THREADS = 16
 
-# OpenCV averages the file's codes, where clkit averages light.
+# OpenCV averages the file's codes, where clkit averages light. It can also let libjpeg leave out fine detail.
+OPENCV_READS = ("IMREAD_COLOR", "IMREAD_REDUCED_COLOR_8")
 OPENCV_BATCH = f"""
 import cv2, os, sys
 from concurrent.futures import ThreadPoolExecutor
 cv2.setNumThreads(1)
 def shrink(name):
-    image = cv2.imread(name)
+    image = cv2.imread(name, getattr(cv2, sys.argv[2]))
     scale = {THUMBNAIL} / max(image.shape[:2])
     small = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     assert cv2.imwrite(os.path.join(sys.argv[1], os.path.basename(name)), small, [cv2.IMWRITE_JPEG_QUALITY, 90])
 with ThreadPoolExecutor({OPENCV_THREADS}) as pool:
-    list(pool.map(shrink, sys.argv[2:]))
+    list(pool.map(shrink, sys.argv[3:]))
 """
 
 
@@ -121,9 +122,10 @@ def batch(tool, counts):
     ours = [tool, "filter", "-q", "-s", FIT, "-d", "ours"]
     theirs = [sys.executable, "-c", OPENCV_BATCH, "theirs"]
     # Enough files that some are decoded on the host and some on the device, which builds all the kernels.
-    run(ours + names[:1]), run(ours + names[: 3 * OPENCV_THREADS]), run(theirs + names[:1])
+    run(ours + names[:1]), run(ours + names[: 3 * OPENCV_THREADS]), run([*theirs, OPENCV_READS[0], names[0]])
     for count in counts:
-        compare(f"{count} thumbnails, beside OpenCV", ours + names[:count], theirs + names[:count], rounds=1)
+        for read in OPENCV_READS:
+            compare(f"{count} thumbnails, {read}", ours + names[:count], [*theirs, read, *names[:count]], rounds=1)
 
 
 def main():
