@@ -52,7 +52,7 @@ CLKIT_INLINE Place place_in_layer(Place place, int2 corner, int2 size) {
     const int y = place.y - corner.y;
     place.first_x -= corner.x;
     place.is_row = place.is_row && place.first_x >= 0 && place.first_x + LANES <= size.x;
-    place.x = clamp(x, 0, size.x - 1);
+    place.x = clamp(x, (LaneInts)(0), (LaneInts)(size.x - 1));
     place.y = clamp(y, 0, size.y - 1);
     place.is_blank = (place.x != x) | ((LaneInts)(y) != place.y);
     return place;

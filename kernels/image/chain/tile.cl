@@ -181,7 +181,7 @@ CLKIT_INLINE void put_run(const Run* run, TILE Cell* cell, int pitch) {
 /// the tiles at an edge have any. What a window needs of the border comes from within the area, unless it
 /// wraps.
 CLKIT_INLINE void extend(TILE Cell* tile, Stage stage, int2 corner, int border) {
-    const int2 begin = max(-corner, 0);
+    const int2 begin = max(-corner, (int2)(0));
     const int2 end = min(stage.size - corner, stage.extent);
     const bool is_inside = begin.x == 0 && begin.y == 0 && end.x == stage.extent.x && end.y == stage.extent.y;
     if (!is_inside) {

@@ -9,9 +9,9 @@ CLKIT_INLINE Lanes luminance(Planes pixels) {
     const Lanes red = pixels.color[0];
     const Lanes green = pixels.color[1];
     const Lanes blue = pixels.color[2];
-    return IS_GRAY                            ? green
-           : (red == green) & (green == blue) ? green
-                                              : CLKIT_DETAIL_LUMINANCE(red, green, blue);
+    return IS_GRAY                              ? green
+           : ((red == green) & (green == blue)) ? green
+                                                : CLKIT_DETAIL_LUMINANCE(red, green, blue);
 }
 
 CLKIT_INLINE Planes clkit_grayscale(Planes pixels) {
@@ -99,7 +99,7 @@ CLKIT_INLINE Planes clkit_tone_map(Planes pixels, float is_aces) {
     const Lanes scale = 1.0f / largest;
     FOR_COLORS(c) {
         const Lanes outside = limited(colors.color[c] * scale, -1.0f, 0.0f) * largest_color(mapped);
-        colors.color[c] = (colors.color[c] < 0.0f) & (largest > 0.0f) ? outside : mapped.color[c];
+        colors.color[c] = ((colors.color[c] < 0.0f) & (largest > 0.0f)) ? outside : mapped.color[c];
     }
     return premultiplied(colors);
 }

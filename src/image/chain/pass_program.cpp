@@ -221,7 +221,7 @@ private:
         // both.
         if (!is_down) {
             resize_tables_ =
-                arguments_.add("global const float* restrict", "tables", make_tables(context_, stage.axes));
+                arguments_.add("global const float*", "tables", make_tables(context_, stage.axes));
         }
         const std::string axis =
             arguments_.add("const Axis", "axis", is_down ? stage.axes.down : stage.axes.across);
