@@ -7,6 +7,7 @@
 #include "tool/process.hpp"
 
 #include <fmt/format.h>
+#include <sys/resource.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -260,6 +261,28 @@ TEST_CASE("a batch that is interrupted in a save leaves whole files and no other
         }
     }
 }
+
+#ifdef __GLIBC__
+TEST_CASE("a batch ends if the system refuses some of its threads" * doctest::test_suite("scale")) {
+    Workspace here;
+    // A thread's stack is as large as the limit for the first one's.
+    here.set_limits = [] {
+        constexpr rlim_t stack_bytes = rlim_t{1} << 30;
+        const rlimit stack{stack_bytes, stack_bytes};
+        const rlimit memory{4 * stack_bytes, 4 * stack_bytes};
+        setrlimit(RLIMIT_STACK, &stack);
+        setrlimit(RLIMIT_AS, &memory);
+    };
+    if (rlimit stack{}; getrlimit(RLIMIT_STACK, &stack) != 0 || stack.rlim_max != RLIM_INFINITY) {
+        return test::skip("this system does not allow large stacks");
+    }
+    std::vector<std::string> arguments{"filter", "-d", "out", "-j", "8"};
+    for (int file = 0; file < 8; ++file) {
+        here.write_png(arguments.emplace_back(fmt::format("{}.png", file)), 2, red_blue);
+    }
+    here.fails(1, arguments, {"Cannot start 8 threads", "Lower --jobs"});
+}
+#endif
 
 TEST_CASE("the memory for a file does not grow with its height" * doctest::test_suite("scale")) {
     constexpr std::size_t width = 2048;

@@ -68,6 +68,7 @@ Outcome Workspace::run(std::vector<std::string> arguments, Errors errors,
         for (const int signal : {SIGINT, SIGHUP}) {
             std::signal(signal, SIG_DFL);
         }
+        set_limits();
         if (dup2(open(out.c_str(), O_WRONLY), STDOUT_FILENO) >= 0 && dup2(writer, STDERR_FILENO) >= 0 &&
             chdir(path().c_str()) == 0) {
             execv(argv[0], argv.data());

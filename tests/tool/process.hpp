@@ -28,6 +28,9 @@ class Workspace : public TemporaryFolder {
 public:
     enum class Errors { to_file, to_terminal };
 
+    /// Runs in the tool's process, before the tool does.
+    void (*set_limits)() = [] {};
+
     /// While the tool runs, `signal_to_send` is asked again and again, until it gives something else than 0.
     [[nodiscard]] Outcome run(std::vector<std::string> arguments, Errors errors = Errors::to_file,
                               std::function<int()> signal_to_send = {}) const;

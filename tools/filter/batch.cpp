@@ -1,5 +1,7 @@
 #include "filter/batch.hpp"
 
+#include <clkit/core/error.hpp>
+
 #include "common/messages.hpp"
 
 #include <fmt/format.h>
@@ -11,6 +13,7 @@
 #include <iostream>
 #include <mutex>
 #include <optional>
+#include <system_error>
 #include <vector>
 
 #ifdef _WIN32
@@ -72,7 +75,8 @@ std::size_t run_batch(std::size_t count, const BatchOptions& options, const Work
     });
     std::atomic<std::size_t> next = 0;
     std::atomic<std::size_t> failures = 0;
-    const auto take_files = [&, prepared](std::size_t thread) {
+    const auto take_files = [&, prepared](std::size_t thread, const std::shared_future<void>& all_started) {
+        all_started.get();
         for (std::size_t index = next++; index < count; index = next++) {
             std::ostream* stream = &std::cout;
             std::string message;
@@ -88,9 +92,17 @@ std::size_t run_batch(std::size_t count, const BatchOptions& options, const Work
         }
     };
     std::vector<std::future<void>> workers;
-    while (workers.size() < std::min(options.threads, count)) {
-        workers.push_back(std::async(std::launch::async, take_files, workers.size()));
+    // If a thread cannot start, the broken promise ends the others, whose work would wait for `prepare`.
+    std::promise<void> starting;
+    const std::shared_future<void> all_started = starting.get_future();
+    try {
+        while (workers.size() < std::min(options.threads, count)) {
+            workers.push_back(std::async(std::launch::async, take_files, workers.size(), all_started));
+        }
+    } catch (const std::system_error& error) {
+        throw Error{fmt::format("Cannot start {} threads: {}. Lower --jobs", options.threads, error.what())};
     }
+    starting.set_value();
     prepared.get();
     for (std::future<void>& worker : workers) {
         worker.get();

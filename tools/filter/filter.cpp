@@ -20,6 +20,7 @@
 #include <new>
 #include <optional>
 #include <shared_mutex>
+#include <system_error>
 #include <thread>
 
 namespace clkit::tool {
@@ -106,6 +107,8 @@ public:
             fail(job, error.what());
         } catch (const std::bad_alloc&) {
             fail(job, "there is not enough memory");
+        } catch (const std::system_error& error) {
+            fail(job, error.what());
         }
     }
 
