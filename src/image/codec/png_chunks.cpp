@@ -196,6 +196,9 @@ private:
         if (is_one_of(name, {"fcTL", "fdAT", "hIST", "iDOT", "bKGD"})) {
             return;  // These describe how the old pixels were stored.
         }
+        if (name == "tRNS") {
+            return;  // One that gets here is out of place, and readers ignore it.
+        }
         // A name that ends in a small letter says that the chunk does not depend on the pixels.
         const bool is_safe = name[0] >= 'a' && name[3] >= 'a';
         if (is_safe || is_one_of(name, {"tIME", "sPLT", "sCAL", "pCAL", "sTER", "orNT", "caBX"})) {

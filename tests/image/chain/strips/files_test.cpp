@@ -148,7 +148,9 @@ TEST_CASE("one pixel anywhere decides on colour and on alpha") {
 TEST_CASE("a file can be its own output, and stay what it is") {
     const std::string jpeg = test::jpeg_with_exif(tall_jpeg({.quality = 71}), test::exif_with_orientation(6));
     const std::string two_bits = test::png_start(4, 1, 2) + test::png_end(test::bytes({0, 0x1B}));
-    for (const std::string& input : {jpeg, tall_jpeg({.progressive = true}), two_bits}) {
+    std::string late_chunk = noisy_png(4, 1, 1);
+    late_chunk.insert(late_chunk.rfind("IEND") - 4, test::png_chunk("tRNS" + test::bytes({0, 0})));
+    for (const std::string& input : {jpeg, tall_jpeg({.progressive = true}), two_bits, late_chunk}) {
         check_routes_agree({input, {}, ".any", like_input, 0});
     }
     const test::TemporaryFolder folder;
