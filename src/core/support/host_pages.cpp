@@ -7,11 +7,23 @@
 #endif
 
 namespace clkit::detail {
+namespace {
+
+[[maybe_unused]] constexpr std::size_t huge_page_bytes = std::size_t{2} << 20;
+
+}  // namespace
+
+void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) noexcept {
+#ifdef __linux__
+    if (std::align(huge_page_bytes, huge_page_bytes, start, bytes) != nullptr) {
+        madvise(start, bytes / huge_page_bytes * huge_page_bytes, MADV_HUGEPAGE);
+    }
+#endif
+}
 
 HostPages allocate_host_pages([[maybe_unused]] std::size_t bytes) {
 #ifdef __linux__
     constexpr std::size_t min_bytes = std::size_t{1} << 20;
-    constexpr std::size_t huge_page_bytes = std::size_t{2} << 20;
     if (bytes < min_bytes) {
         return nullptr;
     }
@@ -26,7 +38,7 @@ HostPages allocate_host_pages([[maybe_unused]] std::size_t bytes) {
     void* start = mapped;
     if (std::size_t room = mapped_bytes; fills_huge_pages) {
         std::align(huge_page_bytes, used_bytes, start, room);
-        madvise(start, used_bytes, MADV_HUGEPAGE);  // Only a hint.
+        prefer_huge_pages(start, used_bytes);
     }
     return {start, [=](void* /*start*/) { munmap(mapped, mapped_bytes); }};
 #else

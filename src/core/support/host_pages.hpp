@@ -12,4 +12,7 @@ using HostPages = std::shared_ptr<void>;
 /// Null where the system cannot give them, or where `bytes` are few enough for the heap.
 HostPages allocate_host_pages(std::size_t bytes);
 
+/// A hint for a block that is about to be filled, wherever it came from.
+void prefer_huge_pages(void* start, std::size_t bytes) noexcept;
+
 }  // namespace clkit::detail

@@ -1,5 +1,6 @@
 #include "image/codec/packed_image.hpp"
 
+#include "core/support/host_pages.hpp"
 #include "image/codec/baseline_jpeg.hpp"
 #include "image/codec/device_choice.hpp"
 #include "image/codec/encode.hpp"
@@ -58,6 +59,7 @@ void PackedImage::take(BufferView<const std::byte> packed, const Storage& storag
     }
     if (!image_.jpeg_scan) {
         image_.memory = HostImage::allocate(image_.size, image_.format).memory;
+        prefer_huge_pages(image_.memory.get(), packed.size());
         packed.read(image_.samples<std::byte>());
     }
 }

@@ -1,3 +1,4 @@
+#include "core/support/host_pages.hpp"
 #include "image/codec/formats.hpp"
 #include "image/codec/libpng.hpp"
 #include "image/codec/png_chunks.hpp"
@@ -165,6 +166,7 @@ public:
             bytes += chunk.size();
         }
         file_.reserve(bytes);
+        prefer_huge_pages(file_.data(), bytes);
         for (std::string& chunk : data_chunks_) {
             file_ += std::exchange(chunk, {});
         }
