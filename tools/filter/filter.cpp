@@ -31,6 +31,9 @@ namespace fs = std::filesystem;
 // Two files overlap even on one core. The upper bound is for memory, as a step may need a whole image.
 constexpr unsigned min_default_threads = 2;
 constexpr unsigned max_default_threads = 16;
+/// These decode their first files while the context is made. More would slow the driver's start, for work
+/// that a GPU then does in a fiftieth of the time.
+constexpr std::size_t early_threads = 2;
 
 fs::path output_for(const FilterCommand& command, const fs::path& input) {
     if (!command.output_folder.empty()) {
@@ -92,6 +95,8 @@ struct Workshop {
 class FileFilter {
 public:
     FileFilter(Workshop& shop, std::shared_future<Context> queue) : shop_{shop}, queue_{std::move(queue)} {}
+
+    void wait_for_queue() const { queue_.wait(); }
 
     /// Returns a line of JSON for each measuring step.
     [[nodiscard]] std::string process(const Job& job) const {
@@ -173,7 +178,6 @@ Status FilterCommand::execute() const {
         std::clamp(std::thread::hardware_concurrency(), min_default_threads, max_default_threads);
     const std::size_t threads = std::min<std::size_t>(jobs != 0 ? jobs : usual_threads, planned.size());
 
-    // The threads read their first files while their queues are made.
     Workshop shop{chain, files};
     std::vector<std::packaged_task<Context()>> queues;
     std::vector<FileFilter> filters;
@@ -188,6 +192,9 @@ Status FilterCommand::execute() const {
         context.get();
     };
     const auto work = [&](std::size_t thread, std::size_t index) {
+        if (thread >= early_threads) {
+            filters[thread].wait_for_queue();
+        }
         return filters[thread].process(planned[index]);
     };
     const std::size_t failures = run_batch(planned.size(), {threads, !quiet}, work, make_queues);

@@ -175,16 +175,6 @@ CLKIT_INLINE LaneInts sample_of(Lanes value, Coding coding) {
     return has_floats(coding) ? AS_LANE_INTS(value) : rounded_code(value);
 }
 
-/// For a divisor from FLT_MIN up, and a result that is rounded to a code.
-CLKIT_INLINE Lanes reciprocal(Lanes divisor) {
-#if CLKIT_PTX_CAPABILITY && !IS_OPAQUE
-    __asm__("rcp.approx.ftz.f32 %0, %0;" : "+f"(divisor));
-    return divisor;
-#else
-    return 1.0f / divisor;
-#endif
-}
-
 /// The light that is stored, which the functions below take. Without alpha, that is the pixel over black.
 CLKIT_INLINE Planes stored_light(Planes pixels, Coding coding) {
     const bool is_straight = coding.alpha_mode == STRAIGHT || is_multiplied_after_curve(coding);

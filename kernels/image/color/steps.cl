@@ -35,7 +35,7 @@ CLKIT_INLINE Planes clkit_exposure(Planes pixels, float gain) {
 
 CLKIT_INLINE Planes clkit_contrast(Planes pixels, float factor, float pivot_stops) {
     // One division is enough here, since the power rounds more than a second product does.
-    const Lanes scale = 1.0f / (pixels.alpha > FLT_MIN ? pixels.alpha : (Lanes)(FLT_MIN));
+    const Lanes scale = reciprocal(pixels.alpha > FLT_MIN ? pixels.alpha : (Lanes)(FLT_MIN));
     FOR_COLORS(c) {
         const Lanes color = pixels.color[c] * scale;
         pixels.color[c] = color < FLT_MIN ? color : raised(color, factor, pivot_stops);

@@ -116,6 +116,16 @@ CLKIT_INLINE Lanes saturated(Lanes values) {
 #endif
 }
 
+/// Of an alpha from FLT_MIN up. It may be off by the last bit.
+CLKIT_INLINE Lanes reciprocal(Lanes alpha) {
+#if CLKIT_PTX_CAPABILITY && !IS_OPAQUE
+    __asm__("rcp.approx.ftz.f32 %0, %0;" : "+f"(alpha));
+    return alpha;
+#else
+    return 1.0f / alpha;
+#endif
+}
+
 /// Black where nothing is visible.
 CLKIT_INLINE Planes straight(Planes pixels) {
     FOR_COLORS(c) {

@@ -42,6 +42,9 @@ ChainShape shape_for(const Context& context, const Pass& pass) {
         const bool is_gpu = shape.lanes == 1;
         shape.group_size = is_gpu ? wide.group_size : shape.group_size;
         shape.load_run = is_gpu && pass.reads_wide_pixels ? wide.run : table.plain_run;
+    } else if (shape.lanes == 1 && pass.reads_wide_pixels) {
+        // With no decoding to do meanwhile, a work-item only waits for its loads.
+        shape.load_run *= 2;
     }
     if (only_resizes(pass)) {
         shape.run = shape.resize_run;
