@@ -1,5 +1,6 @@
 // Finding the tile that wastes least on halos and on idle work-items.
 #include "core/builtin/tuning.hpp"
+#include "core/driver/device_facts.hpp"
 #include "core/runtime/context_state.hpp"
 #include "image/chain/pass.hpp"
 
@@ -45,6 +46,9 @@ ChainShape shape_for(const Context& context, const Pass& pass) {
     } else if (shape.lanes == 1 && pass.reads_wide_pixels) {
         // With no decoding to do meanwhile, a work-item only waits for its loads.
         shape.load_run *= 2;
+    }
+    if (shape.lanes > 1 && shape.lanes > Internals::facts(device).native_float_lanes) {
+        shape.run = std::min(shape.run, table.split_vector_run);
     }
     if (only_resizes(pass)) {
         shape.run = shape.resize_run;

@@ -227,6 +227,8 @@ struct ChainDefaults {
     ChainShape gray;
     /// The rows of a site in a pass that has no tile, unless a GPU reads floats. A CPU's registers hold one.
     std::size_t plain_run = 1;
+    /// The most rows of a site where a vector of lanes takes several registers, as it does without AVX-512.
+    std::size_t split_vector_run = 4;
     /// What starting on a row of the source costs, in pixels.
     std::size_t row_start = 0;
     /// The tiles that keep one compute unit busy.
