@@ -99,7 +99,7 @@ public:
     [[nodiscard]] const Context& context() const noexcept { return formula_->domain.context; }
 
 private:
-    friend detail::Input;
+    friend class detail::Input;
 
     static std::shared_ptr<const detail::Formula> make(const detail::Domain* domain, std::string text,
                                                        std::vector<ExpressionArgument> arguments,
