@@ -134,8 +134,8 @@ TILE_KERNEL void scan_tiles(INPUT_PARAMETERS, OUTPUT_PARAMETERS, ulong count, OP
 #include "block/look_back.cl"
 
 /// `tile_status` starts as zeros. Two warps look back at once, within the tile's block and before it.
-TILE_KERNEL void scan_in_one_pass(INPUT_PARAMETERS, global uchar* output, ulong output_offset, ulong count,
-                                  OPERAND initial, uint is_inclusive, global ulong* tile_status) {
+TILE_KERNEL void scan_in_one_pass(INPUT_PARAMETERS, OUTPUT_PARAMETERS, ulong count, OPERAND initial,
+                                  uint is_inclusive, global ulong* tile_status) {
     local ELEMENT stage[TILE];
     local GroupSum group_sum;
     local uint ticket;
