@@ -26,6 +26,7 @@ CLKIT_INLINE void load_flags(PARAMETERS(flags), ulong first, uint length, uint* 
 #endif
 
 TILE_KERNEL void count_flags(PARAMETERS(input), PARAMETERS(flags), ulong count, global uint* counts) {
+    CLKIT_DETAIL_GUARD_LONE_ITEM(GROUP_SIZE);
     local GroupSum group_sum;
     const ulong first = (ulong)get_group_id(0) * TILE;
     const uint length = tile_length(first, count);
@@ -90,6 +91,7 @@ CLKIT_INLINE uint list_flagged(PARAMETERS(flags), ulong first, uint length, loca
 TILE_KERNEL void move_flagged(PARAMETERS(input), PARAMETERS(flags), global uchar* output, ulong output_offset,
                               ulong count, uint capacity, uint words, global const uint* starts,
                               global uchar* kept_count, ulong kept_count_offset, FAULT_PARAMETERS) {
+    CLKIT_DETAIL_GUARD_LONE_ITEM(GROUP_SIZE);
     local ushort kept[TILE];
     local GroupSum group_sum;
     const ulong first = (ulong)get_group_id(0) * TILE;

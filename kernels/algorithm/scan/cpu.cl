@@ -35,6 +35,7 @@ CLKIT_INLINE ELEMENT reduce_vectors(INPUT_PARAMETERS, ulong first, uint vectors)
 #endif
 
 TILE_KERNEL void reduce_tiles(INPUT_PARAMETERS, ulong count, global uchar* results, ulong results_offset) {
+    CLKIT_DETAIL_GUARD_LONE_ITEM(GROUP_SIZE);
     const ulong first = (ulong)get_group_id(0) * TILE;
     const uint length = tile_length(first, count);
 #if IS_NUMBER
@@ -77,6 +78,7 @@ CLKIT_INLINE void meet_next_carry(global ELEMENT* results, int length, int first
 /// The first tile starts from `initial`, and each other from its element of `carries`.
 TILE_KERNEL void scan_tiles(INPUT_PARAMETERS, OUTPUT_PARAMETERS, ulong count, OPERAND initial,
                             uint is_inclusive, global const uchar* carries) {
+    CLKIT_DETAIL_GUARD_LONE_ITEM(GROUP_SIZE);
     const ulong first = (ulong)get_group_id(0) * TILE;
     const uint length = inputs_in_tile(first, count);
     const ELEMENT carry =

@@ -15,6 +15,13 @@
 /// For a long function that would otherwise be compiled several times over.
 #define CLKIT_DETAIL_OUT_OF_LINE static __attribute__((__noinline__, __unused__))
 
+/// Starts a kernel whose group may be one work-item. PoCL 7.1 puts barriers around the loops that it sees all
+/// work-items take, and can then run parts of such a group twice. After this, it sees no such loop.
+#define CLKIT_DETAIL_GUARD_LONE_ITEM(GROUP_ITEMS)     \
+    if ((GROUP_ITEMS) == 1 && get_local_id(0) != 0) { \
+        return;                                       \
+    }
+
 /// Expands both arguments and makes one token of them.
 #define CLKIT_DETAIL_JOIN(A, B) CLKIT_DETAIL_PASTE(A, B)
 #define CLKIT_DETAIL_PASTE(A, B) A##B

@@ -181,6 +181,7 @@ CLKIT_INLINE void write_video(TILE Cell* tile, Stage stage, int2 corner, Frame d
 MAKE_TILE;
 
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void apply_chain(PASS_PARAMETERS) {
+    CLKIT_DETAIL_GUARD_LONE_ITEM(GROUP_SIZE);
     TILE Cell tile[TILE_CELLS] __attribute__((aligned(64)));
     make_tile(tile, (int2)((int)get_group_id(0), (int)get_group_id(1)), PASS_ARGUMENTS);
 }

@@ -3,6 +3,7 @@
 // A workaround that is kept to the drivers that need it has its name here. These cost so little that every
 // driver gets them:
 // - PoCL reads a sampler after it was released, so a launch holds its samplers until it ends.
+// - PoCL 7.1 can run parts of a group of one work-item twice: see CLKIT_DETAIL_GUARD_LONE_ITEM.
 // - Intel's CPU runtime refuses a program that only its kernels still hold, so each Kernel holds its program.
 // - Intel's CPU runtime can return a wrong `sub_group_shuffle` in a kernel without a barrier, so
 //   <clkit/warp.cl> keeps one.

@@ -19,6 +19,7 @@ CLKIT_INLINE void sort_by_digit(global const KEY* keys, uint count, Pass digit, 
 }
 
 TILE_KERNEL void sort_one_tile(PASS_PARAMETERS) {
+    CLKIT_DETAIL_GUARD_LONE_ITEM(GROUP_SIZE);
     const uint count = count_of(pass, counter);
     global const KEY* keys = VIEW(const KEY, keys_from, pass.keys_from);
     global const VALUE* values = VIEW(const VALUE, values_from, pass.values_from);
