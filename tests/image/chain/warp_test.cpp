@@ -6,6 +6,7 @@
 #include "support/support.hpp"
 
 #include <cmath>
+#include <limits>
 
 namespace {
 
@@ -67,10 +68,11 @@ TEST_CASE("remap takes each pixel from where its map says") {
         }
         return Point{to.y < 1 ? 1e4 : 1.25 * to.x - 3, 2.5 * to.y + 0.125 * to.x};
     };
-    const Image positions{37, 13, [&](int x, int y) {
-                              const Point from = back({x + 0.5, y + 0.5}).value_or(Point{not_a_number, 0});
-                              return Color{y == 0 && x > 0 ? double{infinity} : from.x, from.y, 0, 1};
-                          }};
+    const Image positions{
+        37, 13, [&](int x, int y) {
+            const Point from = back({x + 0.5, y + 0.5}).value_or(Point{not_a_number, 0});
+            return Color{y == 0 && x > 0 ? std::numeric_limits<double>::infinity() : from.x, from.y, 0, 1};
+        }};
     for (const Context& context : contexts()) {
         ImageBuffer map = positions.upload(context);
         remap(image.upload(context), map, map);
