@@ -2,6 +2,7 @@
 
 #include "algorithm/inputs.hpp"
 #include "core/support/arithmetic.hpp"
+#include "core/support/text.hpp"
 
 #include <algorithm>
 
@@ -14,14 +15,6 @@ constexpr std::size_t max_expression_argument_bytes = 320;
 /// A pointer and an offset.
 constexpr std::size_t buffer_argument_bytes = 2 * sizeof(cl_ulong);
 
-bool is_c_identifier(std::string_view name) {
-    const auto is_letter = [](char c) {
-        return c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-    };
-    return !name.empty() && is_letter(name.front()) &&
-           std::ranges::all_of(name, [&](char c) { return is_letter(c) || (c >= '0' && c <= '9'); });
-}
-
 Domain domain_of_buffers(const std::vector<ExpressionArgument>& arguments) {
     for (const BoundName& argument : arguments) {
         if (const auto* buffer = std::get_if<Elements>(&argument.contents)) {
@@ -32,7 +25,7 @@ Domain domain_of_buffers(const std::vector<ExpressionArgument>& arguments) {
 }
 
 void check_bound_name(const OperandChecks& require, const BoundName& argument, const Formula& formula) {
-    if (!is_c_identifier(argument.name)) {
+    if (!is_identifier(argument.name)) {
         require.refuse("'{}' is no identifier", argument.name);
     }
     if (argument.name == "i") {

@@ -44,12 +44,12 @@ std::string spelling_of(const DeclaredType& type) {
 void InputChecks::usable(const NamedInput& input) const {
     for_each_buffer(input, [this](const Operand& buffer) { readable(buffer); });
     if (const Formula* formula = input.input.formula()) {
-        if (const char* fault = ownership_fault(formula->domain.context, queue_)) {
+        if (const char* fault = ownership_fault(formula->domain.context, context())) {
             refuse("'{}' {}", input.name, fault);
         }
         computable({input.name, input.input.stored()});
         for (const BoundName& argument : formula->arguments) {
-            computable(typed_operand(argument.name, queue_, argument.type.element));
+            computable(typed_operand(argument.name, context(), argument.type.element));
         }
     }
 }
@@ -61,10 +61,7 @@ void InputChecks::usable(const Combination& combination) const {
 }
 
 void InputChecks::equal_sizes(const NamedInput& a, const NamedInput& b) const {
-    if (a.input.size() != b.input.size()) {
-        refuse("'{}' has {} elements, but '{}' has {}. Use slice() to work on a part", a.name, a.input.size(),
-               b.name, b.input.size());
-    }
+    same_count(a.name, a.input.size(), b.name, b.input.size());
 }
 
 void InputChecks::countable(const NamedInput& input) const {

@@ -24,8 +24,7 @@ struct NamedInput {
 /// OperandChecks that look through an expression at its buffers.
 class InputChecks : public OperandChecks {
 public:
-    InputChecks(std::string_view function, const Context& context)
-        : OperandChecks{function, context}, queue_{context} {}
+    using OperandChecks::OperandChecks;
 
     void usable(const NamedInput& input) const;
     void usable(const Combination& combination) const;
@@ -35,9 +34,6 @@ public:
     void separate(const NamedInput& input, const Operand& output) const;
     /// For kernels that read element i before they write it, and read it only for that.
     void separate_or_in_place(const NamedInput& input, const Operand& output) const;
-
-private:
-    const Context& queue_;
 };
 
 }  // namespace clkit::detail

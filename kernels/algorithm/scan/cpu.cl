@@ -3,7 +3,7 @@
 
 #if IS_NUMBER
 #define LANES 16
-typedef VECTOR_OF(ELEMENT, LANES) Vector;
+typedef CLKIT_DETAIL_JOIN(ELEMENT, LANES) Vector;
 
 CLKIT_INLINE Vector vector_at(INPUT_PARAMETERS, ulong first, uint index) {
 #if IS_STORED(input)

@@ -9,9 +9,6 @@
 #include "algorithm/input.cl"
 #include "operand.cl"
 
-#define JOIN(type, lanes) type##lanes
-#define VECTOR_OF(type, lanes) JOIN(type, lanes)
-
 #if defined(RANKED)
 #include "ranked.cl"
 #elif defined(RUNS)

@@ -8,7 +8,7 @@
 
 /// In the same order whether or not the tile is aligned, so that a sum does not depend on its offset.
 CLKIT_INLINE ELEMENT reduce_whole_tile(global const ELEMENT* tile) {
-    typedef VECTOR_OF(ELEMENT, 4) Quad;
+    typedef CLKIT_DETAIL_JOIN(ELEMENT, 4) Quad;
     Quad held[ITEMS / 4];
     if ((size_t)tile % sizeof(Quad) == 0) {
 #pragma unroll

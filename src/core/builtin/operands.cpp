@@ -40,9 +40,13 @@ void OperandChecks::same_size(const Operand& a, const Operand& b) const {
         refuse("'{}' is {}x{}, but '{}' is {}x{}", a.name, a.extent->width, a.extent->height, b.name,
                b.extent->width, b.extent->height);
     }
-    if (a.elements.size() != b.elements.size()) {
-        refuse("'{}' has {} elements, but '{}' has {}. Use slice() to work on a part", a.name,
-               a.elements.size(), b.name, b.elements.size());
+    same_count(a.name, a.elements.size(), b.name, b.elements.size());
+}
+
+void OperandChecks::same_count(std::string_view a, std::size_t a_size, std::string_view b,
+                               std::size_t b_size) const {
+    if (a_size != b_size) {
+        refuse("'{}' has {} elements, but '{}' has {}. Use slice() to work on a part", a, a_size, b, b_size);
     }
 }
 

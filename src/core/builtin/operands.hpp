@@ -48,6 +48,10 @@ public:
             fmt::format("{}: {}", function_, fmt::format(reason, std::forward<Values>(values)...))};
     }
 
+protected:
+    [[nodiscard]] const Context& context() const noexcept { return context_; }
+    void same_count(std::string_view a, std::size_t a_size, std::string_view b, std::size_t b_size) const;
+
 private:
     std::string_view function_;
     const Context& context_;
