@@ -23,10 +23,6 @@ constexpr double resize_pixel_cost = 4;
 constexpr double bounding_cost = 8;
 constexpr double moving_cost = 3;
 
-bool has_pixels(const Dimensions& size) {
-    return size.width != 0 && size.height != 0;
-}
-
 Dimensions checked_size(std::size_t width, std::size_t height) {
     pixel_count(width, height);
     return {width, height};

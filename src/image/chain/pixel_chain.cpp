@@ -85,9 +85,8 @@ public:
         for (auto entry = passes.begin(); entry != passes.end(); ++entry) {
             const bool is_last = std::all_of(entry + 1, passes.end(), measures);
             if (const Pass* pass = std::get_if<Pass>(&*entry)) {
-                const bool stays_gray =
-                    pass->content == Content::gray && !is_last && std::holds_alternative<Pass>(entry[1]);
-                const Frame result = is_last ? destination : between(pass->size(), stays_gray);
+                const Frame result =
+                    is_last ? destination : between(pass->size(), planned_.hands_on_gray(entry));
                 if (!result.empty()) {
                     run_pass(*pass, current, result, {.source_height = current.height()});
                 }
@@ -147,7 +146,7 @@ ChainPlan describe(const Context& context, const Schedule& planned) {
             described.channels = pass->content == Content::gray     ? 1
                                  : pass->content == Content::opaque ? 3
                                                                     : 4;
-            if (pass->size().width != 0 && pass->size().height != 0) {
+            if (has_pixels(pass->size())) {
                 const Dimensions tile = lay_out(context, *pass).value().tile;
                 described.tile_width = tile.width;
                 described.tile_height = tile.height;

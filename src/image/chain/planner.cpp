@@ -152,7 +152,7 @@ private:
     /// False, with nothing done, if the operation is better off alone.
     bool fuse(const Operation& operation) {
         const Dimensions size = open_.size();
-        if (operation.stages.empty() || pixels_in(size) == 0 || pixels_in(operation.size) == 0) {
+        if (operation.stages.empty() || !has_pixels(size) || !has_pixels(operation.size)) {
             return false;
         }
         if (operation.stages.front().kind == Stage::Kind::halve && is_idle()) {

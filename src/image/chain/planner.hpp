@@ -9,12 +9,20 @@
 namespace clkit::detail {
 
 struct Schedule {
+    using Entries = std::vector<std::variant<Pass, Operation, const MeasuringStep*>>;
+
     /// An Operation here runs alone. It and a measuring step are given an ImageBuffer. The last one that is
     /// not a measuring step makes the result, and there is always one such, unless the source is the result.
-    std::vector<std::variant<Pass, Operation, const MeasuringStep*>> passes;
+    Entries passes;
     Dimensions size;
     /// Whether rows have become columns.
     bool transposes = false;
+
+    /// Whether the Pass at `entry` gives the next one gray floats, and not an image.
+    [[nodiscard]] bool hands_on_gray(Entries::const_iterator entry) const {
+        return std::get<Pass>(*entry).content == Content::gray && entry + 1 != passes.end() &&
+               std::holds_alternative<Pass>(entry[1]);
+    }
 };
 
 /// What the planner needs to know of the source.

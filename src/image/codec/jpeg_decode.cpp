@@ -323,12 +323,7 @@ HostImage decode_jpeg(std::string_view file, const ScanOffer& offer) {
 }
 
 std::optional<OpenedImage> open_jpeg(std::string_view file) {
-    auto reader = std::make_unique<JpegReader>(file);
-    std::optional<OpenedImage> opened = reader->open();
-    if (opened) {
-        opened->decoder = std::move(reader);
-    }
-    return opened;
+    return open_with<JpegReader>(file);
 }
 
 }  // namespace clkit::detail

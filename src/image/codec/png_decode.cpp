@@ -255,12 +255,7 @@ HostImage decode_png(std::string_view file) {
 }
 
 std::optional<OpenedImage> open_png(std::string_view file) {
-    auto reader = std::make_unique<PngReader>(file);
-    std::optional<OpenedImage> opened = reader->open();
-    if (opened) {
-        opened->decoder = std::move(reader);
-    }
-    return opened;
+    return open_with<PngReader>(file);
 }
 
 }  // namespace clkit::detail

@@ -9,6 +9,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace clkit::detail {
 
@@ -29,6 +30,17 @@ struct OpenedImage {
     std::optional<BaselineFrame> frame{};
     std::string_view scan{};
 };
+
+/// `Decoder::open()` gives all but the decoder itself.
+template <class Decoder>
+std::optional<OpenedImage> open_with(std::string_view file) {
+    auto decoder = std::make_unique<Decoder>(file);
+    std::optional<OpenedImage> opened = decoder->open();
+    if (opened) {
+        opened->decoder = std::move(decoder);
+    }
+    return opened;
+}
 
 // These give nothing if the file's rows are not stored in order, or if its end is irregular.
 std::optional<OpenedImage> open_jpeg(std::string_view file);

@@ -58,6 +58,10 @@ inline cl_int2 int2(const Dimensions& extent) {
     return int2(extent.width, extent.height);
 }
 
+inline bool has_pixels(const Dimensions& size) {
+    return size.width != 0 && size.height != 0;
+}
+
 inline Dimensions size_of(const ImageBuffer& image) {
     return {image.width(), image.height()};
 }

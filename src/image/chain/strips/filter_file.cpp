@@ -127,7 +127,8 @@ public:
         const SampleFormat samples = format_for_file(output_, result, save_);
         Provenance provenance = loading.provenance;
         provenance.transposed = provenance.transposed != outcome.transposes;
-        const SaveRecipe saving{provenance, format_named_by(output_, save_), samples, save_};
+        const ImageFormat format = format_named_by(output_, save_);
+        const SaveRecipe saving{provenance, format, samples, save_};
         const auto [packed, frame] = packing_for(saving, outcome.content);
 
         start(pipeline, context);
@@ -137,9 +138,8 @@ public:
             pipeline.pack(make_packer(context, packed, saving.space().encoding, save_.background),
                           packed.pixel_bytes());
         }
-        const bool is_for_device = format_named_by(output_, save_) == ImageFormat::jpeg &&
-                                   !packed.is_float() && codes_on_device(context, result) &&
-                                   options_.strip_bytes == 0;
+        const bool is_for_device = format == ImageFormat::jpeg && !packed.is_float() &&
+                                   codes_on_device(context, result) && options_.strip_bytes == 0;
         const std::string contents = is_for_device ? encode_whole(pipeline.result(), saving, packed)
                                                    : encode_strips(pipeline.result(), saving, packed);
         finish_decoding();

@@ -78,11 +78,9 @@ std::vector<Measurement> Pipeline::apply(ChainSteps steps, const RowFormat& sour
     for (auto entry = planned.passes.begin(); entry != planned.passes.end(); ++entry) {
         if (const Pass* pass = std::get_if<Pass>(&*entry)) {
             const bool is_last = entry + 1 == planned.passes.end();
-            const bool stays_gray =
-                pass->content == Content::gray && !is_last && std::holds_alternative<Pass>(entry[1]);
-            const RowFormat made = is_last      ? destination
-                                   : stays_gray ? RowFormat{PixelFormat::gray32f}
-                                                : RowFormat{};
+            const RowFormat made = is_last                        ? destination
+                                   : planned.hands_on_gray(entry) ? RowFormat{PixelFormat::gray32f}
+                                                                  : RowFormat{};
             add(*pass, std::exchange(current, made), made);
         } else if (const Operation* operation = std::get_if<Operation>(&*entry)) {
             add(*operation);
@@ -104,7 +102,7 @@ void Pipeline::add(const Dimensions& size, std::size_t pixel_bytes, const Pace& 
 void Pipeline::add(const Pass& pass, const RowFormat& source, const RowFormat& destination) {
     const Dimensions size = pass.size();
     const std::size_t pixel_bytes = facts_of(destination.format).pixel_bytes();
-    if (size.width == 0 || size.height == 0) {
+    if (!has_pixels(size)) {
         return add(size, pixel_bytes, {}, {}, {});
     }
     const TileLayout layout = lay_out(context_, pass).value();
@@ -117,8 +115,7 @@ void Pipeline::add(const Pass& pass, const RowFormat& source, const RowFormat& d
 
 void Pipeline::add(const Operation& operation) {
     const Dimensions size = operation.size;
-    const bool has_pixels = size.width != 0 && size.height != 0;
-    NeededRows needed = has_pixels ? needed_rows(operation) : NeededRows{};
+    NeededRows needed = has_pixels(size) ? needed_rows(operation) : NeededRows{};
     if (!needed || !operation.footprint) {
         const std::size_t all = std::max<std::size_t>(size.height, 1);
         return add(size, sizeof(Pixel), {all, all}, {}, [=](const Strip& from, const Strip& to) {

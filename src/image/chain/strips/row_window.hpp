@@ -15,7 +15,6 @@ struct RowRange {
     std::size_t end;
 
     [[nodiscard]] std::size_t count() const noexcept { return end - begin; }
-    bool operator==(const RowRange&) const = default;
 };
 
 /// Some rows of an image, without padding.
@@ -52,7 +51,6 @@ public:
     Strip all_rows() { return rows({0, size_.height}); }
 
     [[nodiscard]] const Dimensions& size() const noexcept { return size_; }
-    [[nodiscard]] std::size_t pixel_bytes() const noexcept { return pixel_bytes_; }
     [[nodiscard]] std::size_t row_bytes() const noexcept { return size_.width * pixel_bytes_; }
     [[nodiscard]] const Pace& pace() const noexcept { return pace_; }
 
