@@ -13,9 +13,15 @@ add_executable(clkit_bench
     core/transfer.cpp
     core/warp.cpp
     algorithm/boost_compute.cpp
+    algorithm/boost_jobs.cpp
     algorithm/copy.cpp
+    algorithm/expressions.cpp
+    algorithm/finding.cpp
     algorithm/histogram.cpp
+    algorithm/job.cpp
     algorithm/scan.cpp
+    algorithm/segments.cpp
+    algorithm/selection.cpp
     algorithm/sort.cpp
     image/blur.cpp
     image/chains.cpp

@@ -39,6 +39,7 @@ if(CLKIT_CUDA_PEERS)
     target_sources(clkit_bench PRIVATE
         cuda/atomics.cu
         cuda/cub_algorithms.cu
+        cuda/cub_jobs.cu
         cuda/device_memory.cu
         cuda/filters.cu
         cuda/geometry.cu

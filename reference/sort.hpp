@@ -15,7 +15,9 @@
 namespace clkit::reference {
 
 template <class Key>
-using BitsOf = std::conditional_t<sizeof(Key) == 4, std::uint32_t, std::uint64_t>;
+using BitsOf =
+    std::conditional_t<sizeof(Key) <= 2, std::conditional_t<sizeof(Key) == 1, std::uint8_t, std::uint16_t>,
+                       std::conditional_t<sizeof(Key) == 4, std::uint32_t, std::uint64_t>>;
 
 template <class Key>
 bool key_less(Key a, Key b) {

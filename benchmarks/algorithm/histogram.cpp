@@ -1,4 +1,4 @@
-// histogram and scatter_add, against CUB and CUDA kernels.
+// histogram and scatter_add, of floats, against CUDA kernels.
 #include <clkit/algorithm/histogram.hpp>
 
 #include "support/additions.hpp"
@@ -12,7 +12,6 @@ namespace {
 
 using bench::Additions;
 using bench::Comparison;
-using Words = std::vector<std::uint32_t>;
 
 template <class T>
 void time_histogram(Comparison& comparison, const Additions<T>& additions) {
@@ -25,24 +24,6 @@ void compare_weighted(Comparison& comparison, std::size_t bins) {
     time_histogram(comparison, additions);
 #ifdef CLKIT_CUDA_PEERS
     bench::time_cuda_additions(comparison, "CUDA shared memory", additions, bench::cuda::weighted_histogram);
-#endif
-}
-
-/// clkit counts with weights of 1, so it reads twice as much as CUB, which has no weights.
-void compare_counts(Comparison& comparison, std::size_t bins) {
-    Additions<std::uint32_t> ones{bench::random_additions(bins).indices, {}, Words(bins)};
-    ones.values.assign(ones.indices.size(), 1);
-    for (const std::uint32_t index : ones.indices) {
-        ++ones.sums[index];
-    }
-    time_histogram(comparison, ones);
-#ifdef CLKIT_CUDA_PEERS
-    if (bench::on_nvidia()) {
-        const bench::cuda::Array<std::uint32_t> indices{ones.indices};
-        const bench::cuda::Array<std::uint32_t> counts{bins};
-        comparison.time_cuda("CUB", bench::cuda::cub_histogram(indices, counts));
-        bench::require(counts.read() == ones.sums, "CUB");
-    }
 #endif
 }
 
@@ -63,8 +44,6 @@ const bench::Suite suite{[] {
         bench::add("histogram" + items + "/" + std::to_string(bins),
                    [=](Comparison& comparison) { compare_weighted(comparison, bins); });
     }
-    bench::add("histogram" + items + "/256/counts",
-               [](Comparison& comparison) { compare_counts(comparison, 256); });
     bench::add("scatter_add" + items + "/2^20", compare_scatter_adds);
 }};
 

@@ -54,15 +54,6 @@ void weighted_histogram(const Array<std::uint32_t>& indices, const Array<float>&
                                           bins.data(), bins.size());
 }
 
-std::function<void()> cub_histogram(const Array<std::uint32_t>& indices, const Array<std::uint32_t>& counts) {
-    return with_temporary_memory([indices, counts](void* memory, std::size_t& bytes) {
-        const auto bins = static_cast<std::uint32_t>(counts.size());
-        return cub::DeviceHistogram::HistogramEven(memory, bytes, indices.data(), counts.data(),
-                                                   static_cast<int>(bins + 1), 0U, bins,
-                                                   static_cast<int>(indices.size()));
-    });
-}
-
 std::function<void()> cub_histogram(const Image& image, float high, const Array<std::uint32_t>& counts) {
     return with_temporary_memory([image, high, counts](void* memory, std::size_t& bytes) {
         constexpr int channels = 4;

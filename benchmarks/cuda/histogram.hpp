@@ -12,8 +12,7 @@ namespace bench::cuda {
 void weighted_histogram(const Array<std::uint32_t>& indices, const Array<float>& weights,
                         const Array<float>& bins);
 
-/// These allocate what CUB needs, and return a call that enqueues it.
-std::function<void()> cub_histogram(const Array<std::uint32_t>& indices, const Array<std::uint32_t>& counts);
+/// Allocates what CUB needs, and returns a call that enqueues it.
 /// One channel's bins over [0, high) after another's.
 std::function<void()> cub_histogram(const Image& image, float high, const Array<std::uint32_t>& counts);
 

@@ -22,8 +22,11 @@
 #include <clkit/algorithm/expression.hpp>
 #include <clkit/algorithm/gather.hpp>
 #include <clkit/algorithm/histogram.hpp>
+#include <clkit/algorithm/input.hpp>
+#include <clkit/algorithm/merge.hpp>
 #include <clkit/algorithm/operator.hpp>
 #include <clkit/algorithm/random.hpp>
+#include <clkit/algorithm/rank.hpp>
 #include <clkit/algorithm/reduce.hpp>
 #include <clkit/algorithm/scan.hpp>
 #include <clkit/algorithm/search.hpp>

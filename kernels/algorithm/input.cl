@@ -3,7 +3,7 @@
 // same for a whole tile, so that a buffer's addresses differ by small offsets.
 //
 // src/algorithm/composed_program.cpp defines name_form as BUFFER or EXPRESSION, and name_type. For an
-// expression it also defines name_parameters, name_arguments and name_read.
+// expression it also defines name_parameters, name_arguments, name_read and name_buffers.
 #pragma once
 
 #include "block/tile.cl"
@@ -23,8 +23,33 @@
 #define BUFFER_ARGUMENTS(name) name, name##_offset
 #define BUFFER_READ(name, first, index) BUFFER_ELEMENT(name##_type, name, first, index)
 #define BUFFER_IS_STORED 1
+#define BUFFER_EACH_BUFFER(name, visit, first, count) visit(name##_type, name, first, count)
 
 #define EXPRESSION_PARAMETERS(name) name##_parameters
 #define EXPRESSION_ARGUMENTS(name) name##_arguments
 #define EXPRESSION_READ(name, first, index) name##_read(first, index)
 #define EXPRESSION_IS_STORED 0
+#define EXPRESSION_EACH_BUFFER(name, visit, first, count) name##_buffers(visit, first, count)
+
+/// Has the tile that lies PREFETCH_TILES after the one at `first` fetched, in each buffer of the input.
+#if LOOKS_BACK
+#define PREFETCH_LATER_TILE(name, first, count) \
+    CLKIT_DETAIL_JOIN(name##_form, _EACH_BUFFER)(name, PREFETCH_BUFFER, first, count)
+#define PREFETCH_BUFFER(type, name, first, count) \
+    prefetch_later_tile(name + name##_offset, sizeof(type), first, count);
+#else
+#define PREFETCH_LATER_TILE(name, first, count)
+#endif
+
+// A number of elements, which a counter on the device may lower. The host's type is Length.
+
+#define LENGTH_PARAMETERS(name) \
+    ulong name##_capacity, global const uchar *name##_counter, ulong name##_counter_offset
+#define LENGTH(name) length_on_device(name##_capacity, name##_counter, name##_counter_offset)
+
+/// In place of the counter's offset, because some drivers make no null pointers.
+#define NOT_COUNTED ULONG_MAX
+
+CLKIT_INLINE ulong length_on_device(ulong capacity, global const uchar* counter, ulong offset) {
+    return offset == NOT_COUNTED ? capacity : min(capacity, (ulong)*VIEW(const uint, counter, offset));
+}

@@ -30,12 +30,14 @@ typedef struct {
     SUM warp_totals[GROUP_SIZE / WARP_SIZE];
 } GroupSum;
 
+typedef union {
+    SUM value;
+    uint words[SUM_WORDS];
+} SumWords;
+
 /// `value` in the lane `source` of this warp.
 CLKIT_INLINE SUM from_lane(SUM value, uint source) {
-    union {
-        SUM value;
-        uint words[SUM_WORDS];
-    } parts = {value};
+    SumWords parts = {value};
 #pragma unroll
     for (uint i = 0; i < SUM_WORDS; ++i) {
         parts.words[i] = clkit_shuffle_u32(OWN_WARP, parts.words[i], source % WARP_SIZE, WARP_SIZE);

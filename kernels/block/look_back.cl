@@ -9,9 +9,8 @@
 #include "group_sum.cl"
 #include "ptx.cl"
 
-#define VALID (1ul << 32)
-
-/// A sum that is written once. Each 32 bits of it travel with their own VALID flag.
+/// A sum that is written once. Each 32 bits of it travel below the launch's stamp, which no older word has,
+/// so nothing needs to clear the array.
 typedef struct {
     ulong words[SUM_WORDS];
 } Slot;
@@ -22,61 +21,81 @@ typedef struct {
     Slot prefix;  // Of all blocks up to and including this one.
 } Block;
 
-typedef union {
-    SUM value;
-    uint words[SUM_WORDS];
-} SumWords;
+/// What a group has learnt.
+typedef struct {
+    uint ticket;
+    SUM in_block;
+    SUM before_block;
+} LookBack;
 
-/// The status array's first word counts the tickets.
-CLKIT_INLINE global Block* blocks_of(global ulong* tile_status) {
-    return (global Block*)(tile_status + 1);
+typedef struct {
+    global Block* blocks;
+    uint stamp;
+} TileStatus;
+
+/// The array's first word counts the tickets.
+CLKIT_INLINE TileStatus tile_status_at(global uchar* words, uint stamp) {
+    const TileStatus status = {(global Block*)(words + sizeof(ulong)), stamp};
+    return status;
 }
 
-CLKIT_INLINE void publish(global Slot* slot, SUM value) {
+/// For the whole group, and for every group of the launch.
+CLKIT_INLINE uint draw_tile(global uchar* words, local LookBack* shared) {
+    if (item_id() == 0) {
+        shared->ticket = take_ticket_up_to((global uint*)words, (uint)get_num_groups(0) - 1);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return shared->ticket;
+}
+
+CLKIT_INLINE void publish(global Slot* slot, SUM value, uint stamp) {
     const SumWords parts = {value};
 #pragma unroll
     for (uint i = 0; i < SUM_WORDS; ++i) {
-        store_relaxed_ulong(&slot->words[i], VALID | parts.words[i]);
+        store_relaxed_ulong(&slot->words[i], as_ulong((uint2)(parts.words[i], stamp)));
     }
 }
 
 /// Whether the sum is there yet.
-CLKIT_INLINE bool try_read(global const Slot* slot, SUM* value) {
+CLKIT_INLINE bool try_read(global const Slot* slot, SUM* value, uint stamp) {
     SumWords parts;
-    ulong flags = VALID;
+    bool is_there = true;
 #pragma unroll
     for (uint i = 0; i < SUM_WORDS; ++i) {
-        const ulong word = load_relaxed_ulong(&slot->words[i]);
-        parts.words[i] = (uint)word;
-        flags &= word;
+        const uint2 word = as_uint2(load_relaxed_ulong(&slot->words[i]));
+        parts.words[i] = word.s0;
+        is_there &= word.s1 == stamp;
     }
     *value = parts.value;
-    return flags != 0;
+    return is_there;
 }
 
 CLKIT_INLINE bool closes_block(uint tile) {
     return tile % WARP_SIZE == WARP_SIZE - 1;
 }
 
-/// For one whole warp. Publishes the tile's total, and returns the sum of the earlier tiles in its block.
-CLKIT_INLINE SUM sum_in_block(global Block* blocks, uint tile, SUM tile_total) {
-    global Block* block = blocks + tile / WARP_SIZE;
-    if (lane_id() == 0) {
-        publish(&block->tile_totals[tile % WARP_SIZE], tile_total);
+CLKIT_INLINE void publish_tile_total(TileStatus status, uint tile, SUM total) {
+    if (item_id() == 0) {
+        publish(&status.blocks[tile / WARP_SIZE].tile_totals[tile % WARP_SIZE], total, status.stamp);
     }
+}
+
+/// For one whole warp. Returns the sum of the earlier tiles in the tile's block.
+CLKIT_INLINE SUM sum_in_block(TileStatus status, uint tile, SUM tile_total) {
+    global Block* block = status.blocks + tile / WARP_SIZE;
     SUM total = SUM_ZERO;
-    while (clkit_any(OWN_WARP,
-                     lane_id() < tile % WARP_SIZE && !try_read(&block->tile_totals[lane_id()], &total))) {
+    while (clkit_any(OWN_WARP, lane_id() < tile % WARP_SIZE &&
+                                   !try_read(&block->tile_totals[lane_id()], &total, status.stamp))) {
     }
     const SUM earlier = from_lane(warp_exclusive_sum(total), WARP_SIZE - 1);
     if (lane_id() == 0 && closes_block(tile)) {
-        publish(&block->total, SUM_OF(earlier, tile_total));
+        publish(&block->total, SUM_OF(earlier, tile_total), status.stamp);
     }
     return earlier;
 }
 
 /// For one whole warp. Lane 0 watches the block before `block`, lane 1 the one before that, and so on.
-CLKIT_INLINE SUM sum_of_earlier_blocks(global const Block* blocks, uint block) {
+CLKIT_INLINE SUM sum_of_earlier_blocks(TileStatus status, uint block) {
     SUM total = SUM_ZERO;
     SUM prefix = SUM_ZERO;
     uint with_prefix;
@@ -85,8 +104,9 @@ CLKIT_INLINE SUM sum_of_earlier_blocks(global const Block* blocks, uint block) {
     do {
         bool has_prefix = true;
         if (lane_id() < block) {
-            has_total = try_read(&blocks[block - 1 - lane_id()].total, &total);
-            has_prefix = try_read(&blocks[block - 1 - lane_id()].prefix, &prefix);
+            global const Block* watched = status.blocks + (block - 1 - lane_id());
+            has_total = try_read(&watched->total, &total, status.stamp);
+            has_prefix = try_read(&watched->prefix, &prefix, status.stamp);
         }
         with_prefix = clkit_ballot(OWN_WARP, has_prefix);
         nearer = ~with_prefix & (with_prefix - 1);
@@ -98,4 +118,24 @@ CLKIT_INLINE SUM sum_of_earlier_blocks(global const Block* blocks, uint block) {
         sum = SUM_OF(sum, from_lane(total, --lane));
     }
     return sum;
+}
+
+/// After publish_tile_total(). Two warps look back at once, within the tile's block and before it.
+CLKIT_INLINE void look_back(TileStatus status, uint tile, SUM total, local LookBack* shared) {
+    if (warp_id() < 2) {
+        const SUM sum = warp_id() == 0 ? sum_in_block(status, tile, total)
+                                       : sum_of_earlier_blocks(status, tile / WARP_SIZE);
+        if (lane_id() == 0) {
+            *(warp_id() == 0 ? &shared->in_block : &shared->before_block) = sum;
+        }
+    }
+}
+
+/// A barrier, after which all work-items see the sums in `shared`.
+CLKIT_INLINE void finish_look_back(TileStatus status, uint tile, SUM total, local const LookBack* shared) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (item_id() == 0 && closes_block(tile)) {
+        publish(&status.blocks[tile / WARP_SIZE].prefix,
+                SUM_OF(shared->before_block, SUM_OF(shared->in_block, total)), status.stamp);
+    }
 }

@@ -39,11 +39,27 @@ CLKIT_INLINE bool any_in_group(bool condition) {
 }
 
 /// Groups take their tiles by ticket and wait only for earlier tickets, whose groups are sure to be running.
-/// Unlike atomic_inc, this does not make the warp wait before it uses the result.
-CLKIT_INLINE uint take_ticket(global uint* counter) {
+/// Unlike atomic_inc, this does not make the warp wait before it uses the result. After the `last` ticket,
+/// the counter is 0 again.
+CLKIT_INLINE uint take_ticket_up_to(global uint* counter, uint last) {
     uint ticket;
-    __asm__ volatile("atom.global.inc.u32 %0, [%1], 0x7FFFFFFF;" : "=r"(ticket) : "l"(counter));
+    __asm__ volatile("atom.global.inc.u32 %0, [%1], %2;" : "=r"(ticket) : "l"(counter), "r"(last));
     return ticket;
+}
+
+CLKIT_INLINE uint take_ticket(global uint* counter) {
+    return take_ticket_up_to(counter, INT_MAX);
+}
+
+/// Counts a group as finished, and returns whether all `groups` are. The last one sees what the others wrote
+/// before, and leaves the counter at 0.
+CLKIT_INLINE bool finishes_last(global uint* counter, uint groups) {
+    uint before;
+    __asm__ volatile("atom.acq_rel.gpu.global.inc.u32 %0, [%1], %2;"
+                     : "=r"(before)
+                     : "l"(counter), "r"(groups - 1)
+                     : "memory");
+    return before == groups - 1;
 }
 
 /// For the whole group. Starts fetching `count` elements into the cache; `most` is a constant bound on it.

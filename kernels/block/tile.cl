@@ -5,10 +5,17 @@
 #include <clkit/detail/common.cl>
 
 #define TILE (GROUP_SIZE * ITEMS)
+#ifdef LIMITS_REGISTERS
+// With a required size, NVIDIA's compiler would ignore the limit.
+#define TILE_KERNEL kernel
+#else
 #define TILE_KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
+#endif
 
 /// Kernels are given a buffer from its start, and the offset of a view in bytes.
 #define VIEW(type, buffer, offset) ((global type*)((buffer) + (offset)))
+#define VIEW_PARAMETERS(name) global uchar *name, ulong name##_offset
+#define ELEMENTS(type, name) VIEW(type, name, name##_offset)
 
 CLKIT_INLINE uint item_id(void) {
     return (uint)get_local_id(0);
@@ -24,6 +31,25 @@ CLKIT_INLINE uint striped(uint i) {
 CLKIT_INLINE uint blocked(uint i) {
     return item_id() * ITEMS + i;
 }
+
+/// Runs `statement` for each `i` whose striped position lies below `length`. A whole tile takes no branch,
+/// with which each computed element would wait for its own loads.
+#define FOR_STRIPED(i, length, statement)                    \
+    if ((length) == TILE) {                                  \
+        _Pragma("unroll") for (uint i = 0; i < ITEMS; ++i) { \
+            statement;                                       \
+        }                                                    \
+    } else {                                                 \
+        FOR_STRIPED_BELOW(i, length, statement)              \
+    }
+
+/// The same where a whole tile is rare.
+#define FOR_STRIPED_BELOW(i, length, statement)          \
+    _Pragma("unroll") for (uint i = 0; i < ITEMS; ++i) { \
+        if (striped(i) < (length)) {                     \
+            statement;                                   \
+        }                                                \
+    }
 
 /// How many of `count` elements lie in the tile that starts at `first`.
 CLKIT_INLINE uint tile_length(ulong first, ulong count) {

@@ -2,6 +2,9 @@ target_sources(clkit_core PRIVATE
     composed_program.cpp
     expression.cpp
     inputs.cpp
+    segments.cpp
+    tile_prefix.cpp
+    tile_shapes.cpp
     copy/copy.cpp
     copy/evaluate.cpp
     copy/fill.cpp
@@ -9,20 +12,24 @@ target_sources(clkit_core PRIVATE
     copy/texture_copy.cpp
     histogram/bin_scale.cpp
     histogram/histogram.cpp
+    merge/merge.cpp
     random/random.cpp
-    scan/by_key.cpp
-    scan/compact.cpp
+    rank/rank.cpp
     scan/passes.cpp
     scan/reduce.cpp
+    scan/runs/by_key.cpp
+    scan/runs/by_segment.cpp
+    scan/runs/run_program.cpp
     scan/scan.cpp
-    scan/scan_shapes.cpp
     scan/tiles.cpp
     search/bounds.cpp
+    select/select.cpp
     sort/cpu/cpu_sort.cpp
     sort/job.cpp
     sort/nvidia/onesweep.cpp
     sort/nvidia/small_sorts.cpp
     sort/portable/portable_sort.cpp
     sort/radix_sort.cpp
+    sort/segment_sort.cpp
     sort/sort.cpp
 )

@@ -29,6 +29,7 @@ void append_formula(ProgramText& text, std::string_view input, const Formula& fo
     std::vector<std::string> values{"(first) + (index)"};
     std::vector<std::string> parameters;
     std::vector<std::string> arguments;
+    std::string buffers;
     for (const BoundName& argument : formula.arguments) {
         const std::string name = fmt::format("{}_{}", input, parameters.size());
         const std::string type = declare_type(text, argument.type, fmt::format("clkit_{}_type", name));
@@ -37,6 +38,7 @@ void append_formula(ProgramText& text, std::string_view input, const Formula& fo
             parameters.push_back(fmt::format("BUFFER_PARAMETERS({})", name));
             arguments.push_back(fmt::format("BUFFER_ARGUMENTS({})", name));
             values.push_back(fmt::format("BUFFER_ELEMENT({}, {}, first, index)", type, name));
+            buffers += fmt::format(" visit({}, {}, first, count)", type, name);
         } else {
             parameters.push_back(fmt::format("{} {}", type, name));
             arguments.push_back(name);
@@ -52,10 +54,12 @@ void append_formula(ProgramText& text, std::string_view input, const Formula& fo
     text.append(fmt::format("CLKIT_INLINE {} clkit_evaluate_{}({}) {{ return (", type, input,
                             fmt::join(variables, ", ")));
     text.append_expression(formula.text);
-    text.append(fmt::format(
-        "); }}\n#define {0}_type {1}\n#define {0}_parameters {2}\n#define {0}_arguments {3}\n"
-        "#define {0}_read(first, index) clkit_evaluate_{0}({4})\n",
-        input, type, fmt::join(parameters, ", "), fmt::join(arguments, ", "), fmt::join(values, ", ")));
+    text.append(
+        fmt::format("); }}\n#define {0}_type {1}\n#define {0}_parameters {2}\n#define {0}_arguments {3}\n"
+                    "#define {0}_read(first, index) clkit_evaluate_{0}({4})\n#define {0}_buffers(visit, "
+                    "first, count){5}\n",
+                    input, type, fmt::join(parameters, ", "), fmt::join(arguments, ", "),
+                    fmt::join(values, ", "), buffers));
 }
 
 void append_monoid(ProgramText& text, const Monoid& monoid) {
@@ -127,42 +131,24 @@ Kernel ComposedProgram::generate(std::string_view name) const {
     return text.build(context_, name);
 }
 
-void ComposedProgram::launch_with(const Kernel& kernel, const Range& range, std::span<const Argument> outputs,
-                                  std::span<const Argument> others) const {
-    std::size_t most_buffers = 0;
-    for (const Slot& slot : inputs_) {
-        most_buffers += slot.input->formula() != nullptr ? slot.input->formula()->arguments.size() + 1 : 1;
-    }
-    // The arguments point into this, so it must never grow.
-    std::vector<Bytes> buffers;
-    buffers.reserve(most_buffers);
-    std::vector<Argument> arguments;
-    arguments.reserve(2 * most_buffers + outputs.size() + others.size());
-    const auto add_buffer = [&](const Elements& elements) {
-        arguments.push_back(make_argument(buffers.emplace_back(buffer_of(elements))));
-        arguments.push_back(make_argument(elements.region.offset));
-    };
-
+void ComposedProgram::add_inputs(LaunchArguments& arguments) const {
     for (const Slot& slot : inputs_) {
         const Formula* formula = slot.input->formula();
         if (formula == nullptr) {
-            add_buffer(slot.input->stored());
+            arguments.add(slot.input->stored());
             continue;
         }
         for (const BoundName& argument : formula->arguments) {
             if (const auto* bytes = std::get_if<std::vector<std::byte>>(&argument.contents)) {
-                arguments.push_back(make_argument(RawBytes{bytes->data(), bytes->size()}));
+                arguments.add(RawBytes{bytes->data(), bytes->size()});
             } else {
-                add_buffer(std::get<Elements>(argument.contents));
+                arguments.add(std::get<Elements>(argument.contents));
             }
         }
         if (formula->arguments.empty()) {
-            arguments.push_back(make_argument(0U));
+            arguments.add(0U);
         }
     }
-    arguments.insert(arguments.end(), outputs.begin(), outputs.end());
-    arguments.insert(arguments.end(), others.begin(), others.end());
-    Internals::launch(kernel, range, arguments);
 }
 
 }  // namespace clkit::detail

@@ -1,23 +1,15 @@
 // A built-in program with the inputs and the operator that one call gives it.
 #pragma once
 
-#include <clkit/algorithm/expression.hpp>
+#include <clkit/algorithm/input.hpp>
 #include <clkit/algorithm/operator.hpp>
 
-#include "algorithm/elements.hpp"
+#include "algorithm/launch_arguments.hpp"
 
-#include <array>
-#include <span>
 #include <string_view>
 #include <vector>
 
 namespace clkit::detail {
-
-/// They refer to `values`.
-template <class... Values>
-std::array<Argument, sizeof...(Values)> make_arguments(const Values&... values) {
-    return {make_argument(values)...};
-}
 
 /// The host's side of kernels/algorithm/input.cl. With nothing but buffers, it is the plain built-in program.
 /// Whatever it is given must outlive it.
@@ -40,14 +32,10 @@ public:
     /// `others` are the arguments after the inputs.
     template <class... Others>
     void launch(const Kernel& kernel, const Range& range, const Others&... others) const {
-        launch_with(kernel, range, {}, make_arguments(others...));
-    }
-
-    /// The same with `outputs` between the inputs and the others.
-    template <class... Others>
-    void launch(const Kernel& kernel, const Range& range, std::span<const Argument> outputs,
-                const Others&... others) const {
-        launch_with(kernel, range, outputs, make_arguments(others...));
+        LaunchArguments arguments{context_};
+        add_inputs(arguments);
+        arguments.add_all(others...);
+        arguments.launch(kernel, range);
     }
 
 private:
@@ -57,8 +45,7 @@ private:
     };
 
     [[nodiscard]] Kernel generate(std::string_view name) const;
-    void launch_with(const Kernel& kernel, const Range& range, std::span<const Argument> outputs,
-                     std::span<const Argument> others) const;
+    void add_inputs(LaunchArguments& arguments) const;
 
     const Context& context_;
     std::string_view file_;

@@ -30,6 +30,10 @@ inline Elements scratch_elements(const Context& context, std::size_t count, cons
     return {borrow_scratch(context, count, type.size), type};
 }
 
+inline Elements first_elements(const Elements& elements, std::size_t count) {
+    return {elements.region.slice(0, count, elements.type.size), elements.type};
+}
+
 inline bool is_float(const ElementType& type) noexcept {
     return type.scalar == Scalar::f32 || type.scalar == Scalar::f64;
 }

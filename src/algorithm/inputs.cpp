@@ -1,5 +1,6 @@
 #include "algorithm/inputs.hpp"
 
+#include "algorithm/elements.hpp"
 #include "core/driver/type_names.hpp"
 #include "core/runtime/overlap.hpp"
 #include "core/runtime/ownership.hpp"
@@ -25,6 +26,15 @@ void for_each_buffer(const NamedInput& named, const Check& check) {
     }
 }
 
+/// The same for the count on the device, if there is one.
+template <class Check>
+void for_counter(const NamedInput& named, const Check& check) {
+    if (const std::optional<Elements>& counter = named.input.counter()) {
+        const std::string name = fmt::format("the count of {}", named.name);
+        check(Operand{name, *counter});
+    }
+}
+
 /// An operand that has only a type.
 Operand typed_operand(std::string_view name, const Context& context, const ElementType& type) {
     return {name, {Region{context, nullptr, 0, 0}, type}};
@@ -41,7 +51,31 @@ std::string spelling_of(const DeclaredType& type) {
     return found != types.end() ? found->name : std::string{};
 }
 
+std::string equated_type(const ElementType& key) {
+    return is_float(key) ? type_name(key) : Words{key.size}.type();
+}
+
+MovedInput::MovedInput(const Input& input)
+    : element_size{input.type().size},
+      word_type{Words{element_size}.type()},
+      words{input.formula() != nullptr ? 1 : Words{element_size}.count} {}
+
+std::size_t with_count(const Context& context, const std::optional<Elements>& count,
+                       const std::function<void(const Elements&)>& enqueue) {
+    if (count) {
+        enqueue(*count);
+        return 0;
+    }
+    const auto own_count = scratch<std::uint32_t>(context, 1);
+    enqueue(own_count);
+    return own_count.read().front();
+}
+
 void InputChecks::usable(const NamedInput& input) const {
+    for_counter(input, [this](const Operand& counter) {
+        single(counter);
+        readable(counter);
+    });
     for_each_buffer(input, [this](const Operand& buffer) { readable(buffer); });
     if (const Formula* formula = input.input.formula()) {
         if (const char* fault = ownership_fault(formula->domain.context, context())) {
@@ -62,6 +96,11 @@ void InputChecks::usable(const Combination& combination) const {
 
 void InputChecks::equal_sizes(const NamedInput& a, const NamedInput& b) const {
     same_count(a.name, a.input.size(), b.name, b.input.size());
+    const std::optional<Elements>& first = a.input.counter();
+    const std::optional<Elements>& second = b.input.counter();
+    if (first && second && !same_bytes(first->region, second->region)) {
+        refuse("'{}' and '{}' are counted by different views. Count only one of them", a.name, b.name);
+    }
 }
 
 void InputChecks::countable(const NamedInput& input) const {
@@ -72,12 +111,31 @@ void InputChecks::countable(const NamedInput& input) const {
 
 void InputChecks::separate(const NamedInput& input, const Operand& output) const {
     for_each_buffer(input, [&](const Operand& buffer) { apart(buffer, output); });
+    for_counter(input, [&](const Operand& counter) { apart(counter, output); });
+}
+
+void InputChecks::independent(std::initializer_list<NamedInput> inputs, std::vector<Operand> outputs,
+                              const std::optional<Elements>& count) const {
+    if (count) {
+        single(outputs.emplace_back(Operand{"count", *count}));
+    }
+    for (const NamedInput& input : inputs) {
+        usable(input);
+    }
+    for (auto output = outputs.begin(); output != outputs.end(); ++output) {
+        writable(*output);
+        for (const NamedInput& input : inputs) {
+            separate(input, *output);
+        }
+        std::for_each(outputs.begin(), output, [&](const Operand& earlier) { apart(earlier, *output); });
+    }
 }
 
 void InputChecks::separate_or_in_place(const NamedInput& input, const Operand& output) const {
     const Elements& written = output.elements;
     const Region start =
         written.region.slice(0, std::min(input.input.size(), written.size()), written.type.size);
+    for_counter(input, [&](const Operand& counter) { apart(counter, output); });
     for_each_buffer(input, [&](const Operand& buffer) {
         if (!same_bytes(buffer.elements.region, start)) {
             apart(buffer, output);

@@ -1,19 +1,45 @@
-// The checks on inputs that may be expressions, and on operators.
+// How kernels read inputs, and the checks on inputs and operators.
 #pragma once
 
-#include <clkit/algorithm/expression.hpp>
+#include <clkit/algorithm/input.hpp>
 #include <clkit/algorithm/operator.hpp>
 
+#include "core/builtin/defaults/shapes.hpp"
 #include "core/builtin/operands.hpp"
 
 #include <cstddef>
+#include <functional>
+#include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace clkit::detail {
 
 /// What OpenCL C calls the type, or nothing for a struct that was given no name.
 std::string spelling_of(const DeclaredType& type);
+
+/// The type in which to read keys that are only tested for equality, which integers of one size share.
+std::string equated_type(const ElementType& key);
+
+/// How a kernel that only moves elements reads them: a buffer as unsigned words, and an expression whole.
+struct MovedInput {
+    explicit MovedInput(const Input& input);
+
+    /// Whether a work-item can hold its share of a tile, so that all its loads overlap.
+    [[nodiscard]] bool fits_registers(const TileShape& tile) const noexcept {
+        return tile.group_size > 1 && words == 1 && element_size <= sizeof(cl_ulong);
+    }
+
+    std::size_t element_size;
+    const char* word_type;
+    std::size_t words;
+};
+
+/// Calls `enqueue` with `count`. Without one, it lends its own, waits, and returns what that holds.
+std::size_t with_count(const Context& context, const std::optional<Elements>& count,
+                       const std::function<void(const Elements&)>& enqueue);
 
 /// An input under its parameter's name.
 struct NamedInput {
@@ -21,17 +47,22 @@ struct NamedInput {
     const Input& input;
 };
 
-/// OperandChecks that look through an expression at its buffers.
+/// OperandChecks that look through an expression at its buffers, and at the count of an input.
 class InputChecks : public OperandChecks {
 public:
     using OperandChecks::OperandChecks;
 
     void usable(const NamedInput& input) const;
     void usable(const Combination& combination) const;
+    /// Also that they have the same count on the device, if both have one.
     void equal_sizes(const NamedInput& a, const NamedInput& b) const;
     /// That a `uint32_t` can count the elements.
     void countable(const NamedInput& input) const;
     void separate(const NamedInput& input, const Operand& output) const;
+    /// That the inputs are usable, and that the outputs and the one element of `count` are writable and lie
+    /// apart from all else.
+    void independent(std::initializer_list<NamedInput> inputs, std::vector<Operand> outputs,
+                     const std::optional<Elements>& count = {}) const;
     /// For kernels that read element i before they write it, and read it only for that.
     void separate_or_in_place(const NamedInput& input, const Operand& output) const;
 };

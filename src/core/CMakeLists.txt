@@ -62,6 +62,7 @@ clkit_add_library(clkit_core core
     runtime/region.cpp
     runtime/sampler.cpp
     runtime/scratch.cpp
+    runtime/stamped_words.cpp
     runtime/staging.cpp
     runtime/texture.cpp
     runtime/tuning_state.cpp

@@ -1,10 +1,16 @@
 clkit_add_test(compose
     compose/by_key_test.cpp
+    compose/counted_test.cpp
     compose/expression_test.cpp
     compose/gather_test.cpp
+    compose/merge_test.cpp
+    compose/narrow_test.cpp
     compose/operator_test.cpp
+    compose/partition_test.cpp
     compose/random_test.cpp
+    compose/rank_test.cpp
     compose/search_test.cpp
+    compose/segments_test.cpp
 )
 clkit_add_test(copy copy/copy_test.cpp)
 clkit_add_test(histogram histogram/histogram_test.cpp)

@@ -83,6 +83,46 @@ void check_composed_algorithms(const Context& context) {
     CHECK(output.holds({0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8}));
 }
 
+void check_runs_and_segments(const Context& context) {
+    constexpr uint32_t size = 9000;
+    const Words keys = random_elements<uint32_t>(size, 1);
+    const Guarded offsets{context, Words{0, 5, 5, size}};
+    const Guarded sorted{context, keys};
+    clkit::sort(sorted.view(), {.end_bit = 8, .segments = offsets.view()});
+    Words expected = keys;
+    const auto low_byte = [](uint32_t key) { return key % 256; };
+    std::ranges::stable_sort(std::span{expected}.first(5), {}, low_byte);
+    std::ranges::stable_sort(std::span{expected}.subspan(5), {}, low_byte);
+    CHECK(sorted.holds(expected));
+
+    const Guarded ones{context, Words(size, 1)};
+    const Guarded totals{context, Words(3)};
+    clkit::sum(ones.view(), totals.view(), {.segments = offsets.view()});
+    CHECK(totals.holds({5, 0, size - 5}));
+    const Guarded output{context, Words(4)};
+    clkit::inclusive_scan_by_key(offsets.view(), offsets.view(), output.view());
+    CHECK(output.holds({0, 5, 10, size}));
+    CHECK(clkit::run_lengths(offsets.view(), output.view().slice(0, 3), totals.view()) == 3);
+    CHECK(totals.holds({1, 2, 1}));
+    clkit::merge(offsets.view().slice(0, 2), totals.view().slice(0, 2), output.view());
+    CHECK(output.holds({0, 1, 2, 5}));
+}
+
+/// Large enough for blocks to be ranked, and for keys to be indexed.
+void check_ranks_and_index(const Context& context) {
+    constexpr uint32_t size = 1 << 18;
+    const clkit::Expression<uint32_t> evens{context, size, "2 * i"};
+    const Guarded best{context, Words(2)};
+    clkit::top_k(evens, best.view());
+    CHECK(best.holds({2 * size - 2, 2 * size - 4}));
+    const Guarded places{context, Words(size)};
+    const Guarded two{context, Words{2}};
+    clkit::lower_bound(evens,
+                       clkit::counted(clkit::Expression<uint32_t>{context, size, "1001 * i"}, two.view()),
+                       places.view());
+    CHECK(places.view().slice(0, 3).read() == Words{0, 501, 0});
+}
+
 void check_sorts(const Context& context) {
     const std::size_t large = test::several_tiles(context);
     test::check_sort<uint32_t, uint32_t>(context, 700, Pattern::extremes,
@@ -269,6 +309,8 @@ TEST_CASE("every kernel runs, and matches the reference") {
         check_copy_and_fill(context);
         check_scan_and_compaction(context);
         check_composed_algorithms(context);
+        check_runs_and_segments(context);
+        check_ranks_and_index(context);
         check_sorts(context);
         check_scatter_add(context);
 

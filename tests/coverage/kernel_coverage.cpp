@@ -17,7 +17,8 @@ clkit::EmbeddedFiles clkit_builtin_kernels();
 namespace {
 
 /// A kernel that only NVIDIA's path has starts with one of these.
-constexpr std::array nvidia_only{"algorithm/sort/nvidia/", "algorithm/scan/scan.cl: scan_in_one_pass"};
+constexpr std::array nvidia_only{"algorithm/sort/nvidia/", "algorithm/scan/scan.cl: scan_in_one_pass",
+                                 "algorithm/scan/reduce.cl: reduce_in_one_pass"};
 
 /// Kernels of one name differ in their files or, where `#if` chooses among them, in their parameters.
 struct Launch {

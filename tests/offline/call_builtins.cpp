@@ -118,6 +118,9 @@ void use_operator(const Context& context, const clkit::Operator<T>& combine) {
     clkit::reduce(elements, Buffer<T>{context, 1}, combine);
     clkit::reduce_by_key(Buffer<uint32_t>{context, many_tiles}, elements, Buffer<uint32_t>{context, 9},
                          Buffer<T>{context, 9}, Buffer<uint32_t>{context, 1}, combine);
+    const Buffer<uint32_t> offsets{context, 10};
+    clkit::reduce(elements, Buffer<T>{context, 9}, combine, {.segments = offsets});
+    clkit::inclusive_scan(elements, elements, combine, {.segments = offsets});
 }
 
 void compose(const Context& context) {
@@ -136,6 +139,19 @@ void compose(const Context& context) {
     clkit::scatter(x, indices, y);
     clkit::lower_bound(x, y, indices);
     clkit::unique(x, y, count);
+    clkit::partition(x, indices, y, count);
+    clkit::run_lengths(x, y, indices, count);
+    clkit::inclusive_scan_by_key(indices, scaled, y);
+    clkit::offsets_by_key(indices, count);
+    clkit::histogram(indices, count);
+    clkit::sum(x.as<std::int8_t>(), count.as<std::int32_t>());
+    clkit::top_k(scaled, y.slice(0, 10));
+    clkit::nth_element(x.as<double>(), many_tiles / 4, y.as<double>().slice(0, 1));
+    const auto half = x.slice(0, many_tiles / 2);
+    clkit::merge(half, half, y);
+    clkit::merge(half, half, half, half, y, indices.as<float>());
+    clkit::sort(x, y, {.segments = indices});
+    clkit::sort(x.as<double>(), y.as<double>(), {.segments = indices});
     clkit::fill_uniform(x);
     clkit::fill_normal(x);
     // Less than a word, and the most that an operator takes.

@@ -2,7 +2,7 @@
 /// Copying and filling device memory.
 #pragma once
 
-#include <clkit/algorithm/expression.hpp>
+#include <clkit/algorithm/input.hpp>
 #include <clkit/core/buffer_view.hpp>
 
 #include <cstddef>
@@ -25,15 +25,15 @@ namespace detail {
 
 void copy_bytes(const BufferView<const std::byte>& source, const BufferView<std::byte>& destination,
                 std::size_t element_size, CopyKernel kernel);
-void evaluate_expression(const Input& source, const Elements& destination);
+void evaluate_input(const Input& source, const Elements& destination);
 void fill_bytes(const BufferView<std::byte>& destination, std::span<const std::byte> pattern);
 
 }  // namespace detail
 
 /// Copies `source` into `destination`, which has the same size and may overlap it. Does not wait.
 /// A chosen `kernel` needs the two to start a multiple of its word (4, 8 or 16 bytes) apart.
-template <class T, detail::MaybeConst<T> Input>
-void copy(const BufferView<Input>& source, const BufferView<T>& destination,
+template <class T, detail::MaybeConst<T> Source>
+void copy(const BufferView<Source>& source, const BufferView<T>& destination,
           CopyKernel kernel = CopyKernel::automatic) {
     detail::copy_bytes(source.template as<std::byte>(), destination.template as<std::byte>(), sizeof(T),
                        kernel);
@@ -43,7 +43,13 @@ void copy(const BufferView<Input>& source, const BufferView<T>& destination,
 /// Does not wait.
 template <class T>
 void copy(const Expression<T>& source, const BufferView<T>& destination) {
-    detail::evaluate_expression(source, destination);
+    detail::evaluate_input(source, destination);
+}
+
+/// The same for as many elements as the device counts.
+template <class T>
+void copy(const Counted<T>& source, const BufferView<T>& destination) {
+    detail::evaluate_input(source, destination);
 }
 
 /// Sets every element to `value`. Does not wait.

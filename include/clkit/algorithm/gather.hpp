@@ -1,9 +1,9 @@
 /// @file
-/// Moving elements by their indices, which may have any integer type and may be an Expression.
+/// Moving elements by their indices, which may have any integer type.
 /// An index that is out of range moves nothing, and a DataError follows.
 #pragma once
 
-#include <clkit/algorithm/expression.hpp>
+#include <clkit/algorithm/input.hpp>
 #include <clkit/core/data_error.hpp>
 
 namespace clkit {

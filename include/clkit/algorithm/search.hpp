@@ -1,9 +1,8 @@
 /// @file
 /// Finding many needles in keys that are in the ascending order of sort(), where NaNs come last.
-/// The keys and the needles are buffers, views or expressions.
 #pragma once
 
-#include <clkit/algorithm/expression.hpp>
+#include <clkit/algorithm/input.hpp>
 
 #include <cstdint>
 

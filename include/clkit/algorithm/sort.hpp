@@ -1,9 +1,10 @@
 /// @file
-/// Stable radix sort of 32- and 64-bit integers, floats and doubles.
+/// Stable radix sort of integers, floats and doubles.
 #pragma once
 
+#include <clkit/algorithm/input.hpp>
+#include <clkit/algorithm/segments.hpp>
 #include <clkit/core/buffer.hpp>
-#include <clkit/detail/elements.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -26,6 +27,8 @@ struct SortOptions {
     std::optional<detail::Count> end_bit = std::nullopt;
     /// One element, read on the device: how many keys to sort, at most all. The rest stay untouched.
     std::optional<BufferView<const std::uint32_t>> count = std::nullopt;
+    /// Each is sorted by itself, and keys that lie in none stay where they are.
+    Segments segments{};
 };
 
 namespace detail {
@@ -37,7 +40,7 @@ struct Records {
 };
 
 void sort_records(const Records& records, const SortOptions& options);
-void argsort_elements(const Elements& keys, const Elements& indices, const SortOptions& options);
+void argsort_elements(const Input& keys, const Elements& indices, const SortOptions& options);
 
 }  // namespace detail
 
@@ -57,15 +60,14 @@ void sort(const BufferView<Key>& keys, const BufferView<Value>& values, const So
 
 /// Sets `indices[i]` to the position of the key that a sort would put at `i`, and leaves `keys` as they are.
 /// Does not wait.
-template <detail::Arithmetic Key>
-void argsort(const BufferView<Key>& keys, const BufferView<std::uint32_t>& indices,
-             const SortOptions& options = {}) {
+template <detail::ArithmeticInput Keys>
+void argsort(const Keys& keys, const BufferView<std::uint32_t>& indices, const SortOptions& options = {}) {
     detail::argsort_elements(keys, indices, options);
 }
 
 /// The same into a new buffer, whose elements past SortOptions::count are unspecified.
-template <detail::Arithmetic Key>
-[[nodiscard]] Buffer<std::uint32_t> argsort(const BufferView<Key>& keys, const SortOptions& options = {}) {
+template <detail::ArithmeticInput Keys>
+[[nodiscard]] Buffer<std::uint32_t> argsort(const Keys& keys, const SortOptions& options = {}) {
     Buffer<std::uint32_t> indices{keys.context(), keys.size()};
     detail::argsort_elements(keys, indices, options);
     return indices;

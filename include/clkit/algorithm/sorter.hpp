@@ -63,7 +63,7 @@ public:
     [[nodiscard]] std::size_t scratch_alignment() const noexcept { return sorter_.scratch_alignment(); }
 
     /// Enqueues the sort and returns the view that will hold the result. The other view and `scratch` are
-    /// overwritten; `scratch` needs no preparation.
+    /// overwritten; `scratch` needs no preparation. It refuses SortOptions::segments.
     [[nodiscard]] Parity sort(const DoubleBuffer<Key>& keys, const BufferView<std::byte>& scratch,
                               const SortOptions& options = {}) const requires std::is_void_v<Value> {
         // nvcc 13 garbles this call unless the braced list names its type.

@@ -5,14 +5,15 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <type_traits>
 
 namespace clkit::detail {
 
-/// What algorithms compare and add: the 32- and 64-bit integers, float and double.
+/// What algorithms compare and add: the integers of 8 to 64 bits, float and double.
 template <class T>
 concept Arithmetic = std::is_arithmetic_v<T> && !std::same_as<std::remove_const_t<T>, long double> &&
-                     (sizeof(T) == 4 || sizeof(T) == 8);
+                     !std::same_as<std::remove_const_t<T>, bool> && sizeof(T) <= sizeof(std::uint64_t);
 
 /// A view with its element type erased.
 struct Elements {

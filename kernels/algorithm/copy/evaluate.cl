@@ -1,11 +1,11 @@
-// Storing an expression's elements.
+// Storing an expression's elements, or a counted number of a buffer's. An element is `words` of source_type.
 #include "algorithm/input.cl"
 
-TILE_KERNEL void evaluate(PARAMETERS(source), global uchar* destination, ulong destination_offset,
-                          ulong count) {
+TILE_KERNEL void evaluate(PARAMETERS(source), LENGTH_PARAMETERS(count), uint words,
+                          VIEW_PARAMETERS(destination)) {
     const ulong first = (ulong)get_group_id(0) * TILE;
-    const uint length = tile_length(first, count);
-    global source_type* results = VIEW(source_type, destination, destination_offset) + first;
+    const uint length = tile_length(first, max(first, LENGTH(count) * words));
+    global source_type* results = ELEMENTS(source_type, destination) + first;
 
     if (length < TILE) {
         for (uint at = item_id(); at < length; at += GROUP_SIZE) {

@@ -12,9 +12,14 @@ CLKIT_INLINE void load_indices(PARAMETERS(indices), ulong first, ulong count, ul
     }
 }
 
-TILE_KERNEL void gather(PARAMETERS(input), PARAMETERS(indices), global uchar* output, ulong output_offset,
-                        ulong count, ulong input_size, FAULT_PARAMETERS) {
+TILE_KERNEL void gather(PARAMETERS(input), PARAMETERS(indices), LENGTH_PARAMETERS(count),
+                        LENGTH_PARAMETERS(input_size), VIEW_PARAMETERS(output), FAULT_PARAMETERS) {
     const ulong first = (ulong)get_group_id(0) * TILE;
+    const ulong count = LENGTH(count);
+    const ulong input_size = LENGTH(input_size);
+    if (first >= count * PARTS) {
+        return;
+    }
     const uint length = tile_length(first, count * PARTS);
     ulong from[ITEMS];
     load_indices(ARGUMENTS(indices), first, count, from);
@@ -29,16 +34,21 @@ TILE_KERNEL void gather(PARAMETERS(input), PARAMETERS(indices), global uchar* ou
 #pragma unroll
     for (uint i = 0; i < ITEMS; ++i) {
         if (striped(i) < length && from[i] < input_size) {
-            VIEW(input_type, output, output_offset)[first + striped(i)] = held[i];
+            ELEMENTS(input_type, output)[first + striped(i)] = held[i];
         } else if (striped(i) < length) {
             REPORT_FAULT((first + striped(i)) / PARTS + 1);
         }
     }
 }
 
-TILE_KERNEL void scatter(PARAMETERS(input), PARAMETERS(indices), global uchar* output, ulong output_offset,
-                         ulong count, ulong output_size, FAULT_PARAMETERS) {
+TILE_KERNEL void scatter(PARAMETERS(input), PARAMETERS(indices), LENGTH_PARAMETERS(count),
+                         LENGTH_PARAMETERS(output_size), VIEW_PARAMETERS(output), FAULT_PARAMETERS) {
     const ulong first = (ulong)get_group_id(0) * TILE;
+    const ulong count = LENGTH(count);
+    const ulong output_size = LENGTH(output_size);
+    if (first >= count * PARTS) {
+        return;
+    }
     const uint length = tile_length(first, count * PARTS);
     ulong to[ITEMS];
     load_indices(ARGUMENTS(indices), first, count, to);
@@ -51,7 +61,7 @@ TILE_KERNEL void scatter(PARAMETERS(input), PARAMETERS(indices), global uchar* o
 #pragma unroll
     for (uint i = 0; i < ITEMS; ++i) {
         if (striped(i) < length && to[i] < output_size) {
-            VIEW(input_type, output, output_offset)[to[i] * PARTS + (first + striped(i)) % PARTS] = held[i];
+            ELEMENTS(input_type, output)[to[i] * PARTS + (first + striped(i)) % PARTS] = held[i];
         } else if (striped(i) < length) {
             REPORT_FAULT((first + striped(i)) / PARTS + 1);
         }

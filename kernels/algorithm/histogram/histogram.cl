@@ -1,16 +1,28 @@
 // Summing values by key. Each work-group takes one contiguous run of the items.
 //
-// KEY and VALUE are the types, and ADD_GLOBAL and ADD_LOCAL are VALUE's atomics. SCATTER is the one for
-// single items in global memory. A key is a bin's index, or with SAMPLES a number within a range of the type
-// REAL. A group has GROUP_SIZE work-items, and each loads ITEMS items at a time. With TABLE, a group first
-// sums its run in local memory. With ALONE, there is only one work-item.
+// The inputs are `keys` and, unless each is 1, `values` of the type VALUE. ADD_GLOBAL and ADD_LOCAL are
+// VALUE's atomics. SCATTER is the one for single items in global memory. A key is a bin's index, or with
+// SAMPLES a number within a range of the type REAL. A group has GROUP_SIZE work-items, and each loads ITEMS
+// items at a time. With TABLE, a group first sums its run in local memory. With ALONE, there is only one
+// work-item.
 //
 // A float that takes a long chain of additions drifts, and in the end stops growing. With PARTIALS, one item
 // in each STRETCH therefore empties its bin into a list of partial sums, which the host has summed by key
 // afterwards. The more items a bin gets, the more often it is emptied, so its sum is formed in a tree.
 #include <clkit/atomics.cl>
 
+#include "algorithm/input.cl"
 #include "exchange_add.cl"
+
+#ifdef values_form
+#define INPUT_PARAMETERS PARAMETERS(keys), PARAMETERS(values)
+#define INPUT_ARGUMENTS ARGUMENTS(keys), ARGUMENTS(values)
+#define VALUE_AT(first, index) READ(values, first, index)
+#else
+#define INPUT_PARAMETERS PARAMETERS(keys)
+#define INPUT_ARGUMENTS ARGUMENTS(keys)
+#define VALUE_AT(first, index) 1
+#endif
 
 #if SAMPLES
 #if GROUP_SIZE == 1
@@ -33,7 +45,7 @@ CLKIT_INLINE BinIndices bins_in_range(Reals samples, BinScale scale) {
 #endif
 
 /// At least `bins.count` for a key that has no bin. A negative index becomes a huge one.
-CLKIT_INLINE ulong bin_of(KEY key, Bins bins) {
+CLKIT_INLINE ulong bin_of(keys_type key, Bins bins) {
 #if defined(SAMPLE_LANES)
     return bins_in_range((Reals)(key), bins.scale).s0;
 #elif SAMPLES
@@ -93,29 +105,34 @@ CLKIT_INLINE uint chosen_item(ulong stretch) {
 
 /// Adds all whole stretches, and returns the next item. `first` is the index of the run's first item. The
 /// bins of samples are found first, in vectors.
-CLKIT_INLINE uint add_in_bulk(global const KEY* keys, global const VALUE* values, ulong first, uint count,
-                              Bins bins, global VALUE* sums, Table table, Partials partials) {
+CLKIT_INLINE uint add_in_bulk(INPUT_PARAMETERS, ulong first, uint count, Bins bins, global VALUE* sums,
+                              Table table, Partials partials) {
     uint item = 0;
     for (; count - item >= STRETCH; item += STRETCH) {
 #if SAMPLES
         uint indices[STRETCH];
         for (size_t i = 0; i < STRETCH / SAMPLE_LANES; ++i) {
-            const Reals samples = TO_REALS(EACH_LANE(vload)(i, keys + item));
-            EACH_LANE(vstore)(bins_in_range(samples, bins.scale), i, (int*)indices);
+            REAL samples[SAMPLE_LANES];
+#pragma unroll
+            for (size_t lane = 0; lane < SAMPLE_LANES; ++lane) {
+                samples[lane] = READ(keys, first + item, i * SAMPLE_LANES + lane);
+            }
+            EACH_LANE(vstore)(bins_in_range(EACH_LANE(vload)(0, samples), bins.scale), i, (int*)indices);
         }
+#define BIN_IN_STRETCH(i) indices[i]
 #else
-        global const KEY* indices = keys + item;
+#define BIN_IN_STRETCH(i) READ(keys, first + item, i)
 #endif
 #pragma unroll ITEMS
         for (size_t i = 0; i < STRETCH; ++i) {
-            const ulong bin = (ulong)indices[i];
+            const ulong bin = (ulong)BIN_IN_STRETCH(i);
             if (bin < bins.count) {
-                add(sums, table, bin, (values + item)[i]);
+                add(sums, table, bin, VALUE_AT(first + item, i));
             }
         }
         if (PARTIALS) {
             const ulong stretch = (first + item) / STRETCH;
-            const ulong bin = (ulong)indices[chosen_item(stretch)];
+            const ulong bin = (ulong)BIN_IN_STRETCH(chosen_item(stretch));
             partials.bins[stretch] = bin;
             partials.values[stretch] = bin < bins.count ? take(sums, table, bin) : 0;
         }
@@ -130,17 +147,17 @@ CLKIT_INLINE uint add_in_bulk(global const KEY* keys, global const VALUE* values
 
 /// Adds all whole loads, and returns the work-item's next item. `first` is the index of the run's first item.
 /// The chosen items take their turns among the others, since all groups' additions queue up together.
-CLKIT_INLINE uint add_in_bulk(global const KEY* keys, global const VALUE* values, ulong first, uint count,
-                              Bins bins, global VALUE* sums, Table table, Partials partials) {
+CLKIT_INLINE uint add_in_bulk(INPUT_PARAMETERS, ulong first, uint count, Bins bins, global VALUE* sums,
+                              Table table, Partials partials) {
     uint item = get_local_id(0);
     for (uint load = item; item + (ITEMS - 1) * GROUP_SIZE < count;
          item += ITEMS * GROUP_SIZE, load += GROUP_SIZE) {
-        KEY held_keys[ITEMS];
+        keys_type held_keys[ITEMS];
         VALUE held_values[ITEMS];
 #pragma unroll
         for (int i = 0; i < ITEMS; ++i) {
-            held_keys[i] = (keys + item)[i * GROUP_SIZE];
-            held_values[i] = (values + item)[i * GROUP_SIZE];
+            held_keys[i] = READ(keys, first + item, i * GROUP_SIZE);
+            held_values[i] = VALUE_AT(first + item, i * GROUP_SIZE);
         }
         const ulong stretch = first / STRETCH + load / LOADS_PER_STRETCH;
         const uint chosen = chosen_item(stretch) - load % LOADS_PER_STRETCH * ITEMS;
@@ -160,13 +177,13 @@ CLKIT_INLINE uint add_in_bulk(global const KEY* keys, global const VALUE* values
 
 #endif
 
-CLKIT_INLINE void add_run(global const KEY* keys, global const VALUE* values, ulong first, uint count,
-                          Bins bins, global VALUE* sums, Table table, Partials partials) {
-    for (uint item = add_in_bulk(keys, values, first, count, bins, sums, table, partials); item < count;
+CLKIT_INLINE void add_run(INPUT_PARAMETERS, ulong first, uint count, Bins bins, global VALUE* sums,
+                          Table table, Partials partials) {
+    for (uint item = add_in_bulk(INPUT_ARGUMENTS, first, count, bins, sums, table, partials); item < count;
          item += GROUP_SIZE) {
-        const ulong bin = bin_of(keys[item], bins);
+        const ulong bin = bin_of(READ(keys, first, item), bins);
         if (bin < bins.count) {
-            add(sums, table, bin, values[item]);
+            add(sums, table, bin, VALUE_AT(first, item));
         }
     }
 }
@@ -191,10 +208,10 @@ CLKIT_INLINE void flush(Table table, uint bins, global VALUE* sums) {
 }
 
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void sum_by_key(
-    global const uchar* keys, ulong key_offset, global const uchar* values, ulong value_offset, ulong count,
-    uint run, global uchar* sums, ulong sum_offset, ulong bin_count, REAL low, REAL high, REAL least_per_unit,
-    REAL most_per_unit, REAL slack, local ulong* cells, uint copies, global uchar* partial_bins,
-    global uchar* partial_values, ulong partial_count) {
+    INPUT_PARAMETERS, LENGTH_PARAMETERS(count), uint run, global uchar* sums, ulong sum_offset,
+    ulong bin_count, REAL low, REAL high, REAL least_per_unit, REAL most_per_unit, REAL slack,
+    local ulong* cells, uint copies, global uchar* partial_bins, global uchar* partial_values,
+    ulong partial_count) {
     const ulong first = (ulong)get_group_id(0) * run;
 #if SAMPLES
     const Bins bins = {
@@ -210,9 +227,8 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void sum_by_key(
     clear(table, bin_count);
     barrier(CLK_LOCAL_MEM_FENCE);
 #endif
-    add_run((global const KEY*)(keys + key_offset) + first,
-            (global const VALUE*)(values + value_offset) + first, first, min(count - first, (ulong)run), bins,
-            destination, table, partials);
+    add_run(INPUT_ARGUMENTS, first, min(sub_sat(LENGTH(count), first), (ulong)run), bins, destination, table,
+            partials);
 #if TABLE
     barrier(CLK_LOCAL_MEM_FENCE);
     flush(table, bin_count, destination);

@@ -1,54 +1,38 @@
 // Reducing and scanning on a CPU, where one work-item walks through a whole tile.
 #include "element.cl"
-
-#if IS_NUMBER
-#define LANES 16
-typedef CLKIT_DETAIL_JOIN(ELEMENT, LANES) Vector;
-
-CLKIT_INLINE Vector vector_at(INPUT_PARAMETERS, ulong first, uint index) {
-#if IS_STORED(input)
-    return vload16(index, &READ(input, first, 0));
-#else
-    ELEMENT elements[LANES];
-#pragma unroll
-    for (uint lane = 0; lane < LANES; ++lane) {
-        elements[lane] = READ(input, first + index * LANES, lane);
-    }
-    return vload16(0, elements);
+#if !defined(RUNS) && (WRAPS_INPUT || !defined(RANKED))
+#include "serial_reduce.cl"
 #endif
-}
 
-CLKIT_INLINE ELEMENT reduce_vectors(INPUT_PARAMETERS, ulong first, uint vectors) {
-    Vector lanes = IDENTITY;
-    for (uint i = 0; i < vectors; ++i) {
-        const Vector next = vector_at(INPUT_ARGUMENTS, first, i);
-        lanes = COMBINE(lanes, next);
+CLKIT_INLINE ELEMENT reduce_tile(PARAMETERS(input), ulong first, uint length) {
+#if WRAPS_INPUT
+    // Vectors find the number, and then the first of them that has it.
+    const NUMBER best = reduce_serially(ARGUMENTS(input), first, length);
+    uint at = 0;
+    while (best == best && at + LANES < length && !any(vector_at(ARGUMENTS(input), first + at, 0) == best)) {
+        at += LANES;
     }
-    ELEMENT partial[LANES];
-    vstore16(lanes, 0, partial);
+    while (best == best && at < length && READ(input, first, at) != best) {
+        ++at;
+    }
+    return length == 0 ? IDENTITY : make_ranked(best, (uint)first + at);
+#elif defined(RANKED) || defined(RUNS)
     ELEMENT result = IDENTITY;
-    for (uint lane = 0; lane < LANES; ++lane) {
-        result = combine(result, partial[lane]);
+    for (uint i = 0; i < length; ++i) {
+        result = combine(result, READ(input, first, i));
     }
     return result;
-}
+#else
+    return reduce_serially(ARGUMENTS(input), first, length);
 #endif
+}
 
-TILE_KERNEL void reduce_tiles(INPUT_PARAMETERS, ulong count, global uchar* results, ulong results_offset) {
+TILE_KERNEL void reduce_tiles(PARAMETERS(input), LENGTH_PARAMETERS(count), VIEW_PARAMETERS(results)) {
     CLKIT_DETAIL_GUARD_LONE_ITEM(GROUP_SIZE);
     const ulong first = (ulong)get_group_id(0) * TILE;
-    const uint length = tile_length(first, count);
-#if IS_NUMBER
-    ELEMENT result = reduce_vectors(INPUT_ARGUMENTS, first, length / LANES);
-    const uint reduced = length - length % LANES;
-#else
-    ELEMENT result = IDENTITY;
-    const uint reduced = 0;
-#endif
-    for (uint i = reduced; i < length; ++i) {
-        result = combine(result, element_at(INPUT_ARGUMENTS, first, i));
-    }
-    VIEW(ELEMENT, results, results_offset)[get_group_id(0)] = result;
+    const uint length = tile_length(first, max(first, LENGTH(count)));
+    store_total(results, results_offset, get_group_id(0), get_num_groups(0),
+                reduce_tile(ARGUMENTS(input), first, length));
 }
 
 // Nothing scans for a minimum or a maximum.
@@ -56,7 +40,7 @@ TILE_KERNEL void reduce_tiles(INPUT_PARAMETERS, ulong count, global uchar* resul
 
 #if IS_FLOAT
 /// The number of elements before the zeros at the end.
-CLKIT_INLINE uint length_without_zeros(INPUT_PARAMETERS, ulong first, uint length) {
+CLKIT_INLINE uint length_without_zeros(PARAMETERS(input), ulong first, uint length) {
     while (length > 0 && READ(input, first, length - 1) == 0) {
         --length;
     }
@@ -76,31 +60,35 @@ CLKIT_INLINE void meet_next_carry(global ELEMENT* results, int length, int first
 #endif
 
 /// The first tile starts from `initial`, and each other from its element of `carries`.
-TILE_KERNEL void scan_tiles(INPUT_PARAMETERS, OUTPUT_PARAMETERS, ulong count, OPERAND initial,
-                            uint is_inclusive, global const uchar* carries) {
+TILE_KERNEL void scan_tiles(PARAMETERS(input), LENGTH_PARAMETERS(inputs), VIEW_PARAMETERS(output),
+                            OPERAND initial, uint is_inclusive, global const uchar* carries) {
     CLKIT_DETAIL_GUARD_LONE_ITEM(GROUP_SIZE);
     const ulong first = (ulong)get_group_id(0) * TILE;
+    const ulong count = LENGTH(inputs) + APPENDS_TOTAL;
+    if (first >= count) {
+        return;
+    }
     const uint length = inputs_in_tile(first, count);
+    global ELEMENT* results = ELEMENTS(ELEMENT, output) + first;
     const ELEMENT carry =
         first == 0 ? STARTING_FROM(initial) : VIEW(const ELEMENT, carries, 0)[get_group_id(0)];
 #if IS_FLOAT
-    const uint summands = length_without_zeros(INPUT_ARGUMENTS, first, length);
+    const uint summands = length_without_zeros(ARGUMENTS(input), first, length);
 #endif
 
     // Adding the carry last keeps a large one from rounding away small floats.
     ELEMENT running = IDENTITY;
     for (uint i = 0; i < length; ++i) {
-        const ELEMENT next = COMBINE(running, element_at(INPUT_ARGUMENTS, first, i));
-        STORE_RESULT(first, i, count, COMBINE(carry, is_inclusive ? next : running));
+        const ELEMENT next = COMBINE(running, element_at(ARGUMENTS(input), first, i));
+        results[i] = COMBINE(carry, is_inclusive ? next : running);
         running = next;
     }
     if (length < tile_length(first, count)) {
-        STORE_RESULT(first, length, count, COMBINE(carry, running));
+        results[length] = COMBINE(carry, running);
     }
 #if IS_FLOAT
     if (first + TILE < count) {
-        meet_next_carry(VIEW(ELEMENT, output, output_offset) + first, length,
-                        (int)summands - (is_inclusive ? 1 : 0), carry + running,
+        meet_next_carry(results, length, (int)summands - (is_inclusive ? 1 : 0), carry + running,
                         VIEW(const ELEMENT, carries, 0)[get_group_id(0) + 1]);
     }
 #endif

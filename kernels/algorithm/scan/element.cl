@@ -1,9 +1,9 @@
 // The type ELEMENT that the kernels of scans and reductions work on, how two combine, the IDENTITY that
 // changes no result, and how they are loaded and stored.
 //
-// An element is an operand, unless RANKED or RUNS wraps that in a struct. Then WRAPS_INPUT is 1, or is 0
-// where the input is partial results. IS_NUMBER says whether ELEMENT is NUMBER, and IS_FLOAT whether it is
-// also float or double.
+// An element is an operand, unless RANKED or RUNS wraps that in a struct. WRAPS_INPUT says that the input
+// holds operands to wrap, and not partial results. IS_NUMBER says whether ELEMENT is NUMBER, and IS_FLOAT
+// whether it is also float or double.
 #pragma once
 
 #include "algorithm/input.cl"
@@ -13,40 +13,38 @@
 #include "ranked.cl"
 #elif defined(RUNS)
 #include "runs.cl"
+#define ELEMENT Runs
+#define IDENTITY NO_RUNS
+#define COMBINE(a, b) join_runs(a, b)
+#define STARTING_FROM(initial) make_runs(initial, 0)
 #else
 #define ELEMENT OPERAND
 #define IDENTITY OPERAND_IDENTITY
-#define COMBINE(a, b) COMBINE_OPERANDS(a, b)
-#endif
-
-#ifndef STARTING_FROM
+#define COMBINE(a, b) combine_operands(a, b)
 #define STARTING_FROM(initial) (initial)
 #endif
-
-#ifndef INPUT_PARAMETERS
-#define INPUT_PARAMETERS PARAMETERS(input)
-#define INPUT_ARGUMENTS ARGUMENTS(input)
-#endif
-
-#ifndef ELEMENT_AT
-#define ELEMENT_AT(first, index) READ(input, first, index)
-#endif
-
-#ifndef OUTPUT_PARAMETERS
-#define OUTPUT_PARAMETERS global uchar *output, ulong output_offset
-#define STORE_RESULT(first, index, count, result) \
-    ((VIEW(ELEMENT, output, output_offset) + (first))[index] = (result))
-#endif
-
-/// Whether an element takes more than a load.
-#define IS_COMPUTED (WRAPS_INPUT || !IS_STORED(input))
 
 CLKIT_INLINE ELEMENT combine(ELEMENT a, ELEMENT b) {
     return COMBINE(a, b);
 }
 
-CLKIT_INLINE ELEMENT element_at(INPUT_PARAMETERS, ulong first, uint index) {
-    return ELEMENT_AT(first, index);
+CLKIT_INLINE ELEMENT element_at(PARAMETERS(input), ulong first, uint index) {
+#if WRAPS_INPUT
+    return make_ranked(READ(input, first, index), (uint)first + index);
+#else
+    return READ(input, first, index);
+#endif
+}
+
+/// Stores the result of one of so many `groups`. A lone group's is final, and that of a Ranked is its index.
+CLKIT_INLINE void store_total(VIEW_PARAMETERS(results), uint group, uint groups, ELEMENT total) {
+#ifdef RANKED
+    if (groups == 1) {
+        *ELEMENTS(uint, results) = total.index;
+        return;
+    }
+#endif
+    ELEMENTS(ELEMENT, results)[group] = total;
 }
 
 /// The inputs of the scan's tile at `first`. With APPENDS_TOTAL, the last of `count` results has none.

@@ -4,6 +4,8 @@
 // and undefined for a sum, and NEUTRAL is the NUMBER that changes no result.
 #pragma once
 
+#include "algorithm/input.cl"
+
 #ifdef NUMBER
 
 #define OPERAND NUMBER
@@ -22,3 +24,8 @@
 #define COMBINE_OPERANDS(a, b) clkit_operator(a, b)
 
 #endif
+
+/// An input's element may be narrower than an operand, and is converted here.
+CLKIT_INLINE OPERAND combine_operands(OPERAND a, OPERAND b) {
+    return COMBINE_OPERANDS(a, b);
+}

@@ -27,7 +27,3 @@ CLKIT_INLINE Ranked better_ranked(Ranked a, Ranked b) {
 #define ELEMENT Ranked
 #define IDENTITY make_ranked(OPERAND_IDENTITY, UINT_MAX)
 #define COMBINE(a, b) better_ranked(a, b)
-
-#if WRAPS_INPUT
-#define ELEMENT_AT(first, index) make_ranked(READ(input, first, index), (uint)(first) + (index))
-#endif

@@ -4,11 +4,12 @@
 /// The work-items that each combine a column of the group's values.
 #define COLUMNS (GROUP_SIZE < 16 ? GROUP_SIZE : 16)
 
-#if ITEMS % 4 == 0 && IS_NUMBER && IS_STORED(input)
+#define LOADS_QUADS (ITEMS % 4 == 0 && IS_NUMBER && IS_STORED(input))
 
+#if LOADS_QUADS
 /// In the same order whether or not the tile is aligned, so that a sum does not depend on its offset.
-CLKIT_INLINE ELEMENT reduce_whole_tile(global const ELEMENT* tile) {
-    typedef CLKIT_DETAIL_JOIN(ELEMENT, 4) Quad;
+CLKIT_INLINE ELEMENT reduce_quads(global const input_type* tile) {
+    typedef CLKIT_DETAIL_JOIN(input_type, 4) Quad;
     Quad held[ITEMS / 4];
     if ((size_t)tile % sizeof(Quad) == 0) {
 #pragma unroll
@@ -28,33 +29,18 @@ CLKIT_INLINE ELEMENT reduce_whole_tile(global const ELEMENT* tile) {
     }
     return result;
 }
-
 #endif
-
-CLKIT_INLINE ELEMENT reduce_striped(INPUT_PARAMETERS, ulong first, uint length, bool is_whole) {
-    ELEMENT result = IDENTITY;
-#pragma unroll
-    for (uint i = 0; i < ITEMS; ++i) {
-        result =
-            combine(result, is_whole || striped(i) < length ? element_at(INPUT_ARGUMENTS, first, striped(i))
-                                                            : IDENTITY);
-    }
-    return result;
-}
 
 /// Gives each work-item the result of its share.
-CLKIT_INLINE ELEMENT reduce_tile(INPUT_PARAMETERS, ulong first, uint length) {
-#if !IS_NUMBER || !IS_STORED(input)
-    // A branch around each element would make it wait for its own loads.
+CLKIT_INLINE ELEMENT reduce_tile(PARAMETERS(input), ulong first, uint length) {
+    ELEMENT result = IDENTITY;
+#if LOADS_QUADS
     if (length == TILE) {
-        return reduce_striped(INPUT_ARGUMENTS, first, length, true);
-    }
-#elif ITEMS % 4 == 0
-    if (length == TILE) {
-        return reduce_whole_tile(&READ(input, first, 0));
+        return reduce_quads(&READ(input, first, 0));
     }
 #endif
-    return reduce_striped(INPUT_ARGUMENTS, first, length, false);
+    FOR_STRIPED(i, length, result = combine(result, element_at(ARGUMENTS(input), first, striped(i))))
+    return result;
 }
 
 CLKIT_INLINE ELEMENT reduce_strided(local const ELEMENT* values, uint count, uint stride) {
@@ -66,22 +52,60 @@ CLKIT_INLINE ELEMENT reduce_strided(local const ELEMENT* values, uint count, uin
     return result;
 }
 
-TILE_KERNEL void reduce_tiles(INPUT_PARAMETERS, ulong count, global uchar* results, ulong results_offset) {
-    local ELEMENT partial[GROUP_SIZE];
-    const uint item = item_id();
+/// The first work-item gets the result.
+CLKIT_INLINE ELEMENT reduce_group(ELEMENT own, local ELEMENT* partial) {
+    partial[item_id()] = own;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (item_id() < COLUMNS) {
+        partial[item_id()] = reduce_strided(partial + item_id(), GROUP_SIZE / COLUMNS, COLUMNS);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return item_id() == 0 ? reduce_strided(partial, COLUMNS, 1) : own;
+}
 
+CLKIT_INLINE ELEMENT reduce_own_tiles(PARAMETERS(input), ulong count, local ELEMENT* partial) {
     ELEMENT own = IDENTITY;
     for (ulong first = (ulong)get_group_id(0) * TILE; first < count;
          first += (ulong)get_num_groups(0) * TILE) {
-        own = combine(own, reduce_tile(INPUT_ARGUMENTS, first, tile_length(first, count)));
+        own = combine(own, reduce_tile(ARGUMENTS(input), first, tile_length(first, count)));
     }
-    partial[item] = own;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (item < COLUMNS) {
-        partial[item] = reduce_strided(partial + item, GROUP_SIZE / COLUMNS, COLUMNS);
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (item == 0) {
-        VIEW(ELEMENT, results, results_offset)[get_group_id(0)] = reduce_strided(partial, COLUMNS, 1);
+    return reduce_group(own, partial);
+}
+
+TILE_KERNEL void reduce_tiles(PARAMETERS(input), LENGTH_PARAMETERS(count), VIEW_PARAMETERS(results)) {
+    local ELEMENT partial[GROUP_SIZE];
+    const ELEMENT total = reduce_own_tiles(ARGUMENTS(input), LENGTH(count), partial);
+    if (item_id() == 0) {
+        store_total(results, results_offset, get_group_id(0), get_num_groups(0), total);
     }
 }
+
+#if LOOKS_BACK
+#include "block/ptx.cl"
+
+/// The last group to finish reduces the results of all, in an order that does not depend on which that is.
+TILE_KERNEL void reduce_in_one_pass(PARAMETERS(input), LENGTH_PARAMETERS(count), VIEW_PARAMETERS(result),
+                                    global uchar* group_totals, global uchar* finished_groups) {
+    local ELEMENT partial[GROUP_SIZE];
+    global ELEMENT* totals = VIEW(ELEMENT, group_totals, 0);
+    const uint groups = get_num_groups(0);
+    const ELEMENT total = reduce_own_tiles(ARGUMENTS(input), LENGTH(count), partial);
+    bool is_last = false;
+    if (item_id() == 0) {
+        totals[get_group_id(0)] = total;
+        is_last = finishes_last(VIEW(uint, finished_groups, 0), groups);
+    }
+    if (!any_in_group(is_last)) {
+        return;
+    }
+    ELEMENT own = IDENTITY;
+#pragma unroll 8
+    for (uint group = item_id(); group < groups; group += GROUP_SIZE) {
+        own = combine(own, totals[group]);
+    }
+    own = reduce_group(own, partial);
+    if (item_id() == 0) {
+        store_total(result, result_offset, 0, 1, own);
+    }
+}
+#endif

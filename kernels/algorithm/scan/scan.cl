@@ -12,21 +12,13 @@
 #define SUM_SUBTRACTS IS_NUMBER
 #include "block/group_sum.cl"
 
-CLKIT_INLINE void load_tile(INPUT_PARAMETERS, ulong first, uint length, bool is_whole, ELEMENT* held) {
+CLKIT_INLINE void stage_tile(PARAMETERS(input), ulong first, uint length, local ELEMENT* stage) {
+    ELEMENT held[ITEMS];
 #pragma unroll
     for (uint i = 0; i < ITEMS; ++i) {
-        held[i] = is_whole || striped(i) < length ? element_at(INPUT_ARGUMENTS, first, striped(i)) : IDENTITY;
+        held[i] = IDENTITY;
     }
-}
-
-CLKIT_INLINE void stage_tile(INPUT_PARAMETERS, ulong first, uint length, local ELEMENT* stage) {
-    ELEMENT held[ITEMS];
-    // A branch around each computed element would make it wait for its own loads.
-    if (IS_COMPUTED && length == TILE) {
-        load_tile(INPUT_ARGUMENTS, first, length, true, held);
-    } else {
-        load_tile(INPUT_ARGUMENTS, first, length, false, held);
-    }
+    FOR_STRIPED(i, length, held[i] = element_at(ARGUMENTS(input), first, striped(i)))
 #pragma unroll
     for (uint i = 0; i < ITEMS; ++i) {
         stage[striped(i)] = held[i];
@@ -68,16 +60,16 @@ CLKIT_INLINE void scan_own_run(local ELEMENT* stage, GroupPrefix before, bool is
 #if !IS_NUMBER
 /// Unlike the kernel of reduce.cl, this keeps the order of the elements, which runs and users' operators
 /// need.
-TILE_KERNEL void reduce_tiles(INPUT_PARAMETERS, ulong count, global uchar* results, ulong results_offset) {
+TILE_KERNEL void reduce_tiles(PARAMETERS(input), LENGTH_PARAMETERS(count), VIEW_PARAMETERS(results)) {
     local ELEMENT stage[TILE];
     local GroupSum group_sum;
     const ulong first = (ulong)get_group_id(0) * TILE;
 
-    stage_tile(INPUT_ARGUMENTS, first, tile_length(first, count), stage);
+    stage_tile(ARGUMENTS(input), first, tile_length(first, max(first, LENGTH(count))), stage);
     ELEMENT total;
     group_prefix(sum_own_run(stage), &total, &group_sum);
     if (item_id() == 0) {
-        VIEW(ELEMENT, results, results_offset)[get_group_id(0)] = total;
+        ELEMENTS(ELEMENT, results)[get_group_id(0)] = total;
     }
 }
 #endif
@@ -86,12 +78,17 @@ TILE_KERNEL void reduce_tiles(INPUT_PARAMETERS, ulong count, global uchar* resul
 ///
 /// The carries were added in another order, so a tile of floats does not end exactly at the next carry by
 /// itself. If it has no negative element, its results stop at that carry, and its total is replaced by it.
-TILE_KERNEL void scan_tiles(INPUT_PARAMETERS, OUTPUT_PARAMETERS, ulong count, OPERAND initial,
-                            uint is_inclusive, global const uchar* carries) {
+TILE_KERNEL void scan_tiles(PARAMETERS(input), LENGTH_PARAMETERS(inputs), VIEW_PARAMETERS(output),
+                            OPERAND initial, uint is_inclusive, global const uchar* carries) {
     local ELEMENT stage[TILE];
     local GroupSum group_sum;
     const ulong first = (ulong)get_group_id(0) * TILE;
+    const ulong count = LENGTH(inputs) + APPENDS_TOTAL;
+    if (first >= count) {
+        return;
+    }
     const uint length = tile_length(first, count);
+    global ELEMENT* results = ELEMENTS(ELEMENT, output) + first;
 
 #if IS_FLOAT
     local uint meets_next_carry;
@@ -99,7 +96,7 @@ TILE_KERNEL void scan_tiles(INPUT_PARAMETERS, OUTPUT_PARAMETERS, ulong count, OP
         meets_next_carry = first + length < count;
     }
 #endif
-    stage_tile(INPUT_ARGUMENTS, first, inputs_in_tile(first, count), stage);
+    stage_tile(ARGUMENTS(input), first, inputs_in_tile(first, count), stage);
 #if IS_FLOAT
     if (own_run_has_negative(stage)) {
         meets_next_carry = false;
@@ -125,57 +122,46 @@ TILE_KERNEL void scan_tiles(INPUT_PARAMETERS, OUTPUT_PARAMETERS, ulong count, OP
 #if IS_FLOAT
             sum = is_bounded && (in_tile == total || sum > next_carry) ? next_carry : sum;
 #endif
-            STORE_RESULT(first, striped(i), count, sum);
+            results[striped(i)] = sum;
         }
     }
 }
 
-#if CLKIT_PTX_CAPABILITY
+#if LOOKS_BACK
 #include "block/look_back.cl"
 
-/// `tile_status` starts as zeros. Two warps look back at once, within the tile's block and before it.
-TILE_KERNEL void scan_in_one_pass(INPUT_PARAMETERS, OUTPUT_PARAMETERS, ulong count, OPERAND initial,
-                                  uint is_inclusive, global ulong* tile_status) {
+TILE_KERNEL void scan_in_one_pass(PARAMETERS(input), LENGTH_PARAMETERS(inputs), VIEW_PARAMETERS(output),
+                                  OPERAND initial, uint is_inclusive, global uchar* status_words,
+                                  uint stamp) {
     local ELEMENT stage[TILE];
     local GroupSum group_sum;
-    local uint ticket;
-    local ELEMENT in_block;
-    local ELEMENT before_block;
-
-    if (item_id() == 0) {
-        ticket = take_ticket((global uint*)tile_status);
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    const uint tile = ticket;
+    local LookBack earlier;
+    const TileStatus status = tile_status_at(status_words, stamp);
+    const ulong count = LENGTH(inputs) + APPENDS_TOTAL;
+    const uint tile = draw_tile(status_words, &earlier);
     const ulong first = (ulong)tile * TILE;
+    if (first >= count) {
+        return;
+    }
     const uint length = tile_length(first, count);
+    global ELEMENT* results = ELEMENTS(ELEMENT, output) + first;
 
-#if IS_STORED(input)
-    prefetch_later_tile(input + input_offset, sizeof(input_type), first, count - APPENDS_TOTAL);
-#endif
-    stage_tile(INPUT_ARGUMENTS, first, inputs_in_tile(first, count), stage);
+    PREFETCH_LATER_TILE(input, first, count - APPENDS_TOTAL)
+    stage_tile(ARGUMENTS(input), first, inputs_in_tile(first, count), stage);
     ELEMENT total;
     const GroupPrefix before = group_prefix(sum_own_run(stage), &total, &group_sum);
-    global Block* blocks = blocks_of(tile_status);
-    if (warp_id() < 2) {
-        const ELEMENT sum = warp_id() == 0 ? sum_in_block(blocks, tile, total)
-                                           : sum_of_earlier_blocks(blocks, tile / WARP_SIZE);
-        if (lane_id() == 0) {
-            *(warp_id() == 0 ? &in_block : &before_block) = sum;
-        }
-    }
+    publish_tile_total(status, tile, total);
+    look_back(status, tile, total, &earlier);
     scan_own_run(stage, before, is_inclusive);
-    barrier(CLK_LOCAL_MEM_FENCE);
-    const ELEMENT earlier_blocks = before_block;
-    const ELEMENT earlier_tiles = in_block;
-    if (item_id() == 0 && closes_block(tile)) {
-        publish(&blocks[tile / WARP_SIZE].prefix, COMBINE(earlier_blocks, COMBINE(earlier_tiles, total)));
-    }
+    finish_look_back(status, tile, total, &earlier);
+
+    const ELEMENT earlier_blocks = earlier.before_block;
+    const ELEMENT earlier_tiles = earlier.in_block;
 #pragma unroll
     for (uint i = 0; i < ITEMS; ++i) {
         if (striped(i) < length) {
             const ELEMENT sum = COMBINE(earlier_blocks, COMBINE(earlier_tiles, stage[striped(i)]));
-            STORE_RESULT(first, striped(i), count, COMBINE(STARTING_FROM(initial), sum));
+            results[striped(i)] = COMBINE(STARTING_FROM(initial), sum);
         }
     }
 }

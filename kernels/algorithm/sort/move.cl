@@ -1,5 +1,6 @@
 // Moving as many elements as a sort covers, which may be known only on the device. An element is `words` of
-// the type WORD, and a tile is counted in words.
+// the type FROM_WORD, and a tile is counted in words. For keys of 8 and 16 bits, TO_WORD is wider or
+// narrower, and the bits of FLIP are inverted on the way.
 #include "block/tile.cl"
 
 /// Sets `to[i]` to `from[indices[i]]`, or to `from[i]` unless `is_indexed`.
@@ -14,8 +15,8 @@ TILE_KERNEL void move_elements(global const uchar* from, ulong from_offset, glob
         return;
     }
     const uint length = tile_length(first, end);
-    global const WORD* source = VIEW(const WORD, from, from_offset);
-    global WORD* tile = VIEW(WORD, to, to_offset) + first;
+    global const FROM_WORD* source = VIEW(const FROM_WORD, from, from_offset);
+    global TO_WORD* tile = VIEW(TO_WORD, to, to_offset) + first;
 
     if (is_indexed) {
         global const uint* origins = VIEW(const uint, indices, indices_offset) + first / words;
@@ -26,7 +27,7 @@ TILE_KERNEL void move_elements(global const uchar* from, ulong from_offset, glob
         }
     } else {
         for (uint index = item_id(); index < length; index += GROUP_SIZE) {
-            tile[index] = source[first + index];
+            tile[index] = source[first + index] ^ FLIP;
         }
     }
 }

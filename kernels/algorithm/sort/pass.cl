@@ -4,13 +4,10 @@
 // VALUE_WORDS of the type VALUE; keys alone have 0 of them.
 #pragma once
 
-#include "block/tile.cl"
+#include "algorithm/key_order.cl"
 
 #define RADIX_BITS 8
 #define RADIX (1 << RADIX_BITS)
-#define KEY_BITS (8 * sizeof(KEY))
-#define SIGN_BIT ((KEY)1 << (KEY_BITS - 1))
-#define INFINITY_BITS ((KEY)(sizeof(KEY) == 4 ? 0x7F800000ul : 0x7FF0000000000000ul))
 
 /// The same as PassArguments on the host. Offsets are in bytes.
 typedef struct {
@@ -42,31 +39,20 @@ CLKIT_INLINE uint count_of(Pass pass, global const uchar* counter) {
     return pass.is_indirect ? min(*VIEW(const uint, counter, pass.counter), pass.capacity) : pass.capacity;
 }
 
-/// An unsigned integer that is less for a key that goes first. Keys themselves are only ever moved.
-CLKIT_INLINE KEY ordered(KEY key, Pass pass) {
-#if FLOAT_KEYS
-    // -0.0 is not above SIGN_BIT, so it ends up as +0.0 does.
-    const KEY number = key > SIGN_BIT ? ~key : key | SIGN_BIT;
-    key = (key & ~SIGN_BIT) > INFINITY_BITS ? ~(KEY)0 : number;
-#endif
-    return key ^ (KEY)pass.flip;
-}
-
 CLKIT_INLINE KEY low_bits(uint count) {
     return count == KEY_BITS ? ~(KEY)0 : ((KEY)1 << count) - 1;
 }
 
-/// All the bits that are compared, moved down to bit 0.
+/// All the bits that are compared, moved down to bit 0. Keys themselves are only ever moved.
 CLKIT_INLINE KEY compared_bits(KEY key, Pass pass) {
-    return ordered(key, pass) >> pass.first_bit & low_bits(pass.bit_count);
+    return ordered(key, pass.flip) >> pass.first_bit & low_bits(pass.bit_count);
 }
 
 /// The same where they are fewer than 32. Flipping last folds into one instruction with the mask.
 CLKIT_INLINE uint digit_of(KEY key, Pass pass) {
     const uint flip = (uint)(pass.flip >> pass.first_bit);
     const uint mask = (1u << pass.bit_count) - 1;
-    pass.flip = 0;
-    return ((uint)(ordered(key, pass) >> pass.first_bit) ^ flip) & mask;
+    return ((uint)(ordered(key, 0) >> pass.first_bit) ^ flip) & mask;
 }
 
 CLKIT_INLINE VALUE value_word(global const VALUE* values, uint position, uint word, Pass pass) {

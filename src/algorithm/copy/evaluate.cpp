@@ -6,7 +6,7 @@
 
 namespace clkit::detail {
 
-void evaluate_expression(const Input& source, const Elements& destination) {
+void evaluate_input(const Input& source, const Elements& destination) {
     const Context& context = destination.region.context;
     const InputChecks require{"copy", context};
     require.equal_sizes({"source", source}, {"destination", destination});
@@ -18,9 +18,10 @@ void evaluate_expression(const Input& source, const Elements& destination) {
     }
     const TileShape tile = elementwise_tile(context);
     ComposedProgram program{context, "algorithm/copy/evaluate.cl", tile.defines()};
-    program.read("source", source, {});
-    program.launch(program.kernel("evaluate"), tile.groups(tile.tiles_in(source.size())),
-                   buffer_of(destination), destination.region.offset, source.size());
+    const MovedInput moved{source};
+    program.read("source", source, moved.word_type);
+    program.launch(program.kernel("evaluate"), tile.groups(tile.tiles_in(source.size() * moved.words)),
+                   length_of(source), moved.words, destination);
 }
 
 }  // namespace clkit::detail

@@ -12,31 +12,27 @@ namespace {
 struct IndexedMove {
     std::string_view kernel;
     std::string_view fault;
+    Length length;
     /// Of the side that the indices point into.
-    std::size_t indexed_size;
+    Length indexed;
 };
 
 void move_by_index(const InputChecks& require, const IndexedMove& move, const Input& input,
                    const Input& indices, const Elements& output) {
     require.countable({"indices", indices});
-    require.usable({"input", input});
-    require.usable({"indices", indices});
-    require.writable({"output", output});
-    require.separate({"input", input}, {"output", output});
-    require.separate({"indices", indices}, {"output", output});
+    require.independent({{"input", input}, {"indices", indices}}, {{"output", output}});
     if (indices.size() == 0) {
         return;
     }
     const Context& context = output.region.context;
     const TileShape tile = elementwise_tile(context);
-    const Words words{input.type().size};
-    const std::size_t parts = input.formula() != nullptr ? 1 : words.count;
-    ComposedProgram program{context, "algorithm/copy/gather.cl", tile.defines().define("PARTS", parts)};
-    program.read("input", input, words.type()).read("indices", indices, type_name(indices.type()));
+    const MovedInput moved{input};
+    ComposedProgram program{context, "algorithm/copy/gather.cl", tile.defines().define("PARTS", moved.words)};
+    program.read("input", input, moved.word_type).read("indices", indices, type_name(indices.type()));
     const Kernel kernel = program.kernel(move.kernel);
     data_faults(context).watch(context, move.fault, [&](const FaultSlot& slot) {
-        program.launch(kernel, tile.groups(tile.tiles_in(indices.size() * parts)), buffer_of(output),
-                       output.region.offset, indices.size(), move.indexed_size, slot.table, slot.index);
+        program.launch(kernel, tile.groups(tile.tiles_in(indices.size() * moved.words)), move.length,
+                       move.indexed, output, slot);
     });
 }
 
@@ -48,18 +44,19 @@ void gather_elements(const Input& input, const Input& indices, const Elements& o
     move_by_index(
         require,
         {"gather", "gather: an index lies outside 'input'. The last such one is number {}, counted from 1",
-         input.size()},
+         length_of(indices), length_of(input)},
         input, indices, output);
 }
 
 void scatter_elements(const Input& input, const Input& indices, const Elements& output) {
     const InputChecks require{"scatter", output.region.context};
     require.equal_sizes({"input", input}, {"indices", indices});
-    move_by_index(
-        require,
-        {"scatter", "scatter: an index lies outside 'output'. The last such one is number {}, counted from 1",
-         output.size()},
-        input, indices, output);
+    move_by_index(require,
+                  {"scatter",
+                   "scatter: an index lies outside 'output'. The last such one is number {}, counted from 1",
+                   length_of(input, indices),
+                   {output.size()}},
+                  input, indices, output);
 }
 
 }  // namespace clkit::detail

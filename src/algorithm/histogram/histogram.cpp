@@ -3,8 +3,9 @@
 #include <clkit/algorithm/copy.hpp>
 #include <clkit/core/backends.hpp>
 
-#include "algorithm/elements.hpp"
+#include "algorithm/composed_program.hpp"
 #include "algorithm/histogram/bin_scale.hpp"
+#include "algorithm/inputs.hpp"
 #include "core/builtin/tuning.hpp"
 #include "core/driver/quirks.hpp"
 #include "core/driver/type_names.hpp"
@@ -65,18 +66,14 @@ struct Plan {
 
 void check_operands(const Binning& binning, const Names& names) {
     const Context& context = binning.sums.region.context;
-    const OperandChecks require{names.function, context};
-    const Operand keys{names.keys, binning.keys};
-    const Operand values{names.values, binning.values};
+    const InputChecks require{names.function, context};
+    const NamedInput keys{names.keys, binning.keys};
+    const NamedInput values = binning.values ? NamedInput{names.values, *binning.values} : keys;
     const Operand sums{names.sums, binning.sums};
-    require.same_size(keys, values);
+    require.equal_sizes(keys, values);
     require.readable(sums);
-    require.writable(sums);
-    for (const Operand& input : {keys, values}) {
-        require.readable(input);
-        require.apart(input, sums);
-    }
-    require.computable(keys);
+    require.independent({keys, values}, {sums});
+    require.computable({names.keys, binning.keys.stored()});
     if (binning.sums.type.scalar == Scalar::f64 &&
         atomic_backend(context, AtomicOperation::add, AtomicType::f64) == AtomicBackend::none) {
         require.refuse("'{}' holds doubles, but {} lacks cl_khr_fp64 or cl_khr_int64_base_atomics. Use float",
@@ -150,7 +147,7 @@ Plan plan_for(const Binning& binning, const HistogramShape& shape, std::size_t l
 BuildOptions kernel_options(const Binning& binning, const BinScale& scale, const HistogramShape& shape,
                             const Plan& plan) {
     const Scalar value = binning.sums.type.scalar;
-    BuildOptions options = bin_options(scale.method, binning.keys.type.scalar == Scalar::f64, {});
+    BuildOptions options = bin_options(scale.method, binning.keys.type().scalar == Scalar::f64, {});
     if (value == Scalar::f32 || value == Scalar::f64) {
         const std::string type = value == Scalar::f32 ? "f32" : "f64";
         options.define("SCATTER", "scatter_" + type)
@@ -161,9 +158,8 @@ BuildOptions kernel_options(const Binning& binning, const BinScale& scale, const
             .define("ADD_GLOBAL", "atomic_add")
             .define("ADD_LOCAL", "atomic_add");
     }
-    return options.define("KEY", type_name(binning.keys.type))
-        .define("VALUE", type_name(binning.sums.type))
-        .define("SAMPLES", is_float(binning.keys.type))
+    return options.define("VALUE", type_name(binning.sums.type))
+        .define("SAMPLES", is_float(binning.keys.type()))
         .define("PARTIALS", plan.has_partials)
         .define("STRETCH", static_cast<int>(stretch))
         .define("MAX_LAST_PARTIALS", static_cast<int>(max_last_partials))
@@ -173,47 +169,59 @@ BuildOptions kernel_options(const Binning& binning, const BinScale& scale, const
         .define("ITEMS", static_cast<int>(shape.items));
 }
 
-void add_by_key(const Binning& binning, const BinScale& scale, std::size_t longest_chain = max_chain) {
+/// With `clears`, the sums start from 0.
+void add_by_key(const Binning& binning, const BinScale& scale, bool clears,
+                std::size_t longest_chain = max_chain) {
     if (binning.keys.size() == 0 || binning.sums.size() == 0) {
-        return;
+        return clears ? fill(bytes_of(binning.sums), std::byte{}) : void();
     }
     const Context& context = binning.sums.region.context;
     const HistogramShape shape = tuned_to_fit(context, defaults(context).histogram.shape);
     const Plan plan = plan_for(binning, shape, longest_chain);
-    const BuildOptions options = kernel_options(binning, scale, shape, plan);
-    const auto kernel = [&](std::string_view name) {
-        return builtin_kernel(context, "algorithm/histogram/histogram.cl", name, options);
-    };
+    ComposedProgram program{context, "algorithm/histogram/histogram.cl",
+                            kernel_options(binning, scale, shape, plan)};
+    program.read("keys", binning.keys, type_name(binning.keys.type()));
+    if (binning.values) {
+        program.read("values", *binning.values, type_name(binning.sums.type));
+    }
+    // It is built first, so that a mistake in an expression changes nothing.
+    const Kernel kernel = program.kernel("sum_by_key");
+    if (clears) {
+        fill(bytes_of(binning.sums), std::byte{});
+    }
+    const Length length = length_of(binning.keys, binning.values ? *binning.values : binning.keys);
     const Local<cl_ulong> cells{std::max<std::size_t>(
         divide_rounding_up(plan.copies * binning.sums.region.bytes, sizeof(cl_ulong)), 1)};
     const auto sum_by_key = [&](const Bytes& partial_bins, const Bytes& partial_values, std::size_t count) {
-        kernel("sum_by_key")(Range::groups(divide_rounding_up(binning.keys.size(), plan.run)),
-                             buffer_of(binning.keys), binning.keys.region.offset, buffer_of(binning.values),
-                             binning.values.region.offset, binning.keys.size(), plan.run,
-                             buffer_of(binning.sums), binning.sums.region.offset, binning.sums.size(),
-                             scale.low, scale.high, scale.least_per_unit, scale.most_per_unit, scale.slack,
-                             cells, plan.copies, partial_bins, partial_values, count);
+        program.launch(kernel, Range::groups(divide_rounding_up(binning.keys.size(), plan.run)), length,
+                       plan.run, binning.sums, binning.sums.size(), scale.low, scale.high,
+                       scale.least_per_unit, scale.most_per_unit, scale.slack, cells, plan.copies,
+                       partial_bins, partial_values, count);
     };
     const std::size_t count = binning.keys.size() / step_of(shape) * (step_of(shape) / stretch);
     if (!plan.has_partials || count == 0) {
         return sum_by_key(no_bytes(context), no_bytes(context), 0);
     }
 
-    const Binning partials{scratch_elements(context, count, element_type_of<cl_ulong>()),
-                           scratch_elements(context, count, element_type_of<float>()), binning.sums};
-    sum_by_key(bytes_of(partials.keys), bytes_of(partials.values), count);
-    if (count > max_last_partials) {
-        return add_by_key(partials, {}, max_last_partials);
+    const Elements partial_bins = scratch_elements(context, count, element_type_of<cl_ulong>());
+    const Elements partial_values = scratch_elements(context, count, element_type_of<float>());
+    if (length.counter) {
+        // The stretches past the count get no bin.
+        fill(bytes_of(partial_bins), ~std::byte{});
     }
-    kernel("add_last_partials")(Range::groups(1), bytes_of(partials.keys), bytes_of(partials.values), count,
-                                buffer_of(binning.sums), binning.sums.region.offset, binning.sums.size());
+    sum_by_key(bytes_of(partial_bins), bytes_of(partial_values), count);
+    if (count > max_last_partials) {
+        return add_by_key({partial_bins, partial_values, binning.sums}, {}, false, max_last_partials);
+    }
+    launch(program.kernel("add_last_partials"), Range::groups(1), bytes_of(partial_bins),
+           bytes_of(partial_values), count, binning.sums, binning.sums.size());
 }
 
 }  // namespace
 
 void scatter_add(const Binning& binning) {
     check_operands(binning, {"scatter_add", "indices", "values", "destination"});
-    add_by_key(binning, {});
+    add_by_key(binning, {}, false);
 }
 
 void histogram(const Binning& binning, const std::optional<HistogramRange>& range) {
@@ -221,12 +229,11 @@ void histogram(const Binning& binning, const std::optional<HistogramRange>& rang
     BinScale scale;
     if (range) {
         const Context& context = binning.sums.region.context;
-        scale = binning.keys.type.scalar == Scalar::f64
+        scale = binning.keys.type().scalar == Scalar::f64
                     ? scale_of<double>(context, *range, binning.sums.size())
                     : scale_of<float>(context, *range, binning.sums.size());
     }
-    fill(bytes_of(binning.sums), std::byte{0});
-    add_by_key(binning, scale);
+    add_by_key(binning, scale, true);
 }
 
 }  // namespace clkit::detail

@@ -5,23 +5,17 @@
 
 #include "algorithm/scan/tiles.hpp"
 
-#include <span>
-
 namespace clkit::detail {
 
 struct ScanJob {
     TileWork work;
     ScanKind kind;
     const Input& input;
-    /// One element of the work's type.
+    /// One element of the work's type, or null for the identity.
     const void* initial;
 };
 
-/// `outputs` are the arguments for OUTPUT_PARAMETERS of kernels/algorithm/scan/element.cl. There must be at
-/// least one result.
-void enqueue_scan(const ScanJob& scan, std::span<const Argument> outputs);
-
-/// For a scan that stores each result.
+/// There must be at least one result.
 void enqueue_scan(const ScanJob& scan, const Elements& output);
 
 }  // namespace clkit::detail

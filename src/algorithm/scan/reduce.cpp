@@ -1,4 +1,3 @@
-#include <clkit/algorithm/copy.hpp>
 #include <clkit/algorithm/reduce.hpp>
 
 #include "algorithm/inputs.hpp"
@@ -8,38 +7,17 @@
 namespace clkit::detail {
 namespace {
 
-const char* reduction_name(Reduction reduction) {
-    switch (reduction) {
-        case Reduction::sum: return "sum";
-        case Reduction::minimum: return "min";
-        case Reduction::maximum: return "max";
-        default: return "reduce";
-    }
-}
-
-InputChecks check_input(std::string_view function, const Combination& combination, const Input& input) {
-    const InputChecks require{function, input.context()};
-    require.usable({"input", input});
+void check_reduction(const InputChecks& require, const Combination& combination, const Input& input,
+                     const Elements& result) {
     require.usable(combination);
     require.computable({"input", input.stored()});
+    require.computable({"result", result});
+    require.single({"result", result});
+    require.independent({{"input", input}}, {{"result", result}});
     const bool is_extreme = combination.kind == Reduction::minimum || combination.kind == Reduction::maximum;
     if (is_extreme && input.size() == 0) {
         require.refuse("'input' is empty, so there is no such element");
     }
-    return require;
-}
-
-InputChecks check_ranked_input(Reduction extreme, const Input& input) {
-    const InputChecks require =
-        check_input(extreme == Reduction::minimum ? "argmin" : "argmax", extreme, input);
-    require.countable({"input", input});
-    return require;
-}
-
-void check_result(const InputChecks& require, const Input& input, const Elements& result) {
-    require.single({"result", result});
-    require.writable({"result", result});
-    require.separate({"input", input}, {"result", result});
 }
 
 /// A tree whose shape depends only on the size, so floats round the same way on every run.
@@ -50,51 +28,50 @@ void reduce_tree(const TileWork& work, const Input& input, const Elements& resul
         groups = std::min(groups, defaults(context).scan.max_reduce_groups);
     }
     if (groups <= 1) {
-        return reduce_tiles(work, input, result);
+        return reduce_tiles(work, input, result, 1);
     }
-    const Elements partial = scratch_elements(context, groups, result.type);
-    reduce_tiles(work, input, partial);
+    const Elements partial = scratch_elements(context, groups, partial_type(work.wrapping, work.type));
+    if (work.commutes() && capabilities(context).can_look_back()) {
+        const ComposedProgram program = tile_program(work, "algorithm/scan/reduce.cl", input);
+        return program.launch(program.kernel("reduce_in_one_pass"), work.shape.groups(groups),
+                              length_of(input), result, bytes_of(partial), barrier_workspace(context));
+    }
+    reduce_tiles(work, input, partial, groups);
     reduce_tree(work.on_partial_results(), partial, result);
-}
-
-void reduce_elements(const Combination& combination, const Input& input, const Elements& result) {
-    const Context& context = input.context();
-    const TileShape shape = combination.monoid != nullptr ? operator_tile(context, input.type())
-                                                          : reduce_tile(context, input.type());
-    reduce_tree({combination, input.type(), shape}, input, result);
-}
-
-/// The index, in scratch memory.
-BufferView<std::uint32_t> locate_extreme(Reduction extreme, const Input& input) {
-    // A Ranked starts with its index.
-    const Elements best = scratch_elements(input.context(), 1, partial_type(Wrapping::ranked, input.type()));
-    reduce_tree({extreme, input.type(), reduce_tile(input.context(), input.type()), Wrapping::ranked}, input,
-                best);
-    return bytes_of(best).as<std::uint32_t>().slice(0, 1);
 }
 
 }  // namespace
 
-void reduce_on_device(const Combination& combination, const Input& input, const Elements& result) {
-    check_result(check_input(reduction_name(combination.kind), combination, input), input, result);
-    reduce_elements(combination, input, result);
+void reduce_on_device(const Combination& combination, const Input& input, const Elements& result,
+                      const Segments& segments) {
+    if (segments.offsets) {
+        return reduce_segments(combination, input, result, segments);
+    }
+    const Context& context = input.context();
+    check_reduction({function_name(combination.kind), context}, combination, input, result);
+    const TileShape shape = combination.monoid != nullptr ? operator_tile(context, result.type)
+                                                          : reduce_tile(context, input.type());
+    reduce_tree({combination, result.type, shape}, input, result);
 }
 
-void reduce_to_host(const Combination& combination, const Input& input, void* result) {
-    check_input(reduction_name(combination.kind), combination, input);
-    const Elements on_device = scratch_elements(input.context(), 1, input.type());
-    reduce_elements(combination, input, on_device);
-    on_device.region.read(result, 1, input.type().size);
+void reduce_to_host(const Combination& combination, const Input& input, const ElementType& type,
+                    void* result) {
+    const Elements on_device = scratch_elements(input.context(), 1, type);
+    reduce_on_device(combination, input, on_device, {});
+    on_device.region.read(result, 1, type.size);
 }
 
 void locate_on_device(Reduction extreme, const Input& input, const Elements& result) {
-    check_result(check_ranked_input(extreme, input), input, result);
-    copy(locate_extreme(extreme, input), bytes_of(result).as<std::uint32_t>());
+    const InputChecks require{extreme == Reduction::minimum ? "argmin" : "argmax", input.context()};
+    check_reduction(require, extreme, input, result);
+    require.countable({"input", input});
+    reduce_tree({extreme, input.type(), reduce_tile(input.context(), input.type()), Wrapping::ranked}, input,
+                result);
 }
 
 std::size_t locate_to_host(Reduction extreme, const Input& input) {
-    check_ranked_input(extreme, input);
-    return locate_extreme(extreme, input).read().front();
+    return with_count(input.context(), std::nullopt,
+                      [&](const Elements& index) { locate_on_device(extreme, input, index); });
 }
 
 }  // namespace clkit::detail

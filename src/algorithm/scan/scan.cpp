@@ -16,13 +16,13 @@ void scan_elements(ScanKind kind, const Combination& combination, const Input& i
     require.usable({"input", input});
     require.usable(combination);
     require.writable({"output", output});
-    require.computable({"input", input.stored()});
+    require.computable({"output", output});
     require.separate_or_in_place({"input", input}, {"output", output});
     if (output.size() != 0) {
-        const TileShape shape = combination.monoid != nullptr ? operator_tile(context, input.type())
-                                                              : scan_tile(context, input.type());
+        const TileShape shape = combination.monoid != nullptr ? operator_tile(context, output.type)
+                                                              : scan_tile(context, output.type, input.size());
         const TileWork work{
-            .combination = combination, .type = input.type(), .shape = shape, .appends_total = appends_total};
+            .combination = combination, .type = output.type, .shape = shape, .appends_total = appends_total};
         enqueue_scan({work, kind, input, initial}, output);
     }
 }

@@ -1,6 +1,6 @@
 #include "algorithm/scan/tiles.hpp"
 
-#include "core/builtin/defaults/defaults.hpp"
+#include "algorithm/tile_prefix.hpp"
 #include "core/driver/type_names.hpp"
 
 namespace clkit::detail {
@@ -15,6 +15,10 @@ struct Spelling {
 
 Spelling number_spelling(Scalar scalar) {
     switch (scalar) {
+        case Scalar::i8: return {"char", "SCHAR_MAX", "SCHAR_MIN"};
+        case Scalar::u8: return {"uchar", "UCHAR_MAX", "0"};
+        case Scalar::i16: return {"short", "SHRT_MAX", "SHRT_MIN"};
+        case Scalar::u16: return {"ushort", "USHRT_MAX", "0"};
         case Scalar::i32: return {"int", "INT_MAX", "INT_MIN"};
         case Scalar::u32: return {"uint", "UINT_MAX", "0"};
         case Scalar::i64: return {"long", "LONG_MAX", "LONG_MIN"};
@@ -27,25 +31,16 @@ Spelling number_spelling(Scalar scalar) {
 /// Unsigned sums have the same bits as signed ones, and their overflow is defined.
 Scalar summed_as(Scalar scalar) {
     switch (scalar) {
+        case Scalar::i8: return Scalar::u8;
+        case Scalar::i16: return Scalar::u16;
         case Scalar::i32: return Scalar::u32;
         case Scalar::i64: return Scalar::u64;
         default: return scalar;
     }
 }
 
-/// Adds the defines of a sum, a minimum or a maximum, and returns the type in which to read a buffer.
-const char* define_built_in(const TileWork& work, BuildOptions& options) {
-    const Reduction reduction = work.combination.kind;
-    const Scalar scalar = work.type.scalar;
-    const Spelling spelling = number_spelling(reduction == Reduction::sum ? summed_as(scalar) : scalar);
-    const char* neutral = "0";
-    if (reduction != Reduction::sum) {
-        const bool is_minimum = reduction == Reduction::minimum;
-        options.define("KEEPS", is_minimum ? "<" : ">");
-        neutral = is_minimum ? spelling.highest : spelling.lowest;
-    }
-    options.define("NUMBER", spelling.type).define("NEUTRAL", neutral);
-    return spelling.type;
+Spelling operand_spelling(Reduction reduction, const ElementType& type) {
+    return number_spelling(reduction == Reduction::sum ? summed_as(type.scalar) : type.scalar);
 }
 
 }  // namespace
@@ -58,40 +53,68 @@ ElementType partial_type(Wrapping wrapping, const ElementType& operand) {
     return {.size = sizeof(cl_uint) + round_up(operand.size, sizeof(cl_uint))};
 }
 
+const char* function_name(Reduction reduction) {
+    switch (reduction) {
+        case Reduction::sum: return "sum";
+        case Reduction::minimum: return "min";
+        case Reduction::maximum: return "max";
+        default: return "reduce";
+    }
+}
+
+ComposedProgram operand_program(const Context& context, std::string_view file, BuildOptions options,
+                                const Combination& combination, const ElementType& type) {
+    if (combination.monoid != nullptr) {
+        ComposedProgram program{context, file, std::move(options)};
+        program.combine_with(*combination.monoid);
+        return program;
+    }
+    const Spelling spelling = operand_spelling(combination.kind, type);
+    const char* neutral = "0";
+    if (combination.kind != Reduction::sum) {
+        const bool is_minimum = combination.kind == Reduction::minimum;
+        options.define("KEEPS", is_minimum ? "<" : ">");
+        neutral = is_minimum ? spelling.highest : spelling.lowest;
+    }
+    options.define("NUMBER", spelling.type).define("NEUTRAL", neutral);
+    return {context, file, std::move(options)};
+}
+
+std::string stored_operand_type(const Combination& combination, const ElementType& type,
+                                const ElementType& stored) {
+    if (combination.monoid != nullptr) {
+        return "clkit_operand";
+    }
+    return stored == type ? operand_spelling(combination.kind, type).type : type_name(stored);
+}
+
 ComposedProgram tile_program(const TileWork& work, std::string_view gpu_file, const Input& input) {
     const Context& context = input.context();
-    const Monoid* monoid = work.combination.monoid;
     const bool is_wrapped = work.wrapping != Wrapping::none;
-    const bool is_number = monoid == nullptr && !is_wrapped;
-    BuildOptions options = work.shape.defines();
-    options.define("PREFETCH_TILES", defaults(context).scan.prefetch_tiles)
-        .define("APPENDS_TOTAL", work.appends_total)
+    const bool is_number = work.combination.monoid == nullptr && !is_wrapped;
+    BuildOptions options = prefix_defines(context, work.shape, capabilities(context).can_look_back());
+    options.define("APPENDS_TOTAL", work.appends_total)
         .define("WRAPS_INPUT", is_wrapped && !work.reads_partial_results)
         .define("IS_NUMBER", is_number)
         .define("IS_FLOAT", is_number && is_float(work.type));
     if (is_wrapped) {
         options.define(work.wrapping == Wrapping::ranked ? "RANKED" : "RUNS");
     }
-    const char* operand = monoid != nullptr ? "clkit_operand" : define_built_in(work, options);
-    ComposedProgram program{context, capabilities(context).serial_groups ? "algorithm/scan/cpu.cl" : gpu_file,
-                            std::move(options)};
-    program.read("input", input, is_wrapped && work.reads_partial_results ? "ELEMENT" : operand);
-    if (work.keys != nullptr) {
-        const ElementType& key = work.keys->type();
-        program.read("keys", *work.keys, is_float(key) ? type_name(key) : Words{key.size}.type());
-    }
-    if (monoid != nullptr) {
-        program.combine_with(*monoid);
-    }
+    ComposedProgram program =
+        operand_program(context, capabilities(context).serial_groups ? "algorithm/scan/cpu.cl" : gpu_file,
+                        std::move(options), work.combination, work.type);
+    program.read("input", input,
+                 is_wrapped && work.reads_partial_results
+                     ? "ELEMENT"
+                     : stored_operand_type(work.combination, work.type, input.type()));
     return program;
 }
 
-void reduce_tiles(const TileWork& work, const Input& input, const Elements& results) {
+void reduce_tiles(const TileWork& work, const Input& input, const Elements& results, std::size_t groups) {
     // Only a scan's way through a tile keeps the order of the elements.
     const ComposedProgram program =
         tile_program(work, work.commutes() ? "algorithm/scan/reduce.cl" : "algorithm/scan/scan.cl", input);
-    program.launch(program.kernel("reduce_tiles"), Range::groups(results.size()), input.size(),
-                   buffer_of(results), results.region.offset);
+    program.launch(program.kernel("reduce_tiles"), work.shape.groups(groups), length_of(input), results);
 }
 
 }  // namespace clkit::detail

@@ -1,8 +1,10 @@
 // The kernels that scans and reductions share.
 #pragma once
 
+#include <clkit/algorithm/segments.hpp>
+
 #include "algorithm/composed_program.hpp"
-#include "algorithm/scan/scan_shapes.hpp"
+#include "algorithm/tile_shapes.hpp"
 
 namespace clkit::detail {
 
@@ -19,8 +21,6 @@ struct TileWork {
     ElementType type;
     TileShape shape;
     Wrapping wrapping = Wrapping::none;
-    /// Those that divide the input into runs.
-    const Input* keys = nullptr;
     /// An exclusive scan has one result more than it has inputs.
     bool appends_total = false;
     bool reads_partial_results = false;
@@ -39,11 +39,26 @@ struct TileWork {
     }
 };
 
+/// The public function's name.
+const char* function_name(Reduction reduction);
+
+/// A program that has what kernels/algorithm/scan/operand.cl needs, for operands of `type`.
+ComposedProgram operand_program(const Context& context, std::string_view file, BuildOptions options,
+                                const Combination& combination, const ElementType& type);
+
+/// The type in which such a program reads a buffer of `stored` elements, which may be narrower.
+std::string stored_operand_type(const Combination& combination, const ElementType& type,
+                                const ElementType& stored);
+
 /// `gpu_file` is for devices whose groups are not serial. The program refers to `input`.
 ComposedProgram tile_program(const TileWork& work, std::string_view gpu_file, const Input& input);
 
 /// Reduces each tile of `input` to one element of `results`; a tile may be empty. If the work commutes,
-/// on a GPU there may be fewer results, which then take the tiles in turn.
-void reduce_tiles(const TileWork& work, const Input& input, const Elements& results);
+/// on a GPU there may be fewer groups, which then take the tiles in turn.
+void reduce_tiles(const TileWork& work, const Input& input, const Elements& results, std::size_t groups);
+
+/// In runs/by_segment.cpp.
+void reduce_segments(const Combination& combination, const Input& input, const Elements& totals,
+                     const Segments& segments);
 
 }  // namespace clkit::detail

@@ -1,17 +1,10 @@
 #include "algorithm/sort/job.hpp"
 
+#include "algorithm/key_order.hpp"
+
 #include <climits>
 
 namespace clkit::detail {
-namespace {
-
-std::uint64_t bits_to_flip(const ElementType& key, Order order) {
-    const bool is_signed_integer = key.scalar == Scalar::i32 || key.scalar == Scalar::i64;
-    const std::uint64_t sign = is_signed_integer ? std::uint64_t{1} << (key.size * CHAR_BIT - 1) : 0;
-    return order == Order::descending ? ~sign : sign;
-}
-
-}  // namespace
 
 Bytes counter_of(const Context& context, const SortOptions& options) {
     return options.count ? bytes_of(*options.count) : no_bytes(context);

@@ -2,10 +2,11 @@
 #pragma once
 
 #include "algorithm/sort/job.hpp"
-#include "core/builtin/defaults/shapes.hpp"
+#include "algorithm/tile_fit.hpp"
 #include "core/builtin/pending_kernel.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <memory>
 #include <vector>
@@ -20,6 +21,18 @@ struct RecordType {
     /// The bytes of one element in local memory, where keys and the words of values take turns.
     [[nodiscard]] std::size_t staged_size() const {
         return value_size == 0 ? key.size : std::max(key.size, Words{value_size}.size);
+    }
+
+    /// What a pass of kernels/algorithm/sort/portable needs.
+    [[nodiscard]] TileMemory portable_tile_memory() const {
+        // Besides its elements, a work-item has 16 counts of two bytes and a share of the group's sum.
+        constexpr std::size_t item_bytes = 40;
+        return {.per_element = staged_size(), .per_item = item_bytes, .per_group = radix * sizeof(cl_uint)};
+    }
+
+    /// The records with one digit that a CPU writes at once.
+    [[nodiscard]] std::size_t burst(const CpuSortDefaults& table) const {
+        return std::bit_floor(table.burst_bytes / (key.size + value_size));
     }
 
     /// The defines of kernels/algorithm/sort/pass.cl and of `shape`.

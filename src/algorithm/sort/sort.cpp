@@ -3,6 +3,7 @@
 
 #include <clkit/algorithm/sorter.hpp>
 
+#include "algorithm/segments.hpp"
 #include "algorithm/sort/radix_sort.hpp"
 
 #include <climits>
@@ -18,12 +19,12 @@ void check_size(const OperandChecks& require, std::size_t size) {
     }
 }
 
-/// Checks the options, and that the `written` operands can be used and lie apart from each other and the
-/// count.
-void check_sort(const OperandChecks& require, const Elements& keys, std::span<const Operand> written,
+/// Checks the options, and that the `written` operands can be used and lie apart from each other, the
+/// count and the segments.
+void check_sort(const InputChecks& require, const Input& keys, std::span<const Operand> written,
                 const SortOptions& options) {
     check_size(require, keys.size());
-    const std::size_t key_bits = keys.type.size * CHAR_BIT;
+    const std::size_t key_bits = keys.type().size * CHAR_BIT;
     const std::size_t begin = options.begin_bit;
     const std::size_t end = options.end_bit.value_or(key_bits);
     if (begin > end || end > key_bits) {
@@ -46,6 +47,9 @@ void check_sort(const OperandChecks& require, const Elements& keys, std::span<co
             require.apart(count, operand);
         }
     }
+    if (options.segments.offsets) {
+        check_segments(require, options.segments, written);
+    }
 }
 
 Bytes borrow(const Context& context, std::size_t bytes) {
@@ -65,7 +69,7 @@ Records borrow_like(const Records& records) {
 
 void sort_records(const Records& records, const SortOptions& options) {
     const Context& context = records.keys.region.context;
-    const OperandChecks require{"sort", context};
+    const InputChecks require{"sort", context};
     std::vector<Operand> written{{"keys", records.keys}};
     if (records.values) {
         written.push_back({"values", *records.values});
@@ -73,34 +77,37 @@ void sort_records(const Records& records, const SortOptions& options) {
     }
     check_sort(require, records.keys, written, options);
     const std::size_t size = records.keys.size();
-    if (size == 0) {
+    if (size == 0 && !options.segments.offsets) {
         return;
     }
 
     const RadixSort radix_sort{context, records.keys.type, records.values ? records.values->type.size : 0};
-    const Records odd = radix_sort.sorts_in_place(size) ? records : borrow_like(records);
+    const Records odd = radix_sort.sorts_in_place(size, options) ? records : borrow_like(records);
     if (radix_sort.sort(records, odd, borrow(context, radix_sort.workspace_bytes(size)), options) ==
         Parity::odd) {
         radix_sort.copy(odd, records, options);
     }
 }
 
-void argsort_elements(const Elements& keys, const Elements& indices, const SortOptions& options) {
-    const Context& context = keys.region.context;
-    const OperandChecks require{"argsort", context};
-    const Operand read{"keys", keys};
+void argsort_elements(const Input& keys, const Elements& indices, const SortOptions& given) {
+    const Context& context = keys.context();
+    const InputChecks require{"argsort", context};
     const Operand written{"indices", indices};
-    require.same_size(read, written);
-    require.readable(read);
-    require.apart(read, written);
+    require.equal_sizes({"keys", keys}, {"indices", indices});
+    require.equal_sizes({"keys", keys}, {"the options", Input{indices, given.count}});
+    require.independent({{"keys", keys}}, {written});
+    SortOptions options = given;
+    if (const std::optional<Elements>& counter = keys.counter()) {
+        options.count = bytes_of(*counter).as<std::uint32_t>();
+    }
     check_sort(require, keys, {&written, 1}, options);
-    if (keys.size() == 0) {
+    if (keys.size() == 0 && !options.segments.offsets) {
         return;
     }
 
-    const RadixSort radix_sort{context, keys.type, indices.type.size};
-    const Records result{borrow_like(keys), indices};
-    const Records spare = radix_sort.sorts_in_place(keys.size()) ? result : borrow_like(result);
+    const RadixSort radix_sort{context, keys.type(), indices.type.size};
+    const Records result{scratch_elements(context, keys.size(), keys.type()), indices};
+    const Records spare = radix_sort.sorts_in_place(keys.size(), options) ? result : borrow_like(result);
     radix_sort.argsort(keys, result, spare, borrow(context, radix_sort.workspace_bytes(keys.size())),
                        options);
 }
@@ -121,7 +128,7 @@ std::size_t UntypedSorter::scratch_alignment() const noexcept {
 
 Parity UntypedSorter::sort(const Records& even, const Records& odd, const BufferView<std::byte>& scratch,
                            const SortOptions& options) const {
-    const OperandChecks require{"Sorter::sort", sort_->context()};
+    const InputChecks require{"Sorter::sort", sort_->context()};
     std::vector<Operand> written{{"keys.even", even.keys}, {"keys.odd", odd.keys}};
     if (even.values && odd.values) {
         written.push_back({"values.even", *even.values});
@@ -131,6 +138,9 @@ Parity UntypedSorter::sort(const Records& even, const Records& odd, const Buffer
         require.same_size(written.front(), operand);
     }
     written.push_back({"scratch", scratch});
+    if (options.segments.offsets) {
+        require.refuse("it takes no segments, which need memory of their own. Call clkit::sort");
+    }
     check_sort(require, even.keys, written, options);
     if (const std::size_t needed = scratch_bytes(even.keys.size()); scratch.size() < needed) {
         require.refuse("'scratch' has {} bytes, but {} keys need {}. Ask scratch_bytes()", scratch.size(),

@@ -162,8 +162,9 @@ void Context::replace_queue(cl_command_queue queue) const {
         throw ArgumentError{
             "Cannot replace a queue with one of another context or device: make a new Context from it"};
     }
-    // A launch that failed may have left the old barrier workspace half written.
+    // A launch that failed may have left the old workspaces half written.
     detail::add_barrier_workspace(*this);
+    state_->stamped_workspace.release();
     state_->newest_launch.mark_if_kept();
     state_->staging.clear();
     // The old queue's failures are not reported: they may be why it is being replaced.
@@ -248,6 +249,7 @@ std::size_t Context::scratch_bytes() const {
 void Context::release_scratch() const {
     detail::require_not_forked();
     state_->staging.clear();
+    state_->stamped_workspace.release();
     const std::lock_guard lock{state_->command_mutex};
     state_->twins.release(*this);
     state_->pool.clear();

@@ -15,6 +15,7 @@
 #include "core/runtime/recorder.hpp"
 #include "core/runtime/scratch.hpp"
 #include "core/runtime/staging.hpp"
+#include "core/runtime/stamped_words.hpp"
 #include "core/runtime/tuning_state.hpp"
 #include "core/support/internals.hpp"
 #include "core/support/lazy_slot.hpp"
@@ -81,6 +82,7 @@ struct ContextState : std::enable_shared_from_this<ContextState> {
     /// Shared with the queue's events, which may outlive it.
     std::shared_ptr<QueueWatch> watch;
     DataFaults data_faults;
+    StampedWorkspace stamped_workspace;
     Backlog backlog;
     MemoryPool pool;
     /// False where any wait fails after a command did, so that launches and copies can go without events.

@@ -21,10 +21,6 @@ constexpr std::size_t fault_table_bytes = fault_slots * sizeof(std::uint32_t);
 
 }  // namespace
 
-FaultSlot no_fault_slot(const Context& context) {
-    return {Internals::make<BufferView<std::uint32_t>>(Region{context, nullptr, 0, 0}), 0};
-}
-
 void DataFaults::watch(const Context& context, std::string_view message,
                        const std::function<void(const FaultSlot&)>& launch) {
     launch(slot_for(context, message));
@@ -75,6 +71,15 @@ BufferView<std::uint32_t> DataFaults::table(const Context& context) const {
 
 DataFaults& data_faults(const Context& context) noexcept {
     return state_of(context).data_faults;
+}
+
+void watch_if(bool may_fail, const Context& context, std::string_view message,
+              const std::function<void(const FaultSlot&)>& launch) {
+    if (may_fail) {
+        data_faults(context).watch(context, message, launch);
+    } else {
+        launch({Internals::make<BufferView<std::uint32_t>>(Region{context, nullptr, 0, 0}), 0});
+    }
 }
 
 }  // namespace clkit::detail

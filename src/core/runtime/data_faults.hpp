@@ -21,9 +21,6 @@ struct FaultSlot {
     std::size_t index;
 };
 
-/// For a launch that cannot meet bad data.
-FaultSlot no_fault_slot(const Context& context);
-
 class DataFaults {
 public:
     /// Calls `launch`, whose kernels may report to the slot. `message` is a literal with `{}` for the number
@@ -46,5 +43,9 @@ private:
 
 /// Of the context's queue.
 DataFaults& data_faults(const Context& context) noexcept;
+
+/// DataFaults::watch(), but unless the launch `may_fail`, the next wait has nothing to read.
+void watch_if(bool may_fail, const Context& context, std::string_view message,
+              const std::function<void(const FaultSlot&)>& launch);
 
 }  // namespace clkit::detail

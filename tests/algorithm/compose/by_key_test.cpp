@@ -7,17 +7,6 @@
 
 namespace {
 
-/// Runs of one element up to twice `longest`, whose keys come back later.
-test::Words keys_in_runs(std::size_t size, std::size_t longest) {
-    std::mt19937 random{static_cast<std::uint32_t>(size)};
-    test::Words keys;
-    for (std::uint32_t run = 0; keys.size() < size; ++run) {
-        keys.insert(keys.end(), 1 + random() % (run % 50 == 49 ? 2 * longest : 4), run % 3);
-    }
-    keys.resize(size);
-    return keys;
-}
-
 template <class T>
 struct HostRuns {
     test::Words keys;
@@ -51,21 +40,52 @@ void check_reduce_by_key(const clkit::Context& context, const test::Words& keys,
     CHECK(totals.holds(expected.totals));
 }
 
-std::size_t runs_tile(const clkit::Context& context, std::size_t value_size) {
-    return clkit::detail::operator_tile(context, {.size = value_size + sizeof(std::uint32_t)}).size();
+/// With the values as the output.
+template <class T, class Combine, class... Operator>
+void check_scans_by_key(const clkit::Context& context, const test::Words& keys, const std::vector<T>& values,
+                        Combine reference, const Operator&... combine) {
+    INFO("size ", keys.size());
+    std::vector<T> inclusive(keys.size());
+    std::vector<T> exclusive(keys.size());
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+        exclusive[i] = i == 0 || keys[i] != keys[i - 1] ? T{} : inclusive[i - 1];
+        inclusive[i] = reference(exclusive[i], values[i]);
+    }
+    const test::Guarded device_keys{context, keys};
+    const test::Guarded in_place{context, values, 3};
+    const test::Guarded output{context, values};
+    clkit::exclusive_scan_by_key(device_keys.view(), in_place.view(), output.view(), combine...);
+    clkit::inclusive_scan_by_key(device_keys.view(), in_place.view(), in_place.view(), combine...);
+    CHECK(output.holds(exclusive));
+    CHECK(in_place.holds(inclusive));
+}
+
+void check_unique_and_lengths(const clkit::Context& context, const test::Words& keys) {
+    const HostRuns<std::uint32_t> expected = host_runs(keys, test::Words(keys.size(), 1), std::plus{});
+    const test::Guarded device_keys{context, keys};
+    const test::Guarded unique{context, test::Words(expected.keys.size(), 9)};
+    const test::Guarded distinct{context, test::Words(expected.keys.size(), 9)};
+    const test::Guarded lengths{context, test::Words(expected.keys.size())};
+    CHECK(clkit::unique(device_keys.view(), unique.view()) == expected.keys.size());
+    CHECK(clkit::run_lengths(device_keys.view(), distinct.view(), lengths.view()) == expected.keys.size());
+    CHECK(unique.holds(expected.keys));
+    CHECK(distinct.holds(expected.keys));
+    CHECK(lengths.holds(expected.totals));
 }
 
 }  // namespace
 
 TEST_SUITE("small") {
-    TEST_CASE("sums by key, with runs within tiles and across them") {
+    TEST_CASE("work by key, with runs within tiles and across them") {
         for (const clkit::Context& context : test::swept_contexts()) {
-            const std::size_t tile = runs_tile(context, sizeof(std::uint32_t));
+            const std::size_t tile = test::runs_tile<std::uint32_t>(context);
             for (const std::size_t size : test::sizes_around(context, tile)) {
                 const test::Words values = test::random_elements<std::uint32_t>(size, 1);
                 for (const test::Words& keys :
-                     {keys_in_runs(size, 2), keys_in_runs(size, tile), test::Words(size)}) {
+                     {test::keys_in_runs(size, 2), test::keys_in_runs(size, tile), test::Words(size)}) {
                     check_reduce_by_key(context, keys, values, std::plus{});
+                    check_scans_by_key(context, keys, values, std::plus{});
+                    check_unique_and_lengths(context, keys);
                 }
             }
         }
@@ -74,10 +94,12 @@ TEST_SUITE("small") {
 
 TEST_CASE("an operator by key keeps the order of the values") {
     const clkit::Context& context = test::context();
-    const std::size_t tile = runs_tile(context, sizeof(test::Affine));
+    const std::size_t tile = test::runs_tile<test::Affine>(context);
     for (const std::size_t size : test::sizes_around(context, tile)) {
-        check_reduce_by_key(context, keys_in_runs(size, tile), test::random_maps(size), test::then,
+        check_reduce_by_key(context, test::keys_in_runs(size, tile), test::random_maps(size), test::then,
                             test::composition());
+        check_scans_by_key(context, test::keys_in_runs(size, tile), test::random_maps(size), test::then,
+                           test::composition());
     }
 }
 
@@ -87,10 +109,11 @@ TEST_CASE("wide values, floats and bytes by key") {
     }
     const clkit::Context& context = test::context();
     constexpr std::size_t size = 100'003;
-    check_reduce_by_key(context, keys_in_runs(size, 5000), test::random_elements<std::uint64_t>(size, 1),
+    check_reduce_by_key(context, test::keys_in_runs(size, 5000),
+                        test::random_elements<std::uint64_t>(size, 1), std::plus{});
+    check_reduce_by_key(context, test::keys_in_runs(size, 5000), std::vector<float>(size, 0.25F),
                         std::plus{});
-    check_reduce_by_key(context, keys_in_runs(size, 5000), std::vector<float>(size, 0.25F), std::plus{});
-    check_reduce_by_key(context, keys_in_runs(size, 5000), test::random_elements<std::uint8_t>(size, 1),
+    check_reduce_by_key(context, test::keys_in_runs(size, 5000), test::random_elements<std::uint8_t>(size, 1),
                         std::bit_xor<std::uint8_t>{}, clkit::Operator<std::uint8_t>{"a ^ b", 0});
 }
 
@@ -121,6 +144,16 @@ TEST_CASE("keys may be an expression") {
     CHECK(distinct.holds({0, -1, -2}));
 }
 
+TEST_CASE("offsets_by_key counts the keys below each number, also beyond the keys' type") {
+    const clkit::Buffer<std::int8_t> keys{test::context(), std::vector<std::int8_t>{-7, 0, 0, 2, 127, 127}};
+    test::Words expected(300, 4);
+    std::ranges::copy(test::Words{1, 3, 3}, expected.begin());
+    std::fill(expected.begin() + 128, expected.end(), 6);
+    const test::Guarded offsets{test::context(), test::Words(expected.size())};
+    clkit::offsets_by_key(keys, offsets.view());
+    CHECK(offsets.holds(expected));
+}
+
 TEST_CASE("bad arguments to work by key are refused") {
     const clkit::Buffer<std::uint32_t> memory{test::context(), test::Words(16, 1)};
     const auto a = memory.slice(0, 4);
@@ -131,5 +164,7 @@ TEST_CASE("bad arguments to work by key are refused") {
     test::check_refused([&] { return clkit::run_lengths(a, b, b); }, {"'distinct' and 'lengths' overlap"});
     test::check_refused([&] { return clkit::unique(a, a); }, {"unique", "'keys' and 'distinct' overlap"});
     test::check_refused([&] { clkit::unique(a, b, c); }, {"'count' must be one element"});
+    test::check_refused([&] { clkit::inclusive_scan_by_key(a, b, a); }, {"'keys' and 'output' overlap"});
+    test::check_refused([&] { clkit::offsets_by_key(a, a); }, {"offsets_by_key", "overlap"});
     CHECK(memory.read() == test::Words(16, 1));
 }

@@ -4,11 +4,12 @@
 #include <clkit/algorithm/operator.hpp>
 #include <clkit/core/backends.hpp>
 
-#include "algorithm/scan/scan_shapes.hpp"
+#include "algorithm/tile_shapes.hpp"
 #include "support/random_elements.hpp"
 #include "support/support.hpp"
 
 #include <cstdint>
+#include <limits>
 #include <numeric>
 #include <vector>
 
@@ -32,7 +33,56 @@ inline std::vector<std::size_t> sizes_around(const clkit::Context& context, std:
 }
 
 inline std::size_t word_tile(const clkit::Context& context) {
-    return clkit::detail::scan_tile(context, clkit::detail::element_type_of<std::uint32_t>()).size();
+    return clkit::detail::scan_tile(context, clkit::detail::element_type_of<std::uint32_t>(), SIZE_MAX)
+        .size();
+}
+
+template <class T>
+std::size_t runs_tile(const clkit::Context& context) {
+    return clkit::detail::runs_tile(context, clkit::detail::element_type_of<T>()).size();
+}
+
+/// A count on the device.
+inline clkit::BufferView<std::uint32_t> count_of(const clkit::Context& context, std::size_t count) {
+    return Guarded{context, Words{static_cast<std::uint32_t>(count)}}.view();
+}
+
+template <class T>
+std::vector<T> first(const std::vector<T>& elements, std::size_t count) {
+    return {elements.data(), elements.data() + std::min(count, elements.size())};
+}
+
+/// `background`, whose start is overwritten.
+template <class T>
+std::vector<T> over(const std::vector<T>& start, std::vector<T> background) {
+    std::ranges::copy(start, background.begin());
+    return background;
+}
+
+/// With many equal ones. Floats include NaNs and both zeros.
+template <class T>
+std::vector<T> few_values(std::size_t size, std::uint64_t seed) {
+    std::vector<T> values(size);
+    std::ranges::transform(random_elements<std::int8_t>(size, seed), values.begin(), [](std::int8_t byte) {
+        if constexpr (std::is_floating_point_v<T>) {
+            if (byte % 16 == 1) {
+                return byte < 64 ? std::numeric_limits<T>::quiet_NaN() : -T{};
+            }
+        }
+        return static_cast<T>(byte);
+    });
+    return values;
+}
+
+/// Runs of one element up to twice `longest`, whose keys come back later.
+inline Words keys_in_runs(std::size_t size, std::size_t longest) {
+    std::mt19937 random{static_cast<std::uint32_t>(size)};
+    Words keys;
+    for (std::uint32_t run = 0; keys.size() < size; ++run) {
+        keys.insert(keys.end(), 1 + random() % (run % 50 == 49 ? 2 * longest : 4), run % 3);
+    }
+    keys.resize(size);
+    return keys;
 }
 
 /// The map from x to scale * x + shift. Composing them is exact, and shows any change of order.

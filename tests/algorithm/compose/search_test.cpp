@@ -1,3 +1,4 @@
+#include <clkit/algorithm/random.hpp>
 #include <clkit/algorithm/reduce.hpp>
 #include <clkit/algorithm/search.hpp>
 
@@ -8,29 +9,13 @@
 
 namespace {
 
-/// With many equal ones. Floats include NaNs and both zeros.
-template <class T>
-std::vector<T> few_values(std::size_t size, std::uint64_t seed) {
-    std::vector<T> values(size);
-    std::ranges::transform(test::random_elements<std::int8_t>(size, seed), values.begin(),
-                           [](std::int8_t byte) {
-                               if constexpr (std::is_floating_point_v<T>) {
-                                   if (byte % 16 == 1) {
-                                       return byte < 64 ? std::numeric_limits<T>::quiet_NaN() : -T{};
-                                   }
-                               }
-                               return static_cast<T>(byte);
-                           });
-    return values;
-}
-
 template <class T>
 void check_bounds(const clkit::Context& context) {
     const auto less = [](T a, T b) { return std::isnan(b) ? !std::isnan(a) : a < b; };
-    const std::vector<T> needles = few_values<T>(1301, 1);
+    const std::vector<T> needles = test::few_values<T>(1301, 1);
     for (const std::size_t size : {0, 1, 2, 3, 64, 1001}) {
         INFO("size ", size);
-        std::vector<T> keys = few_values<T>(size, 2);
+        std::vector<T> keys = test::few_values<T>(size, 2);
         std::ranges::sort(keys, less);
         test::Words lower(needles.size());
         test::Words upper(needles.size());
@@ -66,7 +51,7 @@ void check_argmin(const clkit::Context& context) {
     const std::size_t tile = clkit::detail::reduce_tile(context, clkit::detail::element_type_of<T>()).size();
     for (const std::size_t size : test::sizes_around(context, tile)) {
         INFO("size ", size);
-        std::vector<T> values = few_values<T>(size + 1, size);
+        std::vector<T> values = test::few_values<T>(size + 1, size);
         CHECK(clkit::argmin(test::Guarded{context, values}.view()) == first_best(values, std::less{}));
         values.back() = -1000;
         CHECK(clkit::argmin(test::Guarded{context, values}.view()) == size);
@@ -107,4 +92,35 @@ TEST_CASE("bad arguments to searches are refused") {
     test::check_refused([&] { clkit::lower_bound(x, x, x); }, {"lower_bound", "'keys' and 'places' overlap"});
     test::check_refused([&] { clkit::upper_bound(x, x, x.slice(0, 1)); }, {"upper_bound", "'places' has 1"});
     CHECK(x.read() == test::Words{1, 2, 3});
+}
+
+TEST_CASE("many needles in many keys, which a GPU finds through an index") {
+    for (const clkit::Context& context : test::swept_contexts()) {
+        // With no level below the root, and with two. A count on the device ends within a leaf.
+        for (const auto& [size, count] :
+             {std::pair{65'536U, 65'536U}, {1'100'003U, 1'000'001U}, {70'000U, 0U}}) {
+            INFO("size ", size);
+            test::Words keys = test::random_elements<std::uint32_t>(size, 1);
+            std::uint32_t key = 5;
+            std::ranges::transform(keys, keys.begin(),
+                                   [&](std::uint32_t step) { return key += step % 64 / 48; });
+            test::Words needles = test::random_elements<std::uint32_t>(270'001, 2);
+            test::Words expected(needles.size());
+            for (std::size_t i = 0; i < needles.size(); ++i) {
+                needles[i] %= key + 9;
+                expected[i] = static_cast<std::uint32_t>(
+                    std::upper_bound(keys.data(), keys.data() + count, needles[i]) - keys.data());
+            }
+            const test::Guarded places{context, needles};
+            const test::Guarded sorted{context, keys};
+            clkit::upper_bound(clkit::counted(sorted.view(), test::count_of(context, count)), places.view(),
+                               places.view());
+            CHECK(places.holds(expected));
+
+            const test::Guarded unsorted{context, test::random_elements<std::uint32_t>(size, 3)};
+            clkit::fill_uniform(places.view());
+            clkit::upper_bound(unsorted.view(), places.view(), places.view());
+            CHECK(std::ranges::max(places.view().read()) <= size);
+        }
+    }
 }

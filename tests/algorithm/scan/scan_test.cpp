@@ -4,7 +4,7 @@
 #include <clkit/algorithm/scan.hpp>
 #include <clkit/algorithm/sort.hpp>
 
-#include "algorithm/scan/scan_shapes.hpp"
+#include "algorithm/tile_shapes.hpp"
 #include "support/random_elements.hpp"
 #include "support/support.hpp"
 
@@ -31,7 +31,7 @@ std::set<std::size_t> edge_sizes(const clkit::Context& context, std::size_t elem
     using namespace clkit::detail;
     const ElementType type =
         element_size == sizeof(uint64_t) ? element_type_of<uint64_t>() : element_type_of<uint32_t>();
-    const std::size_t scanned = scan_tile(context, type).size();
+    const std::size_t scanned = scan_tile(context, type, SIZE_MAX).size();
     std::set<std::size_t> sizes{0, 1, 2, 17, 1'200'007};
     for (const std::size_t edge :
          {scanned, 32 * scanned, reduce_tile(context, type).size(), compact_tile(context).size()}) {
@@ -353,7 +353,7 @@ TEST_SUITE("small") {
     TEST_CASE("each kernel of the portable scan, reduction and compaction") {
         const clkit::Context& context = test::contexts().back();
         const std::size_t size =
-            2 * clkit::detail::scan_tile(context, element_type_of<uint32_t>()).size() + 5;
+            2 * clkit::detail::scan_tile(context, element_type_of<uint32_t>(), 0).size() + 5;
         check_sums<uint32_t>(context, size);
         check_sums<std::int64_t>(context, size);
         check_never_falls<float>(context, size, 5);

@@ -22,7 +22,7 @@ TILE_KERNEL void count_chunks(PASS_PARAMETERS) {
     global Level* level = &tasks->levels[pass.number];
     for (uint chunk; (chunk = atomic_inc(&level->next_to_count)) < level->chunks;) {
         count_digits(VIEW(const KEY, keys_from, pass.keys_from), chunk_at(tasks, pass.number, chunk)->span,
-                     pass, slot_at(tasks, chunk)->counts);
+                     pass, slot_at(tasks, chunk)->counts, 1);
     }
 }
 
@@ -69,7 +69,11 @@ TILE_KERNEL void scatter_chunks(PASS_PARAMETERS) {
         if (index == chunk.first) {
             add_buckets(tasks, pass.number + 1, bounds, longest_bucket(count));
         }
-        scatter(SIDE(from), SIDE(to), chunk.span, slot_at(tasks, index)->counts, starts, count, pass);
+        uint counts[RADIX];
+        for (uint digit = 0; digit < RADIX; ++digit) {
+            counts[digit] = slot_at(tasks, index)->counts[digit];
+        }
+        scatter(SIDE(from), SIDE(to), chunk.span, counts, starts, count, pass);
     }
 }
 

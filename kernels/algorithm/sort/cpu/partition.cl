@@ -15,7 +15,8 @@
 
 typedef uint16 CacheLine;
 
-CLKIT_INLINE void count_digits(global const KEY* keys, Span chunk, Pass pass, global uint* sums) {
+CLKIT_INLINE void count_digits(global const KEY* keys, Span chunk, Pass pass, global uint* sums,
+                               uint stride) {
     uint counts[COUNT_COPIES][RADIX] = {{0}};
     size_t position = chunk.begin;
     for (; position + COUNT_COPIES <= chunk.end; position += COUNT_COPIES) {
@@ -32,7 +33,7 @@ CLKIT_INLINE void count_digits(global const KEY* keys, Span chunk, Pass pass, gl
         for (uint copy = 0; copy < COUNT_COPIES; ++copy) {
             sum += counts[copy][digit];
         }
-        sums[digit] = sum;
+        sums[digit * stride] = sum;
     }
 }
 
@@ -123,8 +124,8 @@ CLKIT_INLINE void move_in_bursts(Side from, Side to, Span chunk, Pass pass, cons
 }
 
 /// The chunk has `counts` of each digit, which go to `starts` and on.
-CLKIT_INLINE void scatter(Side from, Side to, Span chunk, global const uint* counts, uint* starts,
-                          uint sort_length, Pass pass) {
+CLKIT_INLINE void scatter(Side from, Side to, Span chunk, const uint* counts, uint* starts, uint sort_length,
+                          Pass pass) {
     uint commonest = 0;
     uint common_digits = 0;
     for (uint digit = 0; digit < RADIX; ++digit) {

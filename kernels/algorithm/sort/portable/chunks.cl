@@ -4,12 +4,7 @@
 // The workspace has each digit's total, and then for each digit a row with an element for each chunk.
 #pragma once
 
-#include "algorithm/sort/pass.cl"
-
-typedef struct {
-    uint begin;
-    uint end;
-} Chunk;
+#include "chunk_pass.cl"
 
 /// Chunks are whole tiles. They follow the count on the device, so a small indirect count is spread out too.
 CLKIT_INLINE Chunk own_chunk(uint count) {

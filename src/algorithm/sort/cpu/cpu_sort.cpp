@@ -3,7 +3,6 @@
 #include "core/builtin/defaults/defaults.hpp"
 
 #include <algorithm>
-#include <bit>
 
 namespace clkit::detail {
 namespace {
@@ -67,7 +66,7 @@ private:
         const std::size_t record_bytes = type_.key.size + type_.value_size;
         return {context_, "algorithm/sort/cpu/buckets.cl", name,
                 type_.defines(defaults_.pass)
-                    .define("BURST", static_cast<int>(std::bit_floor(defaults_.burst_bytes / record_bytes)))
+                    .define("BURST", static_cast<int>(type_.burst(defaults_)))
                     .define("MAX_CHUNKS", static_cast<int>(defaults_.chunks_per_unit * compute_units()))
                     .define("MIN_LENGTH", static_cast<int>(defaults_.min_chunk_length))
                     .define("MAX_LENGTH", static_cast<int>(defaults_.bucket_bytes / record_bytes))};

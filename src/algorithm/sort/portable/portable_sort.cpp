@@ -7,10 +7,7 @@
 namespace clkit::detail {
 
 PortableSort::PortableSort(const Context& context, const RecordType& type) : context_{context}, type_{type} {
-    // Besides its elements, a work-item has 16 counts of two bytes and a share of the group's sum.
-    constexpr std::size_t item_bytes = 40;
-    const TileMemory memory{
-        .per_element = type.staged_size(), .per_item = item_bytes, .per_group = radix * sizeof(cl_uint)};
+    const TileMemory memory = type.portable_tile_memory();
     const ChunkedSortDefaults& table = defaults(context).sort.chunked;
     single_ = fitted_tile(context.device(), table.tile[type.staged_size()].standard, memory);
     tile_ = tuned_tile(context, table.tile[type.staged_size()], memory);

@@ -38,6 +38,16 @@ constexpr Defaults portable_defaults() {
                  .reduce = {.narrow = reduce, .wide = reduce},
                  .max_reduce_groups = SIZE_MAX,
                  .compact = {tile, "compact", candidates::odd_tiles}},
+        .runs = {.tile = tile, .chunks_per_unit = 8},
+        .merge = tile,
+        .rank = {.tile = tile, .groups_per_unit = 8},
+        .search_index = {{.min_keys = 64 * kibi,
+                          .min_needles = 256 * kibi,
+                          .root_bytes = 16 * kibi,
+                          .node_keys = 8,
+                          .leaf_keys = 16,
+                          .tile = {.group_size = 256, .items = 2},
+                          .groups_per_unit = 8}},
         .histogram = {.shape = {{.group_size = 128, .items = 4, .groups_per_unit = 8, .copies_kib = 16},
                                 "histogram",
                                 candidates::histogram},
@@ -49,7 +59,11 @@ constexpr Defaults portable_defaults() {
                                       .wide = {tile, "sort.wide", candidates::sort_tiles}},
                              .chunks = {{.chunks_per_unit = 32}, "sort.chunks", candidates::sort_chunks},
                              .min_chunk_length = tile.size(),
-                             .max_chunk_tiles = 16}},
+                             .max_chunk_tiles = 16},
+                 .segments = {.short_tile = {.group_size = 256, .items = 17},
+                              .long_tile = tile,
+                              .groups_per_unit = 16,
+                              .max_tiles_per_group = 8}},
         .separable = {.radius1 = radius3,
                       .radius3 = radius3,
                       .radius6 = {pixel_strips, "blur.radius6", candidates::blur_radius6},
@@ -102,10 +116,22 @@ constexpr Defaults nvidia_defaults() {
 
     table.scan = {
         .scan = {.narrow = {full_tile.narrow}, .wide = {full_tile.wide}},
+        .min_size_for_scan = 2 * mebi,
+        .small_scan = {{.group_size = 256, .items = 15}},
         .prefetch_tiles = 64,
         .reduce = {.narrow = {{.group_size = 256, .items = 32}}, .wide = {{.group_size = 256, .items = 16}}},
         .max_reduce_groups = 8192,
-        .compact = {{.group_size = 256, .items = 15}}};
+        .compact = {{.group_size = 256, .items = 31}}};
+    table.runs = {.tile = {.group_size = 256, .items = 23}, .chunks_per_unit = 6};
+    table.merge = {.group_size = 256, .items = 23};
+    table.rank.tile = {.group_size = 256, .items = 23};
+    table.search_index = {{.min_keys = 64 * kibi,
+                           .min_needles = 256 * kibi,
+                           .root_bytes = 32 * kibi,
+                           .node_keys = 8,
+                           .leaf_keys = 16,
+                           .tile = {.group_size = 512, .items = 2},
+                           .groups_per_unit = 4}};
 
     table.histogram.shape.standard = {.group_size = 512, .items = 4, .groups_per_unit = 4, .copies_kib = 32};
 
@@ -193,6 +219,10 @@ constexpr Defaults cpu_defaults() {
     table.scan.scan = {.narrow = run, .wide = run};
     table.scan.reduce = {.narrow = run, .wide = run};
     table.scan.compact = run;
+    table.runs = {.tile = run.standard, .chunks_per_unit = 8, .max_chunk_tiles = 8};
+    table.merge = run.standard;
+    table.rank = {.tile = {.group_size = 1, .items = 65536}, .groups_per_unit = 4};
+    table.search_index = std::optional<SearchIndexDefaults>{};
 
     table.histogram = {.shape = {{.group_size = 1, .items = 4, .groups_per_unit = 4, .copies_kib = 0}},
                        .max_items = mebi,
@@ -200,6 +230,10 @@ constexpr Defaults cpu_defaults() {
                        .max_units_to_work_alone = 4};
 
     table.sort.move = {.group_size = 1, .items = 16384};
+    table.sort.segments = {.short_tile = run.standard,
+                           .long_tile = run.standard,
+                           .groups_per_unit = 8,
+                           .max_tiles_per_group = 16};
     table.sort.cpu = {.single = {.group_size = 1, .items = 8192},
                       .pass = {.group_size = 1, .items = 1024},
                       .chunks_per_unit = 4,

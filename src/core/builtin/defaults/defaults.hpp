@@ -45,13 +45,47 @@ struct CopyDefaults {
 struct ScanDefaults {
     /// On a GPU its items are odd, which avoids bank conflicts.
     ByWidth<Tunable<TileShape>> scan;
+    /// A scan of fewer elements takes smaller tiles, which reach more compute units.
+    std::size_t min_size_for_scan = 0;
+    Tunable<TileShape> small_scan{};
     /// How far ahead of its own tile a look-back scan has one fetched into the cache.
     int prefetch_tiles;
     ByWidth<Tunable<TileShape>> reduce;
     /// Groups take several tiles each where there are more than this.
     std::size_t max_reduce_groups;
-    /// At most 65,536 elements, and on a GPU at most 32 items.
+    /// At most 65,536 elements, and on a GPU fewer than 32 items.
     Tunable<TileShape> compact;
+};
+
+/// For work by key and by segment.
+struct RunDefaults {
+    /// For operands of one word. On a GPU its items are odd, and fewer than 32.
+    TileShape tile;
+    /// A reduction by segment gives each group one chunk.
+    std::size_t chunks_per_unit;
+    std::size_t max_chunk_tiles = 64;
+};
+
+/// For top_k and nth_element.
+struct RankDefaults {
+    /// On a GPU its items are fewer than 32.
+    TileShape tile;
+    /// Of the passes that count digits.
+    std::size_t groups_per_unit;
+};
+
+/// For kernels/algorithm/search/indexed.cl.
+struct SearchIndexDefaults {
+    /// With fewer of either, a direct search is faster.
+    std::size_t min_keys;
+    std::size_t min_needles;
+    std::size_t root_bytes;
+    std::size_t node_keys;
+    std::size_t leaf_keys;
+    TileShape tile;
+    /// Each group copies the root, so there are few, unless their loops would get too long.
+    std::size_t groups_per_unit;
+    std::size_t max_tiles_per_group = 256;
 };
 
 struct HistogramDefaults {
@@ -132,10 +166,20 @@ struct OnesweepDefaults {
     ByWidth<int> max_bucket_registers;
 };
 
+/// For the sort in src/algorithm/sort/segment_sort.cpp.
+struct SegmentSortDefaults {
+    /// Holds the longest segment that takes no radix passes. On a GPU its items are odd, and fewer than 32.
+    TileShape short_tile;
+    TileShape long_tile;
+    std::size_t groups_per_unit;
+    std::size_t max_tiles_per_group;
+};
+
 struct SortDefaults {
     /// For copying and gathering, in words.
     TileShape move;
     ChunkedSortDefaults chunked;
+    SegmentSortDefaults segments;
     CpuSortDefaults cpu{};
     SmallSortDefaults small{};
     OnesweepDefaults onesweep{};
@@ -238,6 +282,11 @@ struct ChainDefaults {
 struct Defaults {
     CopyDefaults copy;
     ScanDefaults scan;
+    RunDefaults runs;
+    /// For keys of one word. On a GPU its items are odd.
+    TileShape merge;
+    RankDefaults rank;
+    std::optional<SearchIndexDefaults> search_index;
     HistogramDefaults histogram;
     SortDefaults sort;
     SeparableDefaults separable;

@@ -11,6 +11,7 @@
 #include "core/support/arithmetic.hpp"
 
 #include <cstddef>
+#include <string>
 
 namespace clkit::detail {
 
@@ -25,6 +26,9 @@ struct GroupNeeds {
 struct TileShape {
     std::size_t group_size = 1;
     std::size_t items = 1;
+    /// For NVIDIA's compiler, which otherwise takes so many that few groups fit a compute unit. 0 is no
+    /// limit.
+    int max_registers = 0;
 
     [[nodiscard]] constexpr std::size_t size() const noexcept { return group_size * items; }
     [[nodiscard]] std::size_t tiles_in(std::size_t count) const noexcept {
@@ -34,6 +38,9 @@ struct TileShape {
     [[nodiscard]] BuildOptions defines() const {
         BuildOptions options;
         options.define("GROUP_SIZE", static_cast<int>(group_size)).define("ITEMS", static_cast<int>(items));
+        if (max_registers != 0) {
+            options.define("LIMITS_REGISTERS").flag("-cl-nv-maxrregcount=" + std::to_string(max_registers));
+        }
         return options;
     }
     [[nodiscard]] GroupNeeds group() const noexcept { return {group_size}; }

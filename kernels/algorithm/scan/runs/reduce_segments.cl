@@ -1,0 +1,191 @@
+// The total of each segment. The elements and the segments' ends form one sequence, of which each group takes
+// an equal chunk, so any mix of lengths keeps all groups equally busy. A second kernel adds to each chunk's
+// first total what the earlier chunks hold of that segment.
+#include "algorithm/fault.cl"
+#include "algorithm/scan/serial_reduce.cl"
+#include "tile_runs.cl"
+
+/// A place in that sequence: the next segment to end, and the next element.
+typedef struct {
+    uint segment;
+    uint position;
+} Cut;
+
+/// What a chunk needs to know of the offsets. Whatever they hold, `begin` and `end` lie within the input.
+typedef struct {
+    global const uint* offsets;
+    uint segments;
+    uint begin;
+    uint end;
+} Partition;
+
+CLKIT_INLINE bool ends_before(Partition all, ulong segment, ulong step) {
+    return segment < all.segments &&
+           sub_sat(min(all.offsets[segment + 1], all.end), all.begin) + segment < step;
+}
+
+/// Finds where the chunk starts and ends. Each round, the work-items divide the segments that are left.
+CLKIT_INLINE void find_cuts(Partition all, Cut cuts[2], local uint* passed) {
+    const ulong steps = (ulong)(all.end - all.begin) + all.segments;
+    const ulong share = (steps + get_num_groups(0) - 1) / get_num_groups(0);
+    uint seen[2] = {0, 0};
+    ulong step[2];
+    for (uint side = 0; side < 2; ++side) {
+        step[side] = min((get_group_id(0) + side) * share, steps);
+        cuts[side].segment = 0;
+        if (item_id() == 0) {
+            passed[side] = 0;
+        }
+    }
+    for (uint left = all.segments; left > 0; left /= GROUP_SIZE + 1) {
+        const uint stride = left / (GROUP_SIZE + 1) + 1;
+        const ulong ahead = (ulong)(item_id() + 1) * stride - 1;
+        const bool passes[2] = {ends_before(all, cuts[0].segment + ahead, step[0]),
+                                ends_before(all, cuts[1].segment + ahead, step[1])};
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (uint side = 0; side < 2; ++side) {
+            if (passes[side]) {
+                atomic_inc(passed + side);
+            }
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (uint side = 0; side < 2; ++side) {
+            cuts[side].segment += (passed[side] - seen[side]) * stride;
+            seen[side] = passed[side];
+        }
+    }
+    cuts[1].segment = max(cuts[0].segment, cuts[1].segment);
+    cuts[0].position = min(all.begin + sub_sat(step[0], (ulong)cuts[0].segment), (ulong)all.end);
+    cuts[1].position =
+        clamp(all.begin + sub_sat(step[1], (ulong)cuts[1].segment), (ulong)cuts[0].position, (ulong)all.end);
+}
+
+/// Where a segment starts within the chunk. It reports a bad segment, so each must come here.
+CLKIT_INLINE uint checked_begin(Partition all, uint segment, ulong count, Cut from, FAULT_PARAMETERS) {
+    const uint begin = all.offsets[segment];
+    if (begin > all.offsets[segment + 1] || all.offsets[segment + 1] > count) {
+        REPORT_FAULT(segment + 1);
+    }
+    return max(begin, from.position);
+}
+
+/// Past any tile for a segment that does not end in the chunk.
+CLKIT_INLINE ulong end_in_chunk(Partition all, ulong segment, Cut to) {
+    return segment < to.segment ? min(all.offsets[segment + 1], to.position) : ULONG_MAX;
+}
+
+#define CHUNK_PARAMETERS \
+    PARAMETERS(input), Partition all, ulong count, Cut from, Cut to, global OPERAND *totals, FAULT_PARAMETERS
+
+#if GROUP_SIZE == 1
+
+/// Returns the total of the elements after the last end.
+CLKIT_INLINE OPERAND reduce_chunk(CHUNK_PARAMETERS) {
+    uint end = from.position;
+    for (uint segment = from.segment; segment < to.segment; ++segment) {
+        const uint begin = checked_begin(all, segment, count, from, FAULT_ARGUMENTS);
+        end = end_in_chunk(all, segment, to);
+        totals[segment] = reduce_serially(ARGUMENTS(input), begin, sub_sat(end, begin));
+    }
+    return reduce_serially(ARGUMENTS(input), end, to.position - end);
+}
+
+#else
+
+/// Tiles start at a multiple of this, so that a row of loads touches no more cache lines than it must.
+#define ALIGNED_ELEMENTS 32
+
+typedef struct {
+    OPERAND stage[TILE];
+    uint heads[GROUP_SIZE];
+    GroupSum group_sum;
+} ChunkTile;
+
+CLKIT_INLINE void mark_head(ulong position, ulong first, local ChunkTile* shared) {
+    const uint in_tile = sub_sat(position, first);
+    atomic_or(shared->heads + in_tile / ITEMS, 1u << in_tile % ITEMS);
+}
+
+/// Each work-item looks after every GROUP_SIZE-th segment, and holds the end of its next one.
+CLKIT_INLINE OPERAND reduce_chunk(CHUNK_PARAMETERS, local ChunkTile* shared) {
+    ulong segment = (ulong)from.segment + item_id();
+    ulong end = end_in_chunk(all, segment, to);
+    Runs carry = NO_RUNS;
+    const uint misalignment = from.position % min(ALIGNED_ELEMENTS, TILE);
+    // The chunk's start is a head, which shuts out the elements before it.
+    shared->heads[item_id()] = item_id() == misalignment / ITEMS ? 1u << misalignment % ITEMS : 0;
+    for (ulong first = from.position - misalignment; first <= to.position; first += TILE) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        stage_operands(ARGUMENTS(input), first, tile_length(first, to.position), shared->stage);
+        for (ulong next = segment, head = end; head < first + TILE;
+             next += GROUP_SIZE, head = end_in_chunk(all, next, to)) {
+            mark_head(head, first, shared);
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        const uint heads = shared->heads[item_id()];
+        shared->heads[item_id()] = 0;
+        Runs in_tile;
+        const Runs before =
+            join_runs(carry, sum_tile_runs(shared->stage, heads, &in_tile, &shared->group_sum));
+        stage_totals_at_heads(shared->stage, heads, load_operand(before.total));
+        carry = join_runs(carry, in_tile);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (; end < first + TILE; segment += GROUP_SIZE, end = end_in_chunk(all, segment, to)) {
+            const bool is_empty = checked_begin(all, segment, count, from, FAULT_ARGUMENTS) >= end;
+            totals[segment] = is_empty ? OPERAND_IDENTITY : shared->stage[sub_sat(end, first)];
+        }
+    }
+    return load_operand(carry.total);
+}
+
+#endif
+
+/// `chunks` gets the segments that end in each chunk, and the total of its elements after them.
+TILE_KERNEL void reduce_segments(PARAMETERS(input), PARAMETERS(offsets), LENGTH_PARAMETERS(count),
+                                 LENGTH_PARAMETERS(segments), VIEW_PARAMETERS(totals), global uchar* chunks,
+                                 FAULT_PARAMETERS) {
+    CLKIT_DETAIL_GUARD_LONE_ITEM(GROUP_SIZE);
+    local uint passed[2];
+    const ulong count = LENGTH(count);
+    Partition all = {&READ(offsets, 0, 0), LENGTH(segments)};
+    all.begin = min((ulong)all.offsets[0], count);
+    all.end = clamp((ulong)all.offsets[all.segments], (ulong)all.begin, count);
+    Cut cuts[2];
+    find_cuts(all, cuts, passed);
+#if GROUP_SIZE == 1
+    const OPERAND tail = reduce_chunk(ARGUMENTS(input), all, count, cuts[0], cuts[1],
+                                      ELEMENTS(OPERAND, totals), FAULT_ARGUMENTS);
+#else
+    local ChunkTile shared;
+    const OPERAND tail = reduce_chunk(ARGUMENTS(input), all, count, cuts[0], cuts[1],
+                                      ELEMENTS(OPERAND, totals), FAULT_ARGUMENTS, &shared);
+#endif
+    if (item_id() == 0) {
+        VIEW(Runs, chunks, 0)[get_group_id(0)] = make_runs(tail, cuts[1].segment - cuts[0].segment);
+    }
+}
+
+/// For one group.
+TILE_KERNEL void join_chunks(VIEW_PARAMETERS(totals), uint segments, global const uchar* chunks,
+                             uint chunk_count) {
+    CLKIT_DETAIL_GUARD_LONE_ITEM(GROUP_SIZE);
+    local GroupSum group_sum;
+    const uint run = (chunk_count + GROUP_SIZE - 1) / GROUP_SIZE;
+    const uint begin = item_id() * run;
+    const uint end = min(begin + run, chunk_count);
+    Runs own = NO_RUNS;
+#pragma unroll 4
+    for (uint chunk = begin; chunk < end; ++chunk) {
+        own = join_runs(own, VIEW(const Runs, chunks, 0)[chunk]);
+    }
+    Runs whole;
+    Runs before = group_exclusive_sum(own, &whole, &group_sum);
+    for (uint chunk = begin; chunk < end; ++chunk) {
+        const Runs next = VIEW(const Runs, chunks, 0)[chunk];
+        if (next.heads != 0 && before.heads < segments) {
+            global OPERAND* total = ELEMENTS(OPERAND, totals) + before.heads;
+            *total = combine_operands(load_operand(before.total), *total);
+        }
+        before = join_runs(before, next);
+    }
+}

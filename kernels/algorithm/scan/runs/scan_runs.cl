@@ -1,0 +1,137 @@
+// A scan that starts again with each run of equal keys or, without the input `keys`, with each segment.
+#include "tile_runs.cl"
+
+#ifdef keys_form
+#define COMPARED keys_type
+#include "algorithm/key_order.cl"
+#define HEAD_PARAMETERS PARAMETERS(keys), LENGTH_PARAMETERS(count)
+#define SCANNED_BEGIN 0u
+#define SCANNED_END LENGTH(count)
+#else
+#include "algorithm/marks.cl"
+#define HEAD_PARAMETERS global const uchar* marked
+#define MARKS ((global const Marks*)marked)
+#define SCANNED_BEGIN MARKS->begin
+#define SCANNED_END end_of_segments(MARKS)
+#endif
+
+#define SCAN_PARAMETERS \
+    PARAMETERS(input), HEAD_PARAMETERS, VIEW_PARAMETERS(output), uint is_inclusive, PREFIX_PARAMETERS
+
+/// The positions of a tile that lie before the first segment.
+CLKIT_INLINE uint skipped_in_tile(ulong first, uint begin) {
+    return sub_sat(begin, (uint)first);
+}
+
+#if GROUP_SIZE == 1
+#include "serial_runs.cl"
+
+TILE_KERNEL void scan_runs(SCAN_PARAMETERS) {
+    CLKIT_DETAIL_GUARD_LONE_ITEM(GROUP_SIZE);
+    const ulong end = SCANNED_END;
+    const uint tile = take_tile(PREFIX_ARGUMENTS, 0);
+    const ulong first = (ulong)tile * TILE;
+    const uint length = first > end ? 0 : tile_length(first, end);
+    uchar is_head[TILE + WORD_BITS];
+#ifdef keys_form
+    const uint heads = find_heads(ARGUMENTS(keys), first, length, is_head);
+#else
+    uint heads = 0;
+    for (uint word = 0; word * WORD_BITS < length; ++word) {
+        const uint flags = marks_from(MARKS, first + word * WORD_BITS, end) &
+                           BITS_BELOW(min(length - word * WORD_BITS, (uint)WORD_BITS));
+        heads += popcount(flags);
+        for (uint bit = 0; bit < WORD_BITS; ++bit) {
+            is_head[word * WORD_BITS + bit] = flags >> bit & 1;
+        }
+    }
+#endif
+    if (is_counting || length == 0) {
+        post_total(tile, SERIAL_RUNS(first, length, is_head, heads), PREFIX_ARGUMENTS);
+        return;
+    }
+    OPERAND before = load_operand(sum_before_tile(tile, NO_RUNS, PREFIX_ARGUMENTS, 0).total);
+    OPERAND running = OPERAND_IDENTITY;
+    global OPERAND* results = ELEMENTS(OPERAND, output) + first;
+    size_t i = skipped_in_tile(first, SCANNED_BEGIN);
+    // Adding what came before last keeps it from rounding away small floats.
+    for (; i < length && !is_head[i]; ++i) {
+        const OPERAND next = combine_operands(running, READ(input, first, i));
+        results[i] = combine_operands(before, is_inclusive ? next : running);
+        running = next;
+    }
+#pragma unroll 4
+    for (; i < length; ++i) {
+        running = is_head[i] ? OPERAND_IDENTITY : running;
+        const OPERAND next = combine_operands(running, READ(input, first, i));
+        results[i] = is_inclusive ? next : running;
+        running = next;
+    }
+}
+
+#else
+
+/// Adding `before` last keeps a large one from rounding away small floats.
+CLKIT_INLINE void scan_own_runs(local OPERAND* stage, uint heads, OPERAND before, bool is_inclusive) {
+    OPERAND running = OPERAND_IDENTITY;
+#pragma unroll
+    for (uint i = 0; i < ITEMS; ++i) {
+        before = heads >> i & 1 ? OPERAND_IDENTITY : before;
+        running = heads >> i & 1 ? OPERAND_IDENTITY : running;
+        const OPERAND next = combine_operands(running, stage[blocked(i)]);
+        stage[blocked(i)] = combine_operands(before, is_inclusive ? next : running);
+        running = next;
+    }
+}
+
+TILE_KERNEL void scan_runs(SCAN_PARAMETERS) {
+    local OPERAND stage[TILE];
+    local GroupSum group_sum;
+    local TilePrefix prefix;
+    local uint first_head;
+    const ulong end = SCANNED_END;
+    const uint tile = take_tile(PREFIX_ARGUMENTS, &prefix);
+    const ulong first = (ulong)tile * TILE;
+    if (first >= end) {
+        post_total(tile, NO_RUNS, PREFIX_ARGUMENTS);
+        return;
+    }
+    const uint length = tile_length(first, end);
+
+    PREFETCH_LATER_TILE(input, first, end)
+#ifdef keys_form
+    local FlagExchange exchange;
+    PREFETCH_LATER_TILE(keys, first, end)
+    stage_operands(ARGUMENTS(input), first, length, stage);
+    uint heads = 0;
+    FOR_STRIPED(i, length, heads |= (uint)STRIPED_STARTS_RUN(keys, first, i) << i)
+    heads = blocked_flags(heads, &exchange);
+#else
+    const uint heads = marks_from(MARKS, first + blocked(0), end) & BITS_BELOW(ITEMS);
+    stage_operands(ARGUMENTS(input), first, length, stage);
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+    Runs in_tile;
+    const Runs earlier_items = sum_tile_runs(stage, heads, &in_tile, &group_sum);
+    if (!post_total(tile, in_tile, PREFIX_ARGUMENTS)) {
+        return;
+    }
+    if (earlier_items.heads == 0 && (heads != 0 || item_id() == GROUP_SIZE - 1)) {
+        first_head = heads != 0 ? blocked(first_flag(heads)) : TILE;
+    }
+    scan_own_runs(stage, heads, load_operand(earlier_items.total), is_inclusive);
+    const OPERAND before = load_operand(sum_before_tile(tile, in_tile, PREFIX_ARGUMENTS, &prefix).total);
+
+    const uint continued = first_head;
+    const uint skipped = skipped_in_tile(first, SCANNED_BEGIN);
+    global OPERAND* results = ELEMENTS(OPERAND, output) + first;
+#pragma unroll
+    for (uint i = 0; i < ITEMS; ++i) {
+        const OPERAND result = stage[striped(i)];
+        if (striped(i) >= skipped && striped(i) < length) {
+            results[striped(i)] = striped(i) < continued ? combine_operands(before, result) : result;
+        }
+    }
+}
+
+#endif

@@ -1,0 +1,156 @@
+// Moving the flagged elements to the front, in order. With KEEPS_REST, the others follow. Without the input
+// `flags`, an element is flagged if it starts a run. An element is `words` of input_type.
+#include "algorithm/fault.cl"
+#include "algorithm/input.cl"
+#include "block/flags.cl"
+
+#define SUM uint
+#include "block/tile_prefix.cl"
+
+#ifdef flags_form
+#define INPUT_PARAMETERS PARAMETERS(input), PARAMETERS(flags)
+#define INPUT_ARGUMENTS ARGUMENTS(input), ARGUMENTS(flags)
+#define IS_FLAGGED(first, index) (READ(flags, first, index) != 0)
+#define STRIPED_IS_FLAGGED(first, i) IS_FLAGGED(first, striped(i))
+#define PREFETCH_FLAGS(first, count) PREFETCH_LATER_TILE(flags, first, count)
+#else
+#define COMPARED input_type
+#include "algorithm/key_order.cl"
+#define INPUT_PARAMETERS PARAMETERS(input)
+#define INPUT_ARGUMENTS ARGUMENTS(input)
+#define IS_FLAGGED(first, index) STARTS_RUN(input, first, index, (first) + (index) == 0)
+#define STRIPED_IS_FLAGGED(first, i) STRIPED_STARTS_RUN(input, first, i)
+#define PREFETCH_FLAGS(first, count) PREFETCH_LATER_TILE(input, first, count)
+#endif
+
+#if GROUP_SIZE == 1
+
+/// Returns the number of flagged elements. Unless `is_counting`, it lists their positions and then the
+/// others. Writing every position, and keeping some, leaves the CPU no branch to guess.
+CLKIT_INLINE uint list_tile(INPUT_PARAMETERS, ulong first, uint length, uint is_counting,
+                            local ushort* list) {
+    uchar is_flagged[TILE];
+    uint total = 0;
+    if (length > 0) {
+        is_flagged[0] = total = IS_FLAGGED(first, 0);
+    }
+    for (size_t i = 1; i < length; ++i) {
+        is_flagged[i] = IS_FLAGGED(first, i);
+        total += is_flagged[i];
+    }
+    if (is_counting) {
+        return total;
+    }
+#pragma unroll 4
+    for (size_t i = 0, next = 0; i < length; ++i) {
+        list[!KEEPS_REST || is_flagged[i] ? next : total + i - next] = i;
+        next += is_flagged[i];
+    }
+    return total;
+}
+
+#else
+
+CLKIT_INLINE uint load_flags(INPUT_PARAMETERS, ulong first, uint length) {
+    uint own = 0;
+    FOR_STRIPED(i, length, own |= (uint)STRIPED_IS_FLAGGED(first, i) << i)
+    return own;
+}
+
+/// Of the tile's `total` flagged elements, `before` belong to earlier work-items.
+CLKIT_INLINE void list_positions(uint flags, uint before, uint total, local ushort* list) {
+    list_flagged(flags, before, list);
+    if (KEEPS_REST) {
+        list_flagged(~flags, total + blocked(0) - before, list);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+#endif
+
+/// Where the entries of a tile's list go.
+typedef struct {
+    uint flagged;
+    uint flagged_start;
+    uint rest_start;  // Less `flagged`.
+} Destinations;
+
+CLKIT_INLINE uint destination_of(Destinations to, uint entry) {
+    return entry + (!KEEPS_REST || entry < to.flagged ? to.flagged_start : to.rest_start);
+}
+
+/// Groups along the second dimension share the words of one tile.
+CLKIT_INLINE void move_words(PARAMETERS(input), ulong first, local const ushort* list, uint entries,
+                             uint words, Destinations to, global input_type* output) {
+    if (words == 1) {
+#pragma unroll 4
+        for (uint entry = item_id(); entry < entries; entry += GROUP_SIZE) {
+            output[destination_of(to, entry)] = READ(input, first, list[entry]);
+        }
+        return;
+    }
+    const size_t stride = get_num_groups(1) * GROUP_SIZE;
+    for (size_t i = get_group_id(1) * GROUP_SIZE + item_id(); i < (size_t)entries * words; i += stride) {
+        output[(size_t)destination_of(to, i / words) * words + i % words] =
+            READ(input, first * words, (size_t)list[i / words] * words + i % words);
+    }
+}
+
+TILE_KERNEL void select_flagged(INPUT_PARAMETERS, LENGTH_PARAMETERS(count), VIEW_PARAMETERS(output),
+                                uint capacity, uint words, VIEW_PARAMETERS(kept_count), PREFIX_PARAMETERS,
+                                FAULT_PARAMETERS) {
+    CLKIT_DETAIL_GUARD_LONE_ITEM(GROUP_SIZE);
+    local ushort list[TILE];
+    local TilePrefix prefix;
+    const ulong count = LENGTH(count);
+    const uint tile = take_tile(PREFIX_ARGUMENTS, &prefix);
+    const ulong first = (ulong)tile * TILE;
+    if (first > count) {
+        post_total(tile, 0, PREFIX_ARGUMENTS);
+        return;
+    }
+    const uint length = tile_length(first, count);
+
+    Destinations to;
+#if GROUP_SIZE == 1
+    to.flagged = list_tile(INPUT_ARGUMENTS, first, length, is_counting, list);
+#else
+    local FlagExchange exchange;
+    local GroupSum group_sum;
+    PREFETCH_FLAGS(first, count)
+    const uint own = blocked_flags(load_flags(INPUT_ARGUMENTS, first, length), &exchange);
+    const uint before = group_exclusive_sum(popcount(own), &to.flagged, &group_sum);
+#endif
+    if (!post_total(tile, to.flagged, PREFIX_ARGUMENTS)) {
+        return;
+    }
+    uint entries = KEEPS_REST ? length : to.flagged;
+#if GROUP_SIZE > 1
+    list_positions(own, before, to.flagged, list);
+#endif
+#if HOLDS_ELEMENTS
+    // These loads are under way while the tile looks back.
+    input_type held[ITEMS];
+    FOR_STRIPED_BELOW(i, entries, held[i] = READ(input, first, list[striped(i)]))
+#endif
+    to.flagged_start = sum_before_tile(tile, to.flagged, PREFIX_ARGUMENTS, &prefix);
+#if KEEPS_REST
+    to.rest_start =
+        sum_of_all_tiles(to.flagged, PREFIX_ARGUMENTS) + (uint)first - to.flagged_start - to.flagged;
+#else
+    entries = min(entries, sub_sat(capacity, to.flagged_start));
+#endif
+#if HOLDS_ELEMENTS
+    FOR_STRIPED_BELOW(i, entries, ELEMENTS(input_type, output)[destination_of(to, striped(i))] = held[i])
+#else
+    move_words(ARGUMENTS(input), first, list, entries, words, to, ELEMENTS(input_type, output));
+#endif
+
+    if (length < TILE && item_id() == 0 && get_group_id(1) == 0) {
+        const uint flagged = to.flagged_start + to.flagged;
+        *ELEMENTS(uint, kept_count) = min(flagged, capacity);
+        if (flagged > capacity) {
+            REPORT_FAULT(flagged);
+        }
+    }
+}

@@ -1,0 +1,84 @@
+// The arguments of a built-in algorithm's kernel, where one value of the host may stand for several.
+#pragma once
+
+#include <clkit/algorithm/input.hpp>
+
+#include "algorithm/elements.hpp"
+#include "core/runtime/data_faults.hpp"
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <vector>
+
+namespace clkit::detail {
+
+/// For LENGTH_PARAMETERS of kernels/algorithm/input.cl.
+struct Length {
+    std::size_t capacity;
+    std::optional<Elements> counter{};
+};
+
+inline Length length_of(const Input& input) {
+    return {input.size(), input.counter()};
+}
+
+/// Of inputs that InputChecks::equal_sizes() has passed.
+inline Length length_of(const Input& a, const Input& b) {
+    return length_of(a.counter() ? a : b);
+}
+
+/// For PREFIX_PARAMETERS of kernels/block/tile_prefix.cl.
+struct TileSums {
+    Bytes memory;
+    std::uint32_t stamp = 0;
+    bool is_counting = false;
+};
+
+/// It refers to what it is given.
+class LaunchArguments {
+public:
+    explicit LaunchArguments(const Context& context) : context_{context} { arguments_.reserve(usual_count); }
+
+    template <class T>
+    void add(const T& value) {
+        arguments_.push_back(make_argument(value));
+    }
+    /// For VIEW_PARAMETERS of kernels/block/tile.cl.
+    void add(const Elements& elements) { add_all(keep(buffer_of(elements)), elements.region.offset); }
+    void add(const Length& length) {
+        constexpr std::uint64_t not_counted = UINT64_MAX;
+        add(length.capacity);
+        length.counter ? add(*length.counter) : add_all(keep(no_bytes(context_)), not_counted);
+    }
+    void add(const FaultSlot& slot) { add_all(slot.table, slot.index); }
+    void add(const TileSums& sums) { add_all(sums.memory, sums.stamp, sums.is_counting); }
+
+    template <class... Values>
+    void add_all(const Values&... values) {
+        (add(values), ...);
+    }
+
+    void launch(const Kernel& kernel, const Range& range) const {
+        Internals::launch(kernel, range, arguments_);
+    }
+
+private:
+    static constexpr std::size_t usual_count = 24;
+
+    const Bytes& keep(Bytes buffer) { return buffers_.emplace_back(std::move(buffer)); }
+
+    const Context& context_;
+    std::deque<Bytes> buffers_;
+    std::vector<Argument> arguments_;
+};
+
+/// For a kernel that reads no input.
+template <class... Values>
+void launch(const Kernel& kernel, const Range& range, const Values&... values) {
+    LaunchArguments arguments{kernel.context()};
+    arguments.add_all(values...);
+    arguments.launch(kernel, range);
+}
+
+}  // namespace clkit::detail

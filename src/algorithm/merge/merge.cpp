@@ -1,0 +1,77 @@
+#include <clkit/algorithm/merge.hpp>
+
+#include "algorithm/composed_program.hpp"
+#include "algorithm/elementwise.hpp"
+#include "algorithm/inputs.hpp"
+#include "algorithm/tile_shapes.hpp"
+#include "core/driver/type_names.hpp"
+
+#include <limits>
+
+namespace clkit::detail {
+namespace {
+
+void check_merge(const Confluence& keys, const std::optional<Confluence>& values,
+                 const std::optional<Elements>& count) {
+    const InputChecks require{"merge", keys.output.region.context};
+    const NamedInput a{"a", keys.a};
+    const NamedInput b{"b", keys.b};
+    const Operand output{"output", keys.output};
+    if (keys.output.size() != keys.a.size() + keys.b.size()) {
+        require.refuse(
+            "'output' has {} elements, but 'a' and 'b' have {} and {}. Use slice() to work on a part",
+            keys.output.size(), keys.a.size(), keys.b.size());
+    }
+    require.countable({"output", keys.output});
+    require.computable(output);
+    if (!values) {
+        return require.independent({a, b}, {output}, count);
+    }
+    const NamedInput a_values{"a_values", values->a};
+    const NamedInput b_values{"b_values", values->b};
+    const Operand output_values{"output_values", values->output};
+    require.equal_sizes(a, a_values);
+    require.equal_sizes(b, b_values);
+    require.same_size(output, output_values);
+    require.independent({a, b, a_values, b_values}, {output, output_values}, count);
+}
+
+}  // namespace
+
+void merge_records(const Confluence& keys, const std::optional<Confluence>& values,
+                   const std::optional<BufferView<std::uint32_t>>& count) {
+    check_merge(keys, values, count);
+    const Context& context = keys.output.region.context;
+    const TileShape tile = merge_tile(context, keys.output.type);
+    // Where one side's values are computed, both are moved whole.
+    const Confluence& carried = values ? *values : keys;
+    const MovedInput moved{carried.a.formula() != nullptr ? carried.a : carried.b};
+    ComposedProgram program{context, "algorithm/merge/merge.cl",
+                            tile.defines()
+                                .define("VALUE_WORDS", values ? moved.words : 0)
+                                .define("HOLDS_ELEMENTS", values && moved.fits_registers(tile))};
+    const std::string key_type = type_name(keys.output.type);
+    program.read("a", keys.a, key_type).read("b", keys.b, key_type);
+    if (values) {
+        const bool is_a_computed = values->a.formula() != nullptr;
+        program
+            .read("a_values", values->a, values->b.formula() != nullptr ? "b_values_type" : moved.word_type)
+            .read("b_values", values->b, is_a_computed ? "a_values_type" : moved.word_type);
+    }
+    const Kernel split_merge = program.kernel("split_merge");
+
+    const Length a_length = length_of(keys.a, carried.a);
+    const Length b_length = length_of(keys.b, carried.b);
+    const std::size_t tiles = tile.tiles_in(keys.output.size());
+    const auto splits = scratch<std::uint32_t>(context, tiles + 1);
+    // Small groups spread the searches over more compute units.
+    const TileShape searches{.group_size = row_group_size(context.device(), 32)};
+    program.launch(split_merge, searches.groups(searches.tiles_in(splits.size())), a_length, b_length, splits,
+                   splits.size(), count ? Elements{*count} : Elements{no_bytes(context)}, count.has_value());
+    if (tiles > 0) {
+        program.launch(program.kernel("merge_tiles"), tile.groups(tiles), a_length, b_length, splits,
+                       keys.output, carried.output);
+    }
+}
+
+}  // namespace clkit::detail

@@ -1,0 +1,34 @@
+// The programs of kernels/algorithm/scan/runs.
+#pragma once
+
+#include "algorithm/scan/tiles.hpp"
+#include "algorithm/tile_prefix.hpp"
+
+namespace clkit::detail {
+
+/// The work on runs of operands of one type.
+class RunWork {
+public:
+    RunWork(const Context& context, const Combination& combination, const ElementType& type);
+
+    [[nodiscard]] const TileShape& tile() const noexcept { return tile_; }
+    /// The type Runs.
+    [[nodiscard]] ElementType sum_type() const { return partial_type(Wrapping::runs, type_); }
+
+    /// It has no inputs yet.
+    [[nodiscard]] ComposedProgram program(std::string_view file) const;
+    /// Declares the input `input`.
+    void read_operands(ComposedProgram& program, const Input& operands) const;
+
+    /// Calls `launch` with the groups for so many elements, as often as the device needs.
+    void launch_tiles(std::size_t size,
+                      const std::function<void(const Range&, const TileSums&)>& launch) const;
+
+private:
+    const Context& context_;
+    Combination combination_;
+    ElementType type_;
+    TileShape tile_;
+};
+
+}  // namespace clkit::detail

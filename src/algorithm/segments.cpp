@@ -1,0 +1,52 @@
+#include "algorithm/segments.hpp"
+
+#include <clkit/algorithm/copy.hpp>
+
+#include "algorithm/composed_program.hpp"
+#include "algorithm/elementwise.hpp"
+
+#include <climits>
+
+namespace clkit::detail {
+
+SegmentOffsets offsets_of(const Segments& segments) {
+    const Elements offsets = segments.offsets.value();
+    return {offsets, {offsets.size() - 1, segments.count}};
+}
+
+SegmentOffsets check_segments(const InputChecks& require, const Segments& segments,
+                              std::span<const Operand> written) {
+    const Input all{segments.offsets.value(), segments.count};
+    if (all.size() == 0) {
+        require.refuse("'segments' is empty, but n segments need n + 1 offsets");
+    }
+    require.countable({"segments", all});
+    require.usable({"segments", all});
+    for (const Operand& output : written) {
+        require.separate({"segments", all}, output);
+    }
+    return offsets_of(segments);
+}
+
+Bytes mark_segments(const SegmentOffsets& segments, const Length& elements, std::string_view fault) {
+    constexpr std::size_t header_words = 3;
+    constexpr std::size_t word_bits = CHAR_BIT * sizeof(cl_uint);
+    const Context& context = segments.offsets.region.context;
+    const TileShape tile = capabilities(context).serial_groups ? TileShape{.group_size = 1, .items = 4096}
+                                                               : elementwise_tile(context);
+    const Input offsets = segments.offsets;
+    ComposedProgram program{context, "algorithm/segments.cl", tile.defines()};
+    program.read("offsets", offsets, "uint");
+    const Kernel kernel = program.kernel("mark_segments");
+
+    // The end is marked too, and a word is read together with the next.
+    const auto marks = scratch<std::uint32_t>(context, header_words + elements.capacity / word_bits + 2);
+    fill(marks, 0);
+    data_faults(context).watch(context, fault, [&](const FaultSlot& slot) {
+        program.launch(kernel, tile.groups(tile.tiles_in(offsets.size())), segments.length, elements,
+                       marks.as<std::byte>(), slot);
+    });
+    return marks.as<std::byte>();
+}
+
+}  // namespace clkit::detail

@@ -1,0 +1,101 @@
+#include "algorithm/sort/segment_sort.hpp"
+
+#include <clkit/algorithm/copy.hpp>
+#include <clkit/algorithm/scan.hpp>
+
+#include "algorithm/elementwise.hpp"
+#include "algorithm/tile_fit.hpp"
+
+#include <algorithm>
+
+namespace clkit::detail {
+namespace {
+
+/// The size of a SegmentChunk of kernels/algorithm/sort/long_segments.cl.
+constexpr std::size_t segment_chunk_bytes = 5 * sizeof(cl_uint);
+
+TileShape short_segment_tile(const Context& context, const RecordType& type) {
+    // A record's origin, and a work-item's first and last head.
+    const TileMemory memory{.per_element = type.staged_size() + sizeof(cl_ushort),
+                            .per_item = 2 * sizeof(cl_ushort),
+                            .per_group = 4 * sizeof(cl_ulong)};
+    return fitted_tile(context.device(), defaults(context).sort.segments.short_tile, memory);
+}
+
+/// The elements for one group: enough groups to fill the device, of whole tiles up to a limit.
+std::size_t share_of(const Context& context, std::size_t size, std::size_t tile) {
+    const SegmentSortDefaults& table = defaults(context).sort.segments;
+    const std::size_t groups = table.groups_per_unit * context.device().limits().compute_units;
+    return std::clamp<std::size_t>(size / tile / groups, 1, table.max_tiles_per_group) * tile;
+}
+
+void sort_long_segments(const SortJob& job, const RecordType& type, const SegmentOffsets& segments,
+                        const Bytes& marks) {
+    const Context& context = marks.context();
+    const bool is_serial = capabilities(context).serial_groups;
+    const TileShape tile =
+        fitted_tile(context.device(), defaults(context).sort.segments.long_tile, type.portable_tile_memory());
+    const std::size_t short_limit = max_short_segment(context, type);
+    const BuildOptions defines =
+        type.defines(tile)
+            .define("SHORT_LIMIT", static_cast<int>(short_limit))
+            .define("BURST", static_cast<int>(is_serial ? type.burst(defaults(context).sort.cpu) : 0));
+    const auto kernel = [&](std::string_view name) {
+        return builtin_kernel(
+            context,
+            is_serial ? "algorithm/sort/cpu/long_segments.cl" : "algorithm/sort/portable/long_segments.cl",
+            name, defines);
+    };
+
+    const std::size_t chunk_length = share_of(context, job.capacity(), tile.size());
+    const std::size_t most_chunks =
+        job.capacity() / chunk_length + std::min(job.capacity() / short_limit, segments.length.capacity);
+    const Bytes chunks = scratch<std::byte>(context, most_chunks * segment_chunk_bytes);
+    const auto count_total = scratch<std::uint32_t>(context, 1);
+    const auto counts = scratch<std::uint32_t>(context, most_chunks * radix + 1);
+    fill(count_total, 0);
+    const TileShape listing{elementwise_tile(context).group_size};
+    launch(kernel("list_chunks"), listing.groups(listing.tiles_in(segments.length.capacity)),
+           segments.offsets, segments.length, marks, chunk_length, chunks, count_total, counts);
+
+    // An even number of passes ends where it began.
+    const std::uint32_t passes = job.passes() + job.passes() % 2;
+    for (std::uint32_t number = 0; number < passes; ++number) {
+        Pass pass = job.pass(number);
+        const std::uint32_t lower_bits = job.bit_count() * number / passes;
+        pass.arguments.first_bit = job.first_bit() + lower_bits;
+        pass.arguments.bit_count = job.bit_count() * (number + 1) / passes - lower_bits;
+        pass.launch(kernel("count_segment_digits"), tile.groups(most_chunks), chunks, count_total, counts);
+        exclusive_scan(counted(counts.slice(0, counts.size() - 1), count_total), counts);
+        pass.launch(kernel("scatter_segments"), tile.groups(most_chunks), chunks, count_total, counts);
+    }
+}
+
+}  // namespace
+
+std::size_t max_short_segment(const Context& context, const RecordType& type) {
+    return short_segment_tile(context, type).size();
+}
+
+void sort_segments(const SortJob& job, const RecordType& type, const SegmentOffsets& segments,
+                   const Length& length) {
+    const Context& context = job.source().keys.region.context;
+    const TileShape tile = short_segment_tile(context, type);
+    const Kernel sort_short_segments =
+        builtin_kernel(context,
+                       capabilities(context).serial_groups ? "algorithm/sort/cpu/short_segments.cl"
+                                                           : "algorithm/sort/portable/short_segments.cl",
+                       "sort_short_segments", type.defines(tile));
+    const Bytes marks = mark_segments(segments, length, CLKIT_BAD_SEGMENT("sort"));
+    if (job.capacity() == 0 || job.bit_count() == 0 || segments.length.capacity == 0) {
+        return;
+    }
+    if (job.capacity() > tile.size()) {
+        sort_long_segments(job, type, segments, marks);
+    }
+    const std::size_t window = share_of(context, job.capacity(), tile.size());
+    job.at_once().launch(sort_short_segments, tile.groups(divide_rounding_up(job.capacity(), window)), marks,
+                         window);
+}
+
+}  // namespace clkit::detail
