@@ -18,6 +18,12 @@ clkit_test_example(first_kernel "^2 4 6 on ")
 clkit_add_example(cull_and_sort clkit::core)
 clkit_test_example(cull_and_sort "Drawing [1-9][0-9]* of 100000 particles, back to front")
 
+clkit_add_example(neighbours clkit::core)
+clkit_test_example(neighbours "has 12 neighbours on average. The busiest has 31, and the host counts 31")
+
+clkit_add_example(top_ten clkit::core)
+clkit_test_example(top_ten "^1. Customer 0 spent 82643185 cents.*10. Customer 14 spent 54474352 cents")
+
 clkit_add_example(bounce clkit::core)
 clkit_embed(bounce NAME bounce_kernels FOLDER kernels FILES ball.h bounce.cl)
 clkit_test_example(bounce "^Bounces: 6, .*Bounces: [23], .*Bounces: 1, ")

@@ -1,8 +1,17 @@
 // Telling the host of bad data. See src/core/runtime/data_faults.hpp.
 #pragma once
 
-#define FAULT_PARAMETERS global uint *fault_table, uint fault_slot
-#define FAULT_ARGUMENTS fault_table, fault_slot
+#include <clkit/detail/common.cl>
 
-/// `number` is not 0. The message gets the greatest, so it is the same on every run.
-#define REPORT_FAULT(number) atomic_max(fault_table + fault_slot, (uint)(number))
+#define FAULT_PARAMETERS global uint *fault_table, uint fault_slot, global uint *fault_flag
+#define FAULT_ARGUMENTS fault_table, fault_slot, fault_flag
+
+/// `number` is not 0. The message gets the greatest, so it is the same on every run. The flag may lie in the
+/// host's memory, so only the first fault writes it.
+CLKIT_INLINE void report_fault(uint number, FAULT_PARAMETERS) {
+    if (atomic_max(fault_table + fault_slot, number) == 0) {
+        *fault_flag = 1;
+    }
+}
+
+#define REPORT_FAULT(number) report_fault(number, FAULT_ARGUMENTS)

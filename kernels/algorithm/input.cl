@@ -17,7 +17,7 @@
 #define READ(name, first, index) CLKIT_DETAIL_JOIN(name##_form, _READ)(name, first, index)
 #define IS_STORED(name) CLKIT_DETAIL_JOIN(name##_form, _IS_STORED)
 
-#define BUFFER_ELEMENT(type, name, first, index) (VIEW(const type, name, name##_offset) + (first))[index]
+#define BUFFER_ELEMENT(type, name, first, index) ELEMENTS_FROM(const type, name, first)[index]
 
 #define BUFFER_PARAMETERS(name) global const uchar *name, ulong name##_offset
 #define BUFFER_ARGUMENTS(name) name, name##_offset

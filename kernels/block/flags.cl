@@ -4,9 +4,6 @@
 #include "tile.cl"
 
 #define WORD_BITS 32
-#if ITEMS >= WORD_BITS && GROUP_SIZE > 1
-#error "A work-item's flags do not fit a word"
-#endif
 
 /// The bits below `count`, which is at most WORD_BITS.
 #define BITS_BELOW(count) ((uint)((1ul << (count)) - 1))
@@ -25,7 +22,7 @@ CLKIT_INLINE uint last_flag(uint flags) {
     return WORD_BITS - 1 - clz(flags);
 }
 
-#if GROUP_SIZE > 1
+#if GROUP_SIZE > 1 && ITEMS < WORD_BITS
 
 #if CLKIT_PTX_CAPABILITY
 #include "ptx.cl"
@@ -34,13 +31,14 @@ typedef struct {
     uint words[TILE / WORD_BITS + 1];
 } FlagExchange;
 
-/// Turns the flags of a work-item's striped positions into those of its blocked ones. It has a barrier.
-CLKIT_INLINE uint blocked_flags(uint flags, local FlagExchange* shared) {
+CLKIT_INLINE void post_flags(const bool flags[ITEMS], local FlagExchange* shared) {
 #pragma unroll
     for (uint i = 0; i < ITEMS; ++i) {
-        shared->words[i * (GROUP_SIZE / WARP_SIZE) + warp_id()] = clkit_ballot(OWN_WARP, flags >> i & 1);
+        (shared->words + warp_id())[i * (GROUP_SIZE / WARP_SIZE)] = clkit_ballot(OWN_WARP, flags[i]);
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+CLKIT_INLINE uint blocked_flags(local const FlagExchange* shared) {
     return FLAGS_FROM(shared->words, blocked(0)) & BITS_BELOW(ITEMS);
 }
 
@@ -50,9 +48,16 @@ typedef struct {
     uint words[GROUP_SIZE];
 } FlagExchange;
 
-CLKIT_INLINE uint blocked_flags(uint flags, local FlagExchange* shared) {
-    shared->words[item_id()] = flags;
-    barrier(CLK_LOCAL_MEM_FENCE);
+CLKIT_INLINE void post_flags(const bool flags[ITEMS], local FlagExchange* shared) {
+    uint own = 0;
+#pragma unroll
+    for (uint i = 0; i < ITEMS; ++i) {
+        own |= (uint)flags[i] << i;
+    }
+    shared->words[item_id()] = own;
+}
+
+CLKIT_INLINE uint blocked_flags(local const FlagExchange* shared) {
     uint own = 0;
 #pragma unroll
     for (uint i = 0; i < ITEMS; ++i) {
@@ -63,12 +68,38 @@ CLKIT_INLINE uint blocked_flags(uint flags, local FlagExchange* shared) {
 
 #endif
 
-/// Appends the blocked positions whose flag is set to a list, in which `next` is free.
-CLKIT_INLINE void list_flagged(uint flags, uint next, local ushort* list) {
+/// Flags each striped position `i` below `length` for which `condition` holds. After a barrier,
+/// blocked_flags() gives each work-item the flags of its blocked positions.
+#define POST_FLAGS(i, length, condition, shared)                        \
+    {                                                                   \
+        bool posted[ITEMS];                                             \
+        if ((length) == TILE) {                                         \
+            _Pragma("unroll") for (uint i = 0; i < ITEMS; ++i) {        \
+                posted[i] = (condition);                                \
+            }                                                           \
+            post_flags(posted, shared);                                 \
+        } else {                                                        \
+            _Pragma("unroll") for (uint i = 0; i < ITEMS; ++i) {        \
+                posted[i] = is_striped_below(i, length) && (condition); \
+            }                                                           \
+            post_flags(posted, shared);                                 \
+        }                                                               \
+    }
+
+/// Writes the blocked positions whose flag is set to `list`. The tile has `total` such flags.
+CLKIT_INLINE void list_flagged(uint flags, uint total, local ushort* list) {
+    const uint dense = TILE / 8;
+    if (STOPS_EARLY && total < dense) {
+        for (; flags != 0; flags &= flags - 1) {
+            *list++ = blocked(first_flag(flags));
+        }
+        return;
+    }
 #pragma unroll
     for (uint i = 0; i < ITEMS; ++i) {
-        if (flags >> i & 1) {
-            list[next++] = blocked(i);
+        if ((flags & 1u << i) != 0) {
+            *list = blocked(i);
+            ++list;
         }
     }
 }

@@ -6,20 +6,7 @@
 // happens to find, so floats round the same way on every run.
 #pragma once
 
-#include "group_sum.cl"
-#include "ptx.cl"
-
-/// A sum that is written once. Each 32 bits of it travel below the launch's stamp, which no older word has,
-/// so nothing needs to clear the array.
-typedef struct {
-    ulong words[SUM_WORDS];
-} Slot;
-
-typedef struct {
-    Slot tile_totals[WARP_SIZE];
-    Slot total;
-    Slot prefix;  // Of all blocks up to and including this one.
-} Block;
+#include "slot.cl"
 
 /// What a group has learnt.
 typedef struct {
@@ -28,14 +15,18 @@ typedef struct {
     SUM before_block;
 } LookBack;
 
+/// Each is an array of its own, so that a warp's lanes watch few cache lines.
 typedef struct {
-    global Block* blocks;
+    global Slot* tile_totals;
+    global Slot* block_totals;
+    global Slot* block_prefixes;  // Of all blocks up to and including each.
     uint stamp;
 } TileStatus;
 
-/// The array's first word counts the tickets.
 CLKIT_INLINE TileStatus tile_status_at(global uchar* words, uint stamp) {
-    const TileStatus status = {(global Block*)(words + sizeof(ulong)), stamp};
+    const uint blocks = ((uint)get_num_groups(0) + WARP_SIZE - 1) / WARP_SIZE;
+    global Slot* block_totals = slots_in(words) + blocks * WARP_SIZE;
+    const TileStatus status = {slots_in(words), block_totals, block_totals + blocks, stamp};
     return status;
 }
 
@@ -48,26 +39,9 @@ CLKIT_INLINE uint draw_tile(global uchar* words, local LookBack* shared) {
     return shared->ticket;
 }
 
-CLKIT_INLINE void publish(global Slot* slot, SUM value, uint stamp) {
-    const SumWords parts = {value};
-#pragma unroll
-    for (uint i = 0; i < SUM_WORDS; ++i) {
-        store_relaxed_ulong(&slot->words[i], as_ulong((uint2)(parts.words[i], stamp)));
-    }
-}
-
-/// Whether the sum is there yet.
-CLKIT_INLINE bool try_read(global const Slot* slot, SUM* value, uint stamp) {
-    SumWords parts;
-    bool is_there = true;
-#pragma unroll
-    for (uint i = 0; i < SUM_WORDS; ++i) {
-        const uint2 word = as_uint2(load_relaxed_ulong(&slot->words[i]));
-        parts.words[i] = word.s0;
-        is_there &= word.s1 == stamp;
-    }
-    *value = parts.value;
-    return is_there;
+/// Leaves the cache to the groups that are still at work.
+CLKIT_INLINE void back_off(void) {
+    __asm__ volatile("nanosleep.u32 100;");
 }
 
 CLKIT_INLINE bool closes_block(uint tile) {
@@ -76,20 +50,20 @@ CLKIT_INLINE bool closes_block(uint tile) {
 
 CLKIT_INLINE void publish_tile_total(TileStatus status, uint tile, SUM total) {
     if (item_id() == 0) {
-        publish(&status.blocks[tile / WARP_SIZE].tile_totals[tile % WARP_SIZE], total, status.stamp);
+        publish(status.tile_totals + tile, total, status.stamp);
     }
 }
 
 /// For one whole warp. Returns the sum of the earlier tiles in the tile's block.
 CLKIT_INLINE SUM sum_in_block(TileStatus status, uint tile, SUM tile_total) {
-    global Block* block = status.blocks + tile / WARP_SIZE;
+    global const Slot* watched = status.tile_totals + (tile - tile % WARP_SIZE + lane_id());
     SUM total = SUM_ZERO;
-    while (clkit_any(OWN_WARP, lane_id() < tile % WARP_SIZE &&
-                                   !try_read(&block->tile_totals[lane_id()], &total, status.stamp))) {
+    while (clkit_any(OWN_WARP, lane_id() < tile % WARP_SIZE && !try_read(watched, &total, status.stamp))) {
+        back_off();
     }
     const SUM earlier = from_lane(warp_exclusive_sum(total), WARP_SIZE - 1);
     if (lane_id() == 0 && closes_block(tile)) {
-        publish(&block->total, SUM_OF(earlier, tile_total), status.stamp);
+        publish(status.block_totals + tile / WARP_SIZE, SUM_OF(earlier, tile_total), status.stamp);
     }
     return earlier;
 }
@@ -98,19 +72,20 @@ CLKIT_INLINE SUM sum_in_block(TileStatus status, uint tile, SUM tile_total) {
 CLKIT_INLINE SUM sum_of_earlier_blocks(TileStatus status, uint block) {
     SUM total = SUM_ZERO;
     SUM prefix = SUM_ZERO;
-    uint with_prefix;
     uint nearer;  // The lanes before the first that has a prefix.
     bool has_total = true;
-    do {
+    for (;; back_off()) {
         bool has_prefix = true;
         if (lane_id() < block) {
-            global const Block* watched = status.blocks + (block - 1 - lane_id());
-            has_total = try_read(&watched->total, &total, status.stamp);
-            has_prefix = try_read(&watched->prefix, &prefix, status.stamp);
+            has_total = try_read(status.block_totals + (block - 1 - lane_id()), &total, status.stamp);
+            has_prefix = try_read(status.block_prefixes + (block - 1 - lane_id()), &prefix, status.stamp);
         }
-        with_prefix = clkit_ballot(OWN_WARP, has_prefix);
+        const uint with_prefix = clkit_ballot(OWN_WARP, has_prefix);
         nearer = ~with_prefix & (with_prefix - 1);
-    } while (with_prefix == 0 || (clkit_ballot(OWN_WARP, !has_total) & nearer) != 0);
+        if (with_prefix != 0 && (clkit_ballot(OWN_WARP, !has_total) & nearer) == 0) {
+            break;
+        }
+    }
 
     uint lane = popcount(nearer);
     SUM sum = from_lane(prefix, lane);
@@ -135,7 +110,7 @@ CLKIT_INLINE void look_back(TileStatus status, uint tile, SUM total, local LookB
 CLKIT_INLINE void finish_look_back(TileStatus status, uint tile, SUM total, local const LookBack* shared) {
     barrier(CLK_LOCAL_MEM_FENCE);
     if (item_id() == 0 && closes_block(tile)) {
-        publish(&status.blocks[tile / WARP_SIZE].prefix,
+        publish(status.block_prefixes + tile / WARP_SIZE,
                 SUM_OF(shared->before_block, SUM_OF(shared->in_block, total)), status.stamp);
     }
 }

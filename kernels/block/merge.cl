@@ -40,10 +40,10 @@ CLKIT_INLINE void merge_own_results(local const MERGE_KEY* keys, MergeRuns runs,
             (a >= runs.middle) | ((a >= runs.begin) & (b < runs.end) & GOES_BEFORE(b_key, a_key));
         merged[i] = takes_b ? b_key : a_key;
         sources[i] = takes_b ? b : a;
-        const uint next = sources[i] + 1;
-        const MERGE_KEY next_key = keys[next];
-        a = takes_b ? a : next;
-        b = takes_b ? next : b;
+        const MERGE_KEY next_key = (keys + 1)[sources[i]];
+        b += takes_b;
+        // Each result comes from one of the runs.
+        a = runs.middle + blocked(i + 1) - b;
         a_key = takes_b ? a_key : next_key;
         b_key = takes_b ? next_key : b_key;
     }

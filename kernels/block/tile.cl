@@ -16,6 +16,9 @@
 #define VIEW(type, buffer, offset) ((global type*)((buffer) + (offset)))
 #define VIEW_PARAMETERS(name) global uchar *name, ulong name##_offset
 #define ELEMENTS(type, name) VIEW(type, name, name##_offset)
+/// Added as bytes, `first` stays out of each element's address, which then takes one instruction and not
+/// four.
+#define ELEMENTS_FROM(type, name, first) VIEW(type, name, name##_offset + (first) * sizeof(type))
 
 CLKIT_INLINE uint item_id(void) {
     return (uint)get_local_id(0);
@@ -32,6 +35,11 @@ CLKIT_INLINE uint blocked(uint i) {
     return item_id() * ITEMS + i;
 }
 
+/// Whether striped(i) lies below `length`, in a form that leaves one comparison with a constant for each `i`.
+CLKIT_INLINE bool is_striped_below(uint i, uint length) {
+    return (int)(i * GROUP_SIZE) < (int)(length - item_id());
+}
+
 /// Runs `statement` for each `i` whose striped position lies below `length`. A whole tile takes no branch,
 /// with which each computed element would wait for its own loads.
 #define FOR_STRIPED(i, length, statement)                    \
@@ -40,16 +48,30 @@ CLKIT_INLINE uint blocked(uint i) {
             statement;                                       \
         }                                                    \
     } else {                                                 \
-        FOR_STRIPED_BELOW(i, length, statement)              \
+        _Pragma("unroll") for (uint i = 0; i < ITEMS; ++i) { \
+            if (is_striped_below(i, length)) {               \
+                statement;                                   \
+            }                                                \
+        }                                                    \
     }
 
-/// The same where a whole tile is rare.
-#define FOR_STRIPED_BELOW(i, length, statement)          \
-    _Pragma("unroll") for (uint i = 0; i < ITEMS; ++i) { \
-        if (striped(i) < (length)) {                     \
-            statement;                                   \
-        }                                                \
+/// The same where `length` is often far less than a tile. It stops after the last batch of rows that has any.
+#define FOR_STRIPED_BELOW(i, length, statement)                                    \
+    _Pragma("unroll") for (uint i = 0; i < ITEMS; ++i) {                           \
+        if (STOPS_EARLY && i % STRIPED_BATCH == 1 && i * GROUP_SIZE >= (length)) { \
+            break;                                                                 \
+        }                                                                          \
+        if (is_striped_below(i, length)) {                                         \
+            statement;                                                             \
+        }                                                                          \
     }
+#define STRIPED_BATCH 8
+/// A CPU's compiler is slow with so many branches.
+#if CLKIT_PTX_CAPABILITY
+#define STOPS_EARLY true
+#else
+#define STOPS_EARLY false
+#endif
 
 /// How many of `count` elements lie in the tile that starts at `first`.
 CLKIT_INLINE uint tile_length(ulong first, ulong count) {

@@ -78,6 +78,24 @@ void append_monoid(ProgramText& text, const Monoid& monoid) {
     text.append("return _identity.value; }\n");
 }
 
+/// Each text follows its length, so that no two lists of parts give the same bytes.
+struct Identity {
+    void add(std::size_t number) { bytes.append(reinterpret_cast<const char*>(&number), sizeof number); }
+    void add(std::string_view text) {
+        add(text.size());
+        bytes.append(text);
+    }
+    void add(const DeclaredType& type) {
+        add_all(type.given_name, static_cast<std::size_t>(type.element.scalar), type.element.size);
+    }
+    template <class... Parts>
+    void add_all(const Parts&... parts) {
+        (add(parts), ...);
+    }
+
+    std::string bytes;
+};
+
 }  // namespace
 
 ComposedProgram& ComposedProgram::read(std::string_view name, const Input& input,
@@ -98,14 +116,43 @@ ComposedProgram& ComposedProgram::combine_with(const Monoid& monoid) {
 }
 
 Kernel ComposedProgram::kernel(std::string_view name) const {
-    const bool has_text = monoid_ != nullptr || std::ranges::any_of(inputs_, [](const Slot& slot) {
-                              return slot.input->formula() != nullptr;
-                          });
-    return has_text ? generate(name) : builtin_kernel(context_, file_, name, defines_);
+    return remembered_kernel(context_, identity().append(name), [&] { return generate(name); });
+}
+
+std::string ComposedProgram::identity() const {
+    constexpr std::size_t usual_length = 1024;
+    Identity identity;
+    identity.bytes.reserve(usual_length);
+    const TileShape& tile = defines_.tile();
+    identity.add_all(file_, tile.group_size, tile.items, static_cast<std::size_t>(tile.max_registers),
+                     defines_.lines());
+    if (monoid_ != nullptr) {
+        const std::string_view bytes{reinterpret_cast<const char*>(monoid_->identity.data()),
+                                     monoid_->identity.size()};
+        identity.add_all("operator", monoid_->text, monoid_->preamble, monoid_->type, bytes);
+    }
+    for (const Slot& slot : inputs_) {
+        if (const Formula* formula = slot.input->formula()) {
+            identity.add_all(slot.name, formula->text, formula->preamble, formula->type,
+                             formula->arguments.size());
+            for (const BoundName& argument : formula->arguments) {
+                identity.add_all(argument.name, argument.type, argument.contents.index());
+            }
+        }
+    }
+    return std::move(identity.bytes);
 }
 
 /// The user's text comes first, where none of the library's macros can reach it.
 Kernel ComposedProgram::generate(std::string_view name) const {
+    BuildOptions options = defines_.tile().defines();
+    for (const auto& [macro, text] : defines_.each()) {
+        options.define(macro, text);
+    }
+    const auto is_expression = [](const Slot& slot) { return slot.input->formula() != nullptr; };
+    if (monoid_ == nullptr && std::ranges::none_of(inputs_, is_expression)) {
+        return builtin_kernel(context_, file_, name, options);
+    }
     ProgramText text;
     text.append("#include <clkit/shared.h>\n#include <clkit/random.cl>\n");
     if (monoid_ != nullptr) {
@@ -124,11 +171,11 @@ Kernel ComposedProgram::generate(std::string_view name) const {
             append_formula(text, slot.name, *formula);
         }
     }
-    for (const Define& define : Internals::spec(defines_).defines) {
+    for (const Define& define : Internals::spec(options).defines) {
         text.append(fmt::format("#define {} {}\n", define.name, define.text));
     }
     text.append(fmt::format("#include \"algorithm/own_names.cl\"\n#include \"{}\"\n", file_));
-    return text.build(context_, name);
+    return text.build(context_, name, BuildOptions{}.flag(Internals::spec(options).flags));
 }
 
 void ComposedProgram::add_inputs(LaunchArguments& arguments) const {

@@ -4,6 +4,7 @@
 #include <clkit/algorithm/input.hpp>
 #include <clkit/algorithm/operator.hpp>
 
+#include "algorithm/defines.hpp"
 #include "algorithm/launch_arguments.hpp"
 
 #include <string_view>
@@ -11,12 +12,12 @@
 
 namespace clkit::detail {
 
-/// The host's side of kernels/algorithm/input.cl. With nothing but buffers, it is the plain built-in program.
+/// The host's side of kernels/algorithm/input.cl.
 /// Whatever it is given must outlive it.
 class ComposedProgram {
 public:
     /// `file` is relative to kernels/.
-    ComposedProgram(const Context& context, std::string_view file, BuildOptions defines)
+    ComposedProgram(const Context& context, std::string_view file, Defines defines)
         : context_{context}, file_{file}, defines_{std::move(defines)} {}
 
     /// Declares the input that the kernels call `name`. They read a buffer as elements of `buffer_type`.
@@ -44,12 +45,14 @@ private:
         const Input* input;
     };
 
+    /// Equal only for equal programs.
+    [[nodiscard]] std::string identity() const;
     [[nodiscard]] Kernel generate(std::string_view name) const;
     void add_inputs(LaunchArguments& arguments) const;
 
     const Context& context_;
     std::string_view file_;
-    BuildOptions defines_;
+    Defines defines_;
     std::vector<Slot> inputs_;
     const Monoid* monoid_ = nullptr;
 };

@@ -51,7 +51,7 @@ public:
         add(length.capacity);
         length.counter ? add(*length.counter) : add_all(keep(no_bytes(context_)), not_counted);
     }
-    void add(const FaultSlot& slot) { add_all(slot.table, slot.index); }
+    void add(const FaultSlot& slot) { add_all(slot.table, slot.index, slot.flag); }
     void add(const TileSums& sums) { add_all(sums.memory, sums.stamp, sums.is_counting); }
 
     template <class... Values>

@@ -35,7 +35,7 @@ Bytes mark_segments(const SegmentOffsets& segments, const Length& elements, std:
     const TileShape tile = capabilities(context).serial_groups ? TileShape{.group_size = 1, .items = 4096}
                                                                : elementwise_tile(context);
     const Input offsets = segments.offsets;
-    ComposedProgram program{context, "algorithm/segments.cl", tile.defines()};
+    ComposedProgram program{context, "algorithm/segments.cl", Defines{tile}};
     program.read("offsets", offsets, "uint");
     const Kernel kernel = program.kernel("mark_segments");
 

@@ -6,18 +6,22 @@
 
 namespace clkit::detail {
 
-BuildOptions prefix_defines(const Context& context, const TileShape& shape, bool looks_back) {
-    return shape.defines()
-        .define("LOOKS_BACK", looks_back)
-        .define("PREFETCH_TILES", defaults(context).scan.prefetch_tiles);
+Defines prefix_defines(const Context& context, const TileShape& shape, bool looks_back) {
+    Defines defines{shape};
+    defines.define("LOOKS_BACK", looks_back).define("PREFETCH_TILES", defaults(context).scan.prefetch_tiles);
+    return defines;
+}
+
+StampedWords take_slots(const Context& context, std::size_t slots, std::size_t sum_size) {
+    constexpr std::size_t ticket_words = 16;
+    return stamped_workspace(context).take(
+        context, ticket_words + slots * divide_rounding_up(sum_size, sizeof(cl_uint)));
 }
 
 StampedWords tile_status(const Context& context, std::size_t tiles, std::size_t sum_size) {
     constexpr std::size_t tiles_per_block = 32;
     constexpr std::size_t slots_per_block = tiles_per_block + 2;
-    const std::size_t slots = divide_rounding_up(tiles, tiles_per_block) * slots_per_block;
-    return stamped_workspace(context).take(context,
-                                           1 + slots * divide_rounding_up(sum_size, sizeof(cl_uint)));
+    return take_slots(context, divide_rounding_up(tiles, tiles_per_block) * slots_per_block, sum_size);
 }
 
 void launch_with_prefixes(const PrefixJob& job, const std::function<void(const TileSums&)>& launch) {

@@ -2,8 +2,8 @@
 // kernels/block/tile_prefix.cl and look_back.cl.
 #pragma once
 
+#include "algorithm/defines.hpp"
 #include "algorithm/launch_arguments.hpp"
-#include "core/builtin/defaults/shapes.hpp"
 #include "core/runtime/stamped_words.hpp"
 
 #include <functional>
@@ -11,7 +11,10 @@
 namespace clkit::detail {
 
 /// The defines of the tile, with LOOKS_BACK and PREFETCH_TILES.
-BuildOptions prefix_defines(const Context& context, const TileShape& shape, bool looks_back);
+Defines prefix_defines(const Context& context, const TileShape& shape, bool looks_back);
+
+/// For slots_in() of kernels/block/slot.cl.
+StampedWords take_slots(const Context& context, std::size_t slots, std::size_t sum_size);
 
 /// The status array of a look-back over so many tiles.
 StampedWords tile_status(const Context& context, std::size_t tiles, std::size_t sum_size);

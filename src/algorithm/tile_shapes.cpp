@@ -52,7 +52,7 @@ TileShape operator_tile(const Context& context, const ElementType& type) {
 }
 
 TileShape runs_tile(const Context& context, const ElementType& type) {
-    // Each element has a place in a list, and each work-item a word of flags and a count in its sums.
+    // Each work-item has a word of flags, and a count in its sums. An element has a place in a list too.
     TileMemory memory =
         staged_tile_memory(context, {.size = round_up(type.size, sizeof(cl_uint)) + sizeof(cl_uint)});
     memory.per_element = type.size + sizeof(cl_ushort);
@@ -61,7 +61,8 @@ TileShape runs_tile(const Context& context, const ElementType& type) {
 }
 
 TileShape compact_tile(const Context& context) {
-    return tile_of_elements(context, defaults(context).scan.compact, element_type_of<cl_uint>());
+    return tuned_tile(context, defaults(context).scan.compact,
+                      {.per_element = sizeof(cl_ushort), .per_item = 3 * sizeof(cl_uint)});
 }
 
 TileShape merge_tile(const Context& context, const ElementType& key) {

@@ -49,6 +49,7 @@ clkit_add_library(clkit_core core
     runtime/context_options.cpp
     runtime/data_faults.cpp
     runtime/event.cpp
+    runtime/host_flag.cpp
     runtime/event_state.cpp
     runtime/image_twin.cpp
     runtime/live_queues.cpp

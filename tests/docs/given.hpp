@@ -41,8 +41,9 @@ struct Given {
         samples, sum, values, weights, x;
     clkit::Buffer<std::uint32_t> cell_and_particle, count, even_keys, flags, indices, keys, odd_keys;
     clkit::Buffer<std::uint8_t> camera_bytes, screen_bytes;
-    clkit::Buffer<float> ages, found, speeds, totals;
-    clkit::Buffer<std::uint32_t> distinct, ids, marks, needles, offsets, owners, places, survivors;
+    clkit::Buffer<float> ages, best, found, scores, speeds, totals;
+    clkit::Buffer<std::uint32_t> counts, where, distinct, ids, marks, needles, offsets, owners, places,
+        survivors;
     clkit::Buffer<clkit_float3> velocities;
     clkit::Buffer<cl_half> halves;
     clkit::Buffer<Particle> even_values, odd_values;

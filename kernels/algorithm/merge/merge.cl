@@ -68,11 +68,6 @@ CLKIT_INLINE Share share_of_tile(ulong first, ulong a_count, ulong b_count, glob
     return share;
 }
 
-#define READ_SOURCE(a, b, share, source, words, word)                             \
-    ((source) < (share).a_length                                                  \
-         ? READ(a, (ulong)(share).a_first * (words), (source) * (words) + (word)) \
-         : READ(b, (ulong)(share).b_first * (words), ((source) - (share).a_length) * (words) + (word)))
-
 #if GROUP_SIZE == 1
 
 /// Choosing by arithmetic leaves the CPU no branch to guess.
@@ -109,8 +104,12 @@ CLKIT_INLINE void merge_keys(PARAMETERS(a), PARAMETERS(b), Share share, global a
 CLKIT_INLINE void merge_keys(PARAMETERS(a), PARAMETERS(b), Share share, global a_type* results,
                              local ushort* sources, local a_type* stage) {
     a_type held[ITEMS];
-    FOR_STRIPED(i, share.length, held[i] = READ_SOURCE(a, b, share, striped(i), 1, 0))
-    FOR_STRIPED(i, share.length, stage[striped(i)] = held[i])
+    const ulong own_of_a = (ulong)share.a_first + item_id();
+    const ulong own_of_b = (ulong)share.b_first + item_id() - share.a_length;
+    FOR_STRIPED(i, share.length,
+                held[i] = is_striped_below(i, share.a_length) ? READ(a, own_of_a, i * GROUP_SIZE)
+                                                              : READ(b, own_of_b, i * GROUP_SIZE))
+    FOR_STRIPED(i, share.length, (stage + item_id())[i * GROUP_SIZE] = held[i])
     barrier(CLK_LOCAL_MEM_FENCE);
     uint own_sources[ITEMS];
     if (blocked(0) < share.length) {
@@ -121,30 +120,36 @@ CLKIT_INLINE void merge_keys(PARAMETERS(a), PARAMETERS(b), Share share, global a
     if (blocked(0) < share.length) {
 #pragma unroll
         for (uint i = 0; i < ITEMS; ++i) {
-            stage[blocked(i)] = held[i];
+            (stage + blocked(0))[i] = held[i];
             if (VALUE_WORDS > 0) {
-                sources[blocked(i)] = own_sources[i];
+                (sources + blocked(0))[i] = own_sources[i];
             }
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    FOR_STRIPED(i, share.length, results[striped(i)] = stage[striped(i)])
+    FOR_STRIPED(i, share.length, (results + item_id())[i * GROUP_SIZE] = (stage + item_id())[i * GROUP_SIZE])
 }
 
 #endif
 
 #ifdef a_values_form
+CLKIT_INLINE a_values_type value_from(VALUE_PARAMETERS Share share, uint source, uint word) {
+    const size_t at = (size_t)source * VALUE_WORDS + word;
+    return source < share.a_length
+               ? READ(a_values, (ulong)share.a_first * VALUE_WORDS, at)
+               : READ(b_values, ((ulong)share.b_first - share.a_length) * VALUE_WORDS, at);
+}
+
 CLKIT_INLINE void move_values(VALUE_PARAMETERS Share share, local const ushort* sources,
                               global a_values_type* results) {
 #if HOLDS_ELEMENTS
     a_values_type held[ITEMS];
     FOR_STRIPED(i, share.length,
-                held[i] = READ_SOURCE(a_values, b_values, share, (uint)sources[striped(i)], 1, 0))
-    FOR_STRIPED(i, share.length, results[striped(i)] = held[i])
+                held[i] = value_from(VALUE_ARGUMENTS share, (sources + item_id())[i * GROUP_SIZE], 0))
+    FOR_STRIPED(i, share.length, (results + item_id())[i * GROUP_SIZE] = held[i])
 #else
     for (size_t i = item_id(); i < (size_t)share.length * VALUE_WORDS; i += GROUP_SIZE) {
-        results[i] = READ_SOURCE(a_values, b_values, share, (size_t)sources[i / VALUE_WORDS], VALUE_WORDS,
-                                 i % VALUE_WORDS);
+        results[i] = value_from(VALUE_ARGUMENTS share, sources[i / VALUE_WORDS], i % VALUE_WORDS);
     }
 #endif
 }
@@ -161,12 +166,12 @@ TILE_KERNEL void merge_tiles(MERGE_PARAMETERS, VIEW_PARAMETERS(keys), VIEW_PARAM
     }
     const Share share = share_of_tile(first, a_count, b_count, splits + get_group_id(0));
 #if GROUP_SIZE == 1
-    merge_keys(ARGUMENTS(a), ARGUMENTS(b), share, ELEMENTS(a_type, keys) + first, sources);
+    merge_keys(ARGUMENTS(a), ARGUMENTS(b), share, ELEMENTS_FROM(a_type, keys, first), sources);
 #else
     local a_type stage[TILE + 1];
-    merge_keys(ARGUMENTS(a), ARGUMENTS(b), share, ELEMENTS(a_type, keys) + first, sources, stage);
+    merge_keys(ARGUMENTS(a), ARGUMENTS(b), share, ELEMENTS_FROM(a_type, keys, first), sources, stage);
 #endif
 #ifdef a_values_form
-    move_values(VALUE_ARGUMENTS share, sources, ELEMENTS(a_values_type, values) + first * VALUE_WORDS);
+    move_values(VALUE_ARGUMENTS share, sources, ELEMENTS_FROM(a_values_type, values, first * VALUE_WORDS));
 #endif
 }

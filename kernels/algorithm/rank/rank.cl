@@ -154,12 +154,11 @@ TILE_KERNEL void store_wanted(CANDIDATE_PARAMETERS, global const uchar* workspac
     ulong before = 0;
 #else
     local FlagExchange exchanges[2];
-    uint below = 0;
-    uint ties = 0;
-    FOR_STRIPED(i, length,
-                (below |= (uint)(keys[i] < last_key) << i, ties |= (uint)(keys[i] == last_key) << i))
-    below = blocked_flags(below, &exchanges[0]);
-    ties = blocked_flags(ties, &exchanges[1]);
+    POST_FLAGS(i, length, keys[i] < last_key, &exchanges[0])
+    POST_FLAGS(i, length, keys[i] == last_key, &exchanges[1])
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const uint below = blocked_flags(&exchanges[0]);
+    const uint ties = blocked_flags(&exchanges[1]);
     ulong total;
     ulong before = group_exclusive_sum(upsample(popcount(below), popcount(ties)), &total, &group_sum);
 #endif
@@ -178,7 +177,7 @@ TILE_KERNEL void store_wanted(CANDIDATE_PARAMETERS, global const uchar* workspac
 #else
     // PoCL 3.1 miscompiles a loop over only the flags that are set.
 #pragma unroll 1
-    for (uint i = 0; i < ITEMS; ++i) {
+    for (uint i = 0; i < (STOPS_EARLY && (below | ties) == 0 ? 0 : ITEMS); ++i) {
         if ((below | ties) >> i & 1) {
             before = store_candidate(CANDIDATE_ARGUMENTS, first + blocked(i), ties >> i & 1, before,
                                      threshold, ELEMENTS(input_type, best), ELEMENTS(uint, where), only_last);

@@ -4,42 +4,40 @@
 /// The work-items that each combine a column of the group's values.
 #define COLUMNS (GROUP_SIZE < 16 ? GROUP_SIZE : 16)
 
-#define LOADS_QUADS (ITEMS % 4 == 0 && IS_NUMBER && IS_STORED(input))
+#if IS_NUMBER || WRAPS_INPUT
+#define SHARE ITEMS
+#include "share.cl"
 
-#if LOADS_QUADS
-/// In the same order whether or not the tile is aligned, so that a sum does not depend on its offset.
-CLKIT_INLINE ELEMENT reduce_quads(global const input_type* tile) {
-    typedef CLKIT_DETAIL_JOIN(input_type, 4) Quad;
-    Quad held[ITEMS / 4];
-    if ((size_t)tile % sizeof(Quad) == 0) {
+CLKIT_INLINE ELEMENT reduce_whole_tile(PARAMETERS(input), ulong first) {
+    input_type held[ITEMS];
+    load_share(ARGUMENTS(input), first, held);
+    const NUMBER result = reduce_share(held);
+#if WRAPS_INPUT
+    uint at = 0;
 #pragma unroll
-        for (uint i = 0; i < ITEMS / 4; ++i) {
-            held[i] = ((global const Quad*)tile)[striped(i)];
-        }
-    } else {
-#pragma unroll
-        for (uint i = 0; i < ITEMS / 4; ++i) {
-            held[i] = vload4(striped(i), tile);
-        }
+    for (int i = ITEMS - 1; i >= 0; --i) {
+        at = held[i] == result ? i : at;
     }
-    ELEMENT result = IDENTITY;
-#pragma unroll
-    for (uint i = 0; i < ITEMS / 4; ++i) {
-        result = combine(result, combine(combine(held[i].s0, held[i].s1), combine(held[i].s2, held[i].s3)));
-    }
+    return make_ranked(result, (uint)first + share_position(at));
+#else
     return result;
+#endif
 }
 #endif
 
 /// Gives each work-item the result of its share.
 CLKIT_INLINE ELEMENT reduce_tile(PARAMETERS(input), ulong first, uint length) {
-    ELEMENT result = IDENTITY;
-#if LOADS_QUADS
+#if IS_NUMBER || WRAPS_INPUT
     if (length == TILE) {
-        return reduce_quads(&READ(input, first, 0));
+        return reduce_whole_tile(ARGUMENTS(input), first);
     }
 #endif
-    FOR_STRIPED(i, length, result = combine(result, element_at(ARGUMENTS(input), first, striped(i))))
+    ELEMENT result = IDENTITY;
+#pragma unroll
+    for (uint i = 0; i < ITEMS; ++i) {
+        result = combine(
+            result, is_striped_below(i, length) ? element_at(ARGUMENTS(input), first, striped(i)) : IDENTITY);
+    }
     return result;
 }
 
@@ -81,28 +79,31 @@ TILE_KERNEL void reduce_tiles(PARAMETERS(input), LENGTH_PARAMETERS(count), VIEW_
 }
 
 #if LOOKS_BACK
-#include "block/ptx.cl"
+#define SUM ELEMENT
+#define SUM_OF(a, b) COMBINE(a, b)
+#define SUM_ZERO IDENTITY
+#include "block/slot.cl"
 
-/// The last group to finish reduces the results of all, in an order that does not depend on which that is.
+/// The last group waits for the results of all, none of which waits for it.
 TILE_KERNEL void reduce_in_one_pass(PARAMETERS(input), LENGTH_PARAMETERS(count), VIEW_PARAMETERS(result),
-                                    global uchar* group_totals, global uchar* finished_groups) {
+                                    global uchar* stamped_words, uint stamp) {
     local ELEMENT partial[GROUP_SIZE];
-    global ELEMENT* totals = VIEW(ELEMENT, group_totals, 0);
-    const uint groups = get_num_groups(0);
+    global Slot* totals = slots_in(stamped_words);
     const ELEMENT total = reduce_own_tiles(ARGUMENTS(input), LENGTH(count), partial);
-    bool is_last = false;
     if (item_id() == 0) {
-        totals[get_group_id(0)] = total;
-        is_last = finishes_last(VIEW(uint, finished_groups, 0), groups);
+        publish(totals + get_group_id(0), total, stamp);
     }
-    if (!any_in_group(is_last)) {
+    if (get_group_id(0) + 1 < get_num_groups(0)) {
         return;
     }
     ELEMENT own = IDENTITY;
-#pragma unroll 8
-    for (uint group = item_id(); group < groups; group += GROUP_SIZE) {
-        own = combine(own, totals[group]);
+    for (uint group = item_id(); group < get_num_groups(0); group += GROUP_SIZE) {
+        ELEMENT next;
+        while (!try_read(totals + group, &next, stamp)) {
+        }
+        own = combine(own, next);
     }
+    barrier(CLK_LOCAL_MEM_FENCE);
     own = reduce_group(own, partial);
     if (item_id() == 0) {
         store_total(result, result_offset, 0, 1, own);

@@ -51,17 +51,11 @@ CLKIT_INLINE uint list_tile(INPUT_PARAMETERS, ulong first, uint length, uint is_
 
 #else
 
-CLKIT_INLINE uint load_flags(INPUT_PARAMETERS, ulong first, uint length) {
-    uint own = 0;
-    FOR_STRIPED(i, length, own |= (uint)STRIPED_IS_FLAGGED(first, i) << i)
-    return own;
-}
-
 /// Of the tile's `total` flagged elements, `before` belong to earlier work-items.
 CLKIT_INLINE void list_positions(uint flags, uint before, uint total, local ushort* list) {
-    list_flagged(flags, before, list);
+    list_flagged(flags, total, list + before);
     if (KEEPS_REST) {
-        list_flagged(~flags, total + blocked(0) - before, list);
+        list_flagged(~flags, TILE - total, list + (total + blocked(0) - before));
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 }
@@ -118,7 +112,9 @@ TILE_KERNEL void select_flagged(INPUT_PARAMETERS, LENGTH_PARAMETERS(count), VIEW
     local FlagExchange exchange;
     local GroupSum group_sum;
     PREFETCH_FLAGS(first, count)
-    const uint own = blocked_flags(load_flags(INPUT_ARGUMENTS, first, length), &exchange);
+    POST_FLAGS(i, length, STRIPED_IS_FLAGGED(first, i), &exchange)
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const uint own = blocked_flags(&exchange);
     const uint before = group_exclusive_sum(popcount(own), &to.flagged, &group_sum);
 #endif
     if (!post_total(tile, to.flagged, PREFIX_ARGUMENTS)) {
@@ -141,16 +137,19 @@ TILE_KERNEL void select_flagged(INPUT_PARAMETERS, LENGTH_PARAMETERS(count), VIEW
     entries = min(entries, sub_sat(capacity, to.flagged_start));
 #endif
 #if HOLDS_ELEMENTS
-    FOR_STRIPED_BELOW(i, entries, ELEMENTS(input_type, output)[destination_of(to, striped(i))] = held[i])
+    global input_type* flagged = ELEMENTS_FROM(input_type, output, (ulong)to.flagged_start + item_id());
+    FOR_STRIPED_BELOW(i, entries,
+                      *(KEEPS_REST ? ELEMENTS(input_type, output) + destination_of(to, striped(i))
+                                   : flagged + i * GROUP_SIZE) = held[i])
 #else
     move_words(ARGUMENTS(input), first, list, entries, words, to, ELEMENTS(input_type, output));
 #endif
 
     if (length < TILE && item_id() == 0 && get_group_id(1) == 0) {
-        const uint flagged = to.flagged_start + to.flagged;
-        *ELEMENTS(uint, kept_count) = min(flagged, capacity);
-        if (flagged > capacity) {
-            REPORT_FAULT(flagged);
+        const uint total = to.flagged_start + to.flagged;
+        *ELEMENTS(uint, kept_count) = min(total, capacity);
+        if (total > capacity) {
+            REPORT_FAULT(total);
         }
     }
 }

@@ -57,3 +57,19 @@ CLKIT_INLINE global uint* count_of_digit(global uint* counts, SegmentChunk own, 
 CLKIT_INLINE uint start_of_digit(global uint* counts, SegmentChunk own, uint digit) {
     return own.segment_begin + *count_of_digit(counts, own, digit) - counts[own.first_sibling * RADIX];
 }
+
+#if GROUP_SIZE > 1
+#include "chunk_count.cl"
+
+TILE_KERNEL void count_segment_digits(PASS_PARAMETERS, CHUNK_PARAMETERS) {
+    local DigitCounts own_counts;
+    if (!has_chunk(chunk_list, count_total, counts)) {
+        return;
+    }
+    const SegmentChunk own = own_segment_chunk(chunk_list);
+    count_chunk(VIEW(const KEY, keys_from, pass.keys_from), (Chunk){own.begin, own.end}, pass, own_counts);
+    for (uint digit = item_id(); digit < RADIX; digit += GROUP_SIZE) {
+        *count_of_digit(counts, own, digit) = sum_of_copies(own_counts, digit);
+    }
+}
+#endif

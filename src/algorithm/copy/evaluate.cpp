@@ -17,7 +17,7 @@ void evaluate_input(const Input& source, const Elements& destination) {
         return;
     }
     const TileShape tile = elementwise_tile(context);
-    ComposedProgram program{context, "algorithm/copy/evaluate.cl", tile.defines()};
+    ComposedProgram program{context, "algorithm/copy/evaluate.cl", Defines{tile}};
     const MovedInput moved{source};
     program.read("source", source, moved.word_type);
     program.launch(program.kernel("evaluate"), tile.groups(tile.tiles_in(source.size() * moved.words)),

@@ -27,7 +27,7 @@ void move_by_index(const InputChecks& require, const IndexedMove& move, const In
     const Context& context = output.region.context;
     const TileShape tile = elementwise_tile(context);
     const MovedInput moved{input};
-    ComposedProgram program{context, "algorithm/copy/gather.cl", tile.defines().define("PARTS", moved.words)};
+    ComposedProgram program{context, "algorithm/copy/gather.cl", Defines{tile}.define("PARTS", moved.words)};
     program.read("input", input, moved.word_type).read("indices", indices, type_name(indices.type()));
     const Kernel kernel = program.kernel(move.kernel);
     data_faults(context).watch(context, move.fault, [&](const FaultSlot& slot) {

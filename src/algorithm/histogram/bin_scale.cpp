@@ -4,7 +4,6 @@
 #include "core/support/internals.hpp"
 
 #include <algorithm>
-#include <climits>
 #include <cmath>
 #include <limits>
 
@@ -75,12 +74,6 @@ BinScale approximate_bin_scale(double low, double high, std::size_t bins) {
             .high = high,
             .least_per_unit = per_unit,
             .most_per_unit = per_unit};
-}
-
-BuildOptions bin_options(BinMethod method, bool in_doubles, BuildOptions others) {
-    return others.define("BIN_METHOD", static_cast<int>(method))
-        .define("REAL", in_doubles ? "double" : "float")
-        .define("REAL_BITS", static_cast<int>(CHAR_BIT * (in_doubles ? sizeof(double) : sizeof(float))));
 }
 
 }  // namespace clkit::detail

@@ -4,6 +4,7 @@
 #include <clkit/core/build_options.hpp>
 #include <clkit/core/device.hpp>
 
+#include <climits>
 #include <concepts>
 #include <cstddef>
 
@@ -40,7 +41,13 @@ BinScale bin_scale(const Device& device, Real low, Real high, std::size_t bins);
 /// With this, a sample within rounding of an edge may land on either side.
 BinScale approximate_bin_scale(double low, double high, std::size_t bins);
 
-/// `others`, and the defines of bins.cl.
-BuildOptions bin_options(BinMethod method, bool in_doubles, BuildOptions others);
+/// `others`, which are BuildOptions or Defines, and the defines of bins.cl.
+template <class Options>
+Options bin_options(BinMethod method, bool in_doubles, Options others) {
+    others.define("BIN_METHOD", static_cast<int>(method))
+        .define("REAL", in_doubles ? "double" : "float")
+        .define("REAL_BITS", static_cast<int>(CHAR_BIT * (in_doubles ? sizeof(double) : sizeof(float))));
+    return others;
+}
 
 }  // namespace clkit::detail

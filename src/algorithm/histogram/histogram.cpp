@@ -144,29 +144,28 @@ Plan plan_for(const Binning& binning, const HistogramShape& shape, std::size_t l
             .has_partials = shape.group_size == 1 && is_too_long(run)};
 }
 
-BuildOptions kernel_options(const Binning& binning, const BinScale& scale, const HistogramShape& shape,
-                            const Plan& plan) {
+Defines kernel_defines(const Binning& binning, const BinScale& scale, const HistogramShape& shape,
+                       const Plan& plan) {
     const Scalar value = binning.sums.type.scalar;
-    BuildOptions options = bin_options(scale.method, binning.keys.type().scalar == Scalar::f64, {});
+    Defines defines = bin_options(scale.method, binning.keys.type().scalar == Scalar::f64,
+                                  Defines{{shape.group_size, shape.items}});
     if (value == Scalar::f32 || value == Scalar::f64) {
         const std::string type = value == Scalar::f32 ? "f32" : "f64";
-        options.define("SCATTER", "scatter_" + type)
+        defines.define("SCATTER", "scatter_" + type)
             .define("ADD_GLOBAL", "clkit_atomic_add_" + type)
             .define("ADD_LOCAL", "clkit_atomic_add_" + type + "_local");
     } else {
-        options.define("SCATTER", "atomic_add")
+        defines.define("SCATTER", "atomic_add")
             .define("ADD_GLOBAL", "atomic_add")
             .define("ADD_LOCAL", "atomic_add");
     }
-    return options.define("VALUE", type_name(binning.sums.type))
+    return defines.define("VALUE", type_name(binning.sums.type))
         .define("SAMPLES", is_float(binning.keys.type()))
         .define("PARTIALS", plan.has_partials)
-        .define("STRETCH", static_cast<int>(stretch))
-        .define("MAX_LAST_PARTIALS", static_cast<int>(max_last_partials))
+        .define("STRETCH", stretch)
+        .define("MAX_LAST_PARTIALS", max_last_partials)
         .define("TABLE", plan.copies > 0)
-        .define("ALONE", plan.is_alone)
-        .define("GROUP_SIZE", static_cast<int>(shape.group_size))
-        .define("ITEMS", static_cast<int>(shape.items));
+        .define("ALONE", plan.is_alone);
 }
 
 /// With `clears`, the sums start from 0.
@@ -179,7 +178,7 @@ void add_by_key(const Binning& binning, const BinScale& scale, bool clears,
     const HistogramShape shape = tuned_to_fit(context, defaults(context).histogram.shape);
     const Plan plan = plan_for(binning, shape, longest_chain);
     ComposedProgram program{context, "algorithm/histogram/histogram.cl",
-                            kernel_options(binning, scale, shape, plan)};
+                            kernel_defines(binning, scale, shape, plan)};
     program.read("keys", binning.keys, type_name(binning.keys.type()));
     if (binning.values) {
         program.read("values", *binning.values, type_name(binning.sums.type));

@@ -47,7 +47,7 @@ void merge_records(const Confluence& keys, const std::optional<Confluence>& valu
     const Confluence& carried = values ? *values : keys;
     const MovedInput moved{carried.a.formula() != nullptr ? carried.a : carried.b};
     ComposedProgram program{context, "algorithm/merge/merge.cl",
-                            tile.defines()
+                            Defines{tile}
                                 .define("VALUE_WORDS", values ? moved.words : 0)
                                 .define("HOLDS_ELEMENTS", values && moved.fits_registers(tile))};
     const std::string key_type = type_name(keys.output.type);

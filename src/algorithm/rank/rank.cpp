@@ -64,9 +64,9 @@ void select_first(const Selection& job, const Selected& results) {
                                 .define("KEY", Words{ordered_type(type).size}.type())
                                 .define("BITS", Words{type.size}.type())
                                 .define("FLOAT_KEYS", is_float(type))
-                                .define("DIGIT_BITS", static_cast<int>(digit_bits))
-                                .define("PASSES", static_cast<int>(passes))
-                                .define("BLOCK_LENGTH", static_cast<int>(block_length))
+                                .define("DIGIT_BITS", digit_bits)
+                                .define("PASSES", passes)
+                                .define("BLOCK_LENGTH", block_length)
                                 .define("IN_BLOCKS", in_blocks)};
     program.read("input", input, Words{type.size}.type());
     const Kernel count_next_digits = program.kernel("count_next_digits");

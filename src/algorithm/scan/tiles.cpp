@@ -62,10 +62,10 @@ const char* function_name(Reduction reduction) {
     }
 }
 
-ComposedProgram operand_program(const Context& context, std::string_view file, BuildOptions options,
+ComposedProgram operand_program(const Context& context, std::string_view file, Defines defines,
                                 const Combination& combination, const ElementType& type) {
     if (combination.monoid != nullptr) {
-        ComposedProgram program{context, file, std::move(options)};
+        ComposedProgram program{context, file, std::move(defines)};
         program.combine_with(*combination.monoid);
         return program;
     }
@@ -73,11 +73,11 @@ ComposedProgram operand_program(const Context& context, std::string_view file, B
     const char* neutral = "0";
     if (combination.kind != Reduction::sum) {
         const bool is_minimum = combination.kind == Reduction::minimum;
-        options.define("KEEPS", is_minimum ? "<" : ">");
+        defines.define("KEEPS", is_minimum ? "<" : ">");
         neutral = is_minimum ? spelling.highest : spelling.lowest;
     }
-    options.define("NUMBER", spelling.type).define("NEUTRAL", neutral);
-    return {context, file, std::move(options)};
+    defines.define("NUMBER", spelling.type).define("NEUTRAL", neutral);
+    return {context, file, std::move(defines)};
 }
 
 std::string stored_operand_type(const Combination& combination, const ElementType& type,
@@ -92,17 +92,17 @@ ComposedProgram tile_program(const TileWork& work, std::string_view gpu_file, co
     const Context& context = input.context();
     const bool is_wrapped = work.wrapping != Wrapping::none;
     const bool is_number = work.combination.monoid == nullptr && !is_wrapped;
-    BuildOptions options = prefix_defines(context, work.shape, capabilities(context).can_look_back());
-    options.define("APPENDS_TOTAL", work.appends_total)
+    Defines defines = prefix_defines(context, work.shape, capabilities(context).can_look_back());
+    defines.define("APPENDS_TOTAL", work.appends_total)
         .define("WRAPS_INPUT", is_wrapped && !work.reads_partial_results)
         .define("IS_NUMBER", is_number)
         .define("IS_FLOAT", is_number && is_float(work.type));
     if (is_wrapped) {
-        options.define(work.wrapping == Wrapping::ranked ? "RANKED" : "RUNS");
+        defines.define(work.wrapping == Wrapping::ranked ? "RANKED" : "RUNS");
     }
     ComposedProgram program =
         operand_program(context, capabilities(context).serial_groups ? "algorithm/scan/cpu.cl" : gpu_file,
-                        std::move(options), work.combination, work.type);
+                        std::move(defines), work.combination, work.type);
     program.read("input", input,
                  is_wrapped && work.reads_partial_results
                      ? "ELEMENT"

@@ -43,7 +43,7 @@ struct TileWork {
 const char* function_name(Reduction reduction);
 
 /// A program that has what kernels/algorithm/scan/operand.cl needs, for operands of `type`.
-ComposedProgram operand_program(const Context& context, std::string_view file, BuildOptions options,
+ComposedProgram operand_program(const Context& context, std::string_view file, Defines defines,
                                 const Combination& combination, const ElementType& type);
 
 /// The type in which such a program reads a buffer of `stored` elements, which may be narrower.

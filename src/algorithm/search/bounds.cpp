@@ -18,7 +18,7 @@ struct Search {
     const Input& needles;
     const Elements& places;
 
-    [[nodiscard]] ComposedProgram program(std::string_view file, BuildOptions defines) const {
+    [[nodiscard]] ComposedProgram program(std::string_view file, Defines defines) const {
         ComposedProgram program{keys.context(), file, defines.define("IS_UPPER", bound == Bound::upper)};
         program.read("keys", keys, type_name(keys.type()))
             .read("needles", needles, type_name(needles.type()));
@@ -30,7 +30,7 @@ void search_directly(const Search& search) {
     // Each step of a search waits for memory, so on any device a work-item makes several searches in step.
     constexpr std::size_t searches_per_item = 4;
     const TileShape tile{elementwise_tile(search.keys.context()).group_size, searches_per_item};
-    const ComposedProgram program = search.program("algorithm/search/bounds.cl", tile.defines());
+    const ComposedProgram program = search.program("algorithm/search/bounds.cl", Defines{tile});
     program.launch(program.kernel("find_bounds"), tile.groups(tile.tiles_in(search.needles.size())),
                    length_of(search.keys), length_of(search.needles), search.places);
 }
@@ -55,11 +55,11 @@ void search_through_index(const Search& search, const SearchIndexDefaults& index
     }
 
     const TileShape tile{row_group_size(context.device(), index.tile.group_size), index.tile.items};
-    const ComposedProgram program = search.program(
-        "algorithm/search/indexed.cl", tile.defines()
-                                           .define("ROOT_LEVELS", std::countr_zero(root_keys))
-                                           .define("NODE_KEYS", static_cast<int>(index.node_keys))
-                                           .define("LEAF_KEYS", static_cast<int>(index.leaf_keys)));
+    const ComposedProgram program =
+        search.program("algorithm/search/indexed.cl", Defines{tile}
+                                                          .define("ROOT_LEVELS", std::countr_zero(root_keys))
+                                                          .define("NODE_KEYS", index.node_keys)
+                                                          .define("LEAF_KEYS", index.leaf_keys));
     const Kernel make_index = program.kernel("make_index");
     const Bytes entries = bytes_of(scratch_elements(context, entry_count, search.keys.type()));
     const auto launch = [&](const Kernel& kernel, std::size_t groups, const auto&... more) {

@@ -19,7 +19,10 @@ TileShape short_segment_tile(const Context& context, const RecordType& type) {
     const TileMemory memory{.per_element = type.staged_size() + sizeof(cl_ushort),
                             .per_item = 2 * sizeof(cl_ushort),
                             .per_group = 4 * sizeof(cl_ulong)};
-    return fitted_tile(context.device(), defaults(context).sort.segments.short_tile, memory);
+    TileShape tile = defaults(context).sort.segments.short_tile;
+    // Wide records need more registers.
+    tile.max_registers *= static_cast<int>(type.staged_size() / sizeof(cl_uint));
+    return fitted_tile(context.device(), tile, memory);
 }
 
 /// The elements for one group: enough groups to fill the device, of whole tiles up to a limit.
@@ -33,19 +36,19 @@ void sort_long_segments(const SortJob& job, const RecordType& type, const Segmen
                         const Bytes& marks) {
     const Context& context = marks.context();
     const bool is_serial = capabilities(context).serial_groups;
+    const bool is_nvidia = capabilities(context).can_look_back();
+    const TileShape& wanted = defaults(context).sort.segments.long_tile[type.staged_size()];
     const TileShape tile =
-        fitted_tile(context.device(), defaults(context).sort.segments.long_tile, type.portable_tile_memory());
+        is_nvidia ? wanted : fitted_tile(context.device(), wanted, type.portable_tile_memory());
     const std::size_t short_limit = max_short_segment(context, type);
     const BuildOptions defines =
         type.defines(tile)
             .define("SHORT_LIMIT", static_cast<int>(short_limit))
             .define("BURST", static_cast<int>(is_serial ? type.burst(defaults(context).sort.cpu) : 0));
-    const auto kernel = [&](std::string_view name) {
-        return builtin_kernel(
-            context,
-            is_serial ? "algorithm/sort/cpu/long_segments.cl" : "algorithm/sort/portable/long_segments.cl",
-            name, defines);
-    };
+    const std::string_view file = is_nvidia   ? "algorithm/sort/nvidia/long_segments.cl"
+                                  : is_serial ? "algorithm/sort/cpu/long_segments.cl"
+                                              : "algorithm/sort/portable/long_segments.cl";
+    const auto kernel = [&](std::string_view name) { return builtin_kernel(context, file, name, defines); };
 
     const std::size_t chunk_length = share_of(context, job.capacity(), tile.size());
     const std::size_t most_chunks =

@@ -13,6 +13,8 @@
 #include "core/support/internals.hpp"
 
 #include <cstddef>
+#include <functional>
+#include <string>
 #include <string_view>
 
 namespace clkit::detail {
@@ -25,6 +27,10 @@ Kernel builtin_kernel(const Context& context, std::string_view file, std::string
 /// The same for source that the library has put together. Its includes are relative to kernels/.
 Kernel generated_kernel(const Context& context, std::string_view source, std::string_view name,
                         const BuildOptions& options = {});
+
+/// What `make` gave the first time that the context met `identity`.
+Kernel remembered_kernel(const Context& context, const std::string& identity,
+                         const std::function<Kernel()>& make);
 
 /// `view`, grown to start where its buffer does. Built-in kernels take this and first_index(), which is
 /// faster than binding a slice.

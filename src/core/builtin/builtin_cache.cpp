@@ -41,6 +41,19 @@ BuiltinProgram& BuiltinCache::program(std::string_view source, const BuildSpec& 
     return programs_[key];
 }
 
+Kernel BuiltinCache::remembered(const Context& context, const std::string& identity,
+                                const std::function<Kernel()>& make) {
+    std::unique_lock lock{mutex_};
+    if (const auto found = remembered_.find(identity); found != remembered_.end()) {
+        return Internals::make<Kernel>(context, found->second);
+    }
+    lock.unlock();
+    Kernel kernel = make();
+    lock.lock();
+    remembered_.emplace(identity, Internals::state(kernel));
+    return kernel;
+}
+
 Kernel BuiltinProgram::kernel(const Context& context, std::string_view source,
                               SourceFile (*load)(std::string_view), std::string_view name,
                               const BuildOptions& options) {
@@ -66,6 +79,11 @@ Kernel generated_kernel(const Context& context, std::string_view source, std::st
                         const BuildOptions& options) {
     return builtin_program(context, source, options)
         .kernel(context, source, SourceFile::from_generated, name, options);
+}
+
+Kernel remembered_kernel(const Context& context, const std::string& identity,
+                         const std::function<Kernel()>& make) {
+    return state_of(context).builtins->get<BuiltinCache>().remembered(context, identity, make);
 }
 
 bool puts_off_build(const Context& context, std::string_view file, const BuildOptions& options) {

@@ -6,11 +6,13 @@
 #include "core/source/source_file.hpp"
 
 #include <atomic>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
 namespace clkit::detail {
 
@@ -38,10 +40,13 @@ private:
 class BuiltinCache {
 public:
     BuiltinProgram& program(std::string_view source, const BuildSpec& spec);
+    Kernel remembered(const Context& context, const std::string& identity,
+                      const std::function<Kernel()>& make);
 
 private:
     std::mutex mutex_;
     std::map<std::string, BuiltinProgram> programs_;
+    std::unordered_map<std::string, Shared<KernelState>> remembered_;
 };
 
 }  // namespace clkit::detail

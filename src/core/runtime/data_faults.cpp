@@ -15,7 +15,7 @@
 namespace clkit::detail {
 namespace {
 
-/// More than the library has messages.
+/// More than the library has messages. The first word stands in for the flag where there is none.
 constexpr std::size_t fault_slots = 32;
 constexpr std::size_t fault_table_bytes = fault_slots * sizeof(std::uint32_t);
 
@@ -25,22 +25,26 @@ void DataFaults::watch(const Context& context, std::string_view message,
                        const std::function<void(const FaultSlot&)>& launch) {
     launch(slot_for(context, message));
     // Only now, or another thread's wait could read the table before the kernel is in the queue.
-    is_unread_ = true;
+    if (made_flag_ == nullptr) {
+        is_unread_ = true;
+    }
 }
 
 void DataFaults::throw_reported(const Context& context) {
-    if (!is_unread_.exchange(false)) {
+    HostFlag* flag = made_flag_;
+    const bool is_raised = flag != nullptr && flag->lower();
+    if (!is_unread_.exchange(false) && !is_raised) {
         return;
     }
     std::vector<std::string> reports;
     try {
         std::array<std::uint32_t, fault_slots> words{};
         table(context).read_async(words).wait();
-        for (std::size_t slot = 0; slot < words.size(); ++slot) {
+        for (std::size_t slot = 1; slot < words.size(); ++slot) {
             if (words[slot] != 0) {
                 table(context).slice(slot, 1).write(std::array<std::uint32_t, 1>{});
                 const std::lock_guard lock{mutex_};
-                reports.push_back(fmt::format(fmt::runtime(messages_.at(slot)), words[slot]));
+                reports.push_back(fmt::format(fmt::runtime(messages_.at(slot - 1)), words[slot]));
             }
         }
     } catch (...) {
@@ -57,12 +61,14 @@ FaultSlot DataFaults::slot_for(const Context& context, std::string_view message)
     if (!table_) {
         table_ =
             std::make_shared<Memory>(context, std::vector<std::byte>(fault_table_bytes), Access::read_write);
+        flag_ = HostFlag::make(context);
+        made_flag_ = flag_.get();
     }
     const auto index = static_cast<std::size_t>(std::ranges::find(messages_, message) - messages_.begin());
     if (index == messages_.size()) {
         messages_.push_back(message);
     }
-    return {table(context), index};
+    return {table(context), index + 1, flag_ ? flag_->view(context) : table(context)};
 }
 
 BufferView<std::uint32_t> DataFaults::table(const Context& context) const {
@@ -78,7 +84,8 @@ void watch_if(bool may_fail, const Context& context, std::string_view message,
     if (may_fail) {
         data_faults(context).watch(context, message, launch);
     } else {
-        launch({Internals::make<BufferView<std::uint32_t>>(Region{context, nullptr, 0, 0}), 0});
+        const auto none = Internals::make<BufferView<std::uint32_t>>(Region{context, nullptr, 0, 0});
+        launch({none, 0, none});
     }
 }
 

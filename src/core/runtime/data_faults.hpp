@@ -1,8 +1,11 @@
 // Bad data that built-in kernels meet on the device. A kernel notes it in a word of its queue's table, and
-// the host reads that table only once it has waited anyway, so a launch costs no further command.
+// the host reads that table only once it has waited anyway, so a launch costs no further command. Where a
+// kernel can also raise a flag in the host's memory, a wait reads the table only after a fault.
 #pragma once
 
 #include <clkit/core/buffer_view.hpp>
+
+#include "core/runtime/host_flag.hpp"
 
 #include <atomic>
 #include <cstddef>
@@ -19,6 +22,7 @@ namespace clkit::detail {
 struct FaultSlot {
     BufferView<std::uint32_t> table;
     std::size_t index;
+    BufferView<std::uint32_t> flag;
 };
 
 class DataFaults {
@@ -36,8 +40,11 @@ private:
     [[nodiscard]] BufferView<std::uint32_t> table(const Context& context) const;
 
     std::atomic<bool> is_unread_ = false;
+    /// Null until `flag_` is made, so that a wait needs no lock.
+    std::atomic<HostFlag*> made_flag_ = nullptr;
     std::mutex mutex_;
     std::shared_ptr<Memory> table_;
+    std::unique_ptr<HostFlag> flag_;          ///< Null where the driver has none.
     std::vector<std::string_view> messages_;  ///< One for each word that is in use.
 };
 

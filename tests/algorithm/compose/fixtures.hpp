@@ -5,6 +5,7 @@
 #include <clkit/core/backends.hpp>
 
 #include "algorithm/tile_shapes.hpp"
+#include "core/builtin/defaults/defaults.hpp"
 #include "support/random_elements.hpp"
 #include "support/support.hpp"
 

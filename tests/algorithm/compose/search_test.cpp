@@ -96,6 +96,8 @@ TEST_CASE("bad arguments to searches are refused") {
 
 TEST_CASE("many needles in many keys, which a GPU finds through an index") {
     for (const clkit::Context& context : test::swept_contexts()) {
+        const auto& index = clkit::detail::defaults(context).search_index;
+        const std::size_t needle_count = index ? index->min_needles : 0;
         // With no level below the root, and with two. A count on the device ends within a leaf.
         for (const auto& [size, count] :
              {std::pair{65'536U, 65'536U}, {1'100'003U, 1'000'001U}, {70'000U, 0U}}) {
@@ -104,7 +106,7 @@ TEST_CASE("many needles in many keys, which a GPU finds through an index") {
             std::uint32_t key = 5;
             std::ranges::transform(keys, keys.begin(),
                                    [&](std::uint32_t step) { return key += step % 64 / 48; });
-            test::Words needles = test::random_elements<std::uint32_t>(270'001, 2);
+            test::Words needles = test::random_elements<std::uint32_t>(needle_count + 77, 2);
             test::Words expected(needles.size());
             for (std::size_t i = 0; i < needles.size(); ++i) {
                 needles[i] %= key + 9;

@@ -1,5 +1,6 @@
 // The first key and the total of each run of equal keys. The position after the last key is a head too, so
-// every run ends at one, and the head of run r stores the total of run r - 1.
+// every run ends at one, and the head of run r stores the total of run r - 1. Without the input `input`,
+// each operand is 1.
 #include "algorithm/fault.cl"
 #include "tile_runs.cl"
 
@@ -68,14 +69,14 @@ TILE_KERNEL void reduce_runs(REDUCE_PARAMETERS) {
 
 #else
 
-CLKIT_INLINE uint load_heads(PARAMETERS(keys), ulong first, uint length) {
-    uint heads = length < TILE && length % GROUP_SIZE == item_id() ? 1u << length / GROUP_SIZE : 0;
-    FOR_STRIPED(i, length, heads |= (uint)STRIPED_STARTS_RUN(keys, first, i) << i)
-    return heads;
-}
+/// The total from one head of the tile up to the next.
+#ifdef input_form
+#define TOTAL_UP_TO(head, next_head) stage[next_head]
+#else
+#define TOTAL_UP_TO(head, next_head) ((next_head) - (head))
+#endif
 
 TILE_KERNEL void reduce_runs(REDUCE_PARAMETERS) {
-    local OPERAND stage[TILE];
     local ushort list[TILE];
     local FlagExchange exchange;
     local GroupSum group_sum;
@@ -91,32 +92,59 @@ TILE_KERNEL void reduce_runs(REDUCE_PARAMETERS) {
 
     PREFETCH_LATER_TILE(keys, first, count)
 #ifdef input_form
+    local OPERAND stage[TILE];
     PREFETCH_LATER_TILE(input, first, count)
     stage_operands(ARGUMENTS(input), first, length, stage);
 #endif
-    const uint heads = blocked_flags(load_heads(ARGUMENTS(keys), first, length), &exchange);
+    POST_FLAGS(i, length, STRIPED_STARTS_RUN(keys, first, i), &exchange)
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const uint heads = blocked_flags(&exchange) | (uint)(length / ITEMS == item_id()) << length % ITEMS;
+#ifdef input_form
+    const Runs own = sum_own_runs(stage, heads, true);
+#else
+    const Runs own = make_runs(ITEMS - last_flag(heads | 1), popcount(heads));
+#endif
     Runs in_tile;
-    const Runs earlier_items = sum_tile_runs(stage, heads, &in_tile, &group_sum);
+    const Runs earlier_items = group_exclusive_sum(own, &in_tile, &group_sum);
     if (!post_total(tile, in_tile, PREFIX_ARGUMENTS)) {
         return;
     }
-    stage_totals_at_heads(stage, heads, load_operand(earlier_items.total));
-    list_flagged(heads, earlier_items.heads, list);
+#ifdef input_form
+    complete_first_total(stage, heads, earlier_items);
+#endif
+    list_flagged(heads, in_tile.heads, list + earlier_items.heads);
     const Runs before = sum_before_tile(tile, in_tile, PREFIX_ARGUMENTS, &prefix);
 
+    // The first head ends a run of the earlier tiles, if there is one.
     const uint starts = in_tile.heads - (length < TILE);
-    const uint stored_starts = min(starts, sub_sat(capacity, before.heads));
-    keys_type held[ITEMS];
-    FOR_STRIPED_BELOW(i, stored_starts, held[i] = READ(keys, first, list[striped(i)]))
-    for (uint head = item_id(); head < in_tile.heads; head += GROUP_SIZE) {
-        const uint ended = before.heads + head - 1;
-        const OPERAND total = stage[list[head]];
-        if (ended < capacity) {
-            ELEMENTS(OPERAND, totals)
-            [ended] = head == 0 ? combine_operands(load_operand(before.total), total) : total;
+    const uint room = sub_sat(capacity, before.heads);
+    if (item_id() == 0 && in_tile.heads > 0 && before.heads - 1 < capacity) {
+        ELEMENTS(OPERAND, totals)
+        [before.heads - 1] = combine_operands(load_operand(before.total), TOTAL_UP_TO(0, list[0]));
+    }
+    global keys_type* tile_distinct = ELEMENTS_FROM(keys_type, distinct, before.heads);
+    global OPERAND* tile_totals = ELEMENTS_FROM(OPERAND, totals, before.heads);
+    for (uint batch = 0; batch < min(starts, room); batch += STRIPED_BATCH * GROUP_SIZE) {
+        const uint stored = min(starts, room) - batch;
+        local const ushort* own_heads = list + batch + item_id();
+        keys_type held[STRIPED_BATCH];
+#pragma unroll
+        for (uint i = 0; i < STRIPED_BATCH; ++i) {
+            if (is_striped_below(i, stored)) {
+                held[i] = READ(keys, first, own_heads[i * GROUP_SIZE]);
+            }
+        }
+#pragma unroll
+        for (uint i = 0; i < STRIPED_BATCH; ++i) {
+            if (is_striped_below(i, min(in_tile.heads - 1, room) - batch)) {
+                (tile_totals + batch + item_id())[i * GROUP_SIZE] =
+                    TOTAL_UP_TO(own_heads[i * GROUP_SIZE], own_heads[i * GROUP_SIZE + 1]);
+            }
+            if (is_striped_below(i, stored)) {
+                (tile_distinct + batch + item_id())[i * GROUP_SIZE] = held[i];
+            }
         }
     }
-    FOR_STRIPED_BELOW(i, stored_starts, (ELEMENTS(keys_type, distinct) + before.heads)[striped(i)] = held[i])
     if (length < TILE && item_id() == 0) {
         store_run_count(before.heads + starts, capacity, ELEMENTS(uint, run_count), FAULT_ARGUMENTS);
     }

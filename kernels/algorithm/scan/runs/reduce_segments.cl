@@ -1,6 +1,6 @@
 // The total of each segment. The elements and the segments' ends form one sequence, of which each group takes
-// an equal chunk, so any mix of lengths keeps all groups equally busy. A second kernel adds to each chunk's
-// first total what the earlier chunks hold of that segment.
+// an equal chunk, so any mix of lengths keeps all groups equally busy. Each chunk's first total then gets
+// what the earlier chunks hold of that segment, from a look-back or from a second kernel.
 #include "algorithm/fault.cl"
 #include "algorithm/scan/serial_reduce.cl"
 #include "tile_runs.cl"
@@ -25,13 +25,13 @@ CLKIT_INLINE bool ends_before(Partition all, ulong segment, ulong step) {
 }
 
 /// Finds where the chunk starts and ends. Each round, the work-items divide the segments that are left.
-CLKIT_INLINE void find_cuts(Partition all, Cut cuts[2], local uint* passed) {
+CLKIT_INLINE void find_cuts(Partition all, ulong chunk, Cut cuts[2], local uint* passed) {
     const ulong steps = (ulong)(all.end - all.begin) + all.segments;
     const ulong share = (steps + get_num_groups(0) - 1) / get_num_groups(0);
     uint seen[2] = {0, 0};
     ulong step[2];
     for (uint side = 0; side < 2; ++side) {
-        step[side] = min((get_group_id(0) + side) * share, steps);
+        step[side] = min((chunk + side) * share, steps);
         cuts[side].segment = 0;
         if (item_id() == 0) {
             passed[side] = 0;
@@ -99,7 +99,25 @@ typedef struct {
     OPERAND stage[TILE];
     uint heads[GROUP_SIZE];
     GroupSum group_sum;
+    uint next_end;  // Of a segment or of the chunk.
 } ChunkTile;
+
+#ifdef NUMBER
+#define SHARE (ITEMS > 16 ? 32 : 16)
+#include "algorithm/scan/share.cl"
+
+/// Within a long segment, numbers need no local memory. Moves `first` over the whole stretches before `end`,
+/// and returns this work-item's share of them.
+CLKIT_INLINE OPERAND reduce_stretches(PARAMETERS(input), ulong* first, uint end) {
+    OPERAND own = OPERAND_IDENTITY;
+    for (; *first + GROUP_SIZE * SHARE <= end; *first += GROUP_SIZE * SHARE) {
+        input_type held[SHARE];
+        load_share(ARGUMENTS(input), *first, held);
+        own = combine_operands(own, reduce_share(held));
+    }
+    return own;
+}
+#endif
 
 CLKIT_INLINE void mark_head(ulong position, ulong first, local ChunkTile* shared) {
     const uint in_tile = sub_sat(position, first);
@@ -114,21 +132,40 @@ CLKIT_INLINE OPERAND reduce_chunk(CHUNK_PARAMETERS, local ChunkTile* shared) {
     const uint misalignment = from.position % min(ALIGNED_ELEMENTS, TILE);
     // The chunk's start is a head, which shuts out the elements before it.
     shared->heads[item_id()] = item_id() == misalignment / ITEMS ? 1u << misalignment % ITEMS : 0;
+    if (item_id() == 0) {
+        shared->next_end = 0;
+    }
     for (ulong first = from.position - misalignment; first <= to.position; first += TILE) {
         barrier(CLK_LOCAL_MEM_FENCE);
+#ifdef NUMBER
+        const ulong resumed = first;
+        const OPERAND skipped = reduce_stretches(ARGUMENTS(input), &first, shared->next_end);
+        if (first != resumed) {
+            Runs all_skipped;
+            group_exclusive_sum(make_runs(skipped, 0), &all_skipped, &shared->group_sum);
+            carry = join_runs(carry, all_skipped);
+        }
+#endif
         stage_operands(ARGUMENTS(input), first, tile_length(first, to.position), shared->stage);
-        for (ulong next = segment, head = end; head < first + TILE;
-             next += GROUP_SIZE, head = end_in_chunk(all, next, to)) {
-            mark_head(head, first, shared);
+        ulong next_end = end;
+        for (ulong next = segment; next_end < first + TILE;
+             next_end = end_in_chunk(all, next += GROUP_SIZE, to)) {
+            mark_head(next_end, first, shared);
         }
         barrier(CLK_LOCAL_MEM_FENCE);
         const uint heads = shared->heads[item_id()];
         shared->heads[item_id()] = 0;
+        if (item_id() == 0) {
+            shared->next_end = to.position;
+        }
         Runs in_tile;
-        const Runs before =
-            join_runs(carry, sum_tile_runs(shared->stage, heads, &in_tile, &shared->group_sum));
-        stage_totals_at_heads(shared->stage, heads, load_operand(before.total));
+        const Runs earlier_items =
+            group_exclusive_sum(sum_own_runs(shared->stage, heads, true), &in_tile, &shared->group_sum);
+        complete_first_total(shared->stage, heads, join_runs(carry, earlier_items));
         carry = join_runs(carry, in_tile);
+        if (next_end < to.position) {
+            atomic_min(&shared->next_end, (uint)next_end);
+        }
         barrier(CLK_LOCAL_MEM_FENCE);
         for (; end < first + TILE; segment += GROUP_SIZE, end = end_in_chunk(all, segment, to)) {
             const bool is_empty = checked_begin(all, segment, count, from, FAULT_ARGUMENTS) >= end;
@@ -140,31 +177,44 @@ CLKIT_INLINE OPERAND reduce_chunk(CHUNK_PARAMETERS, local ChunkTile* shared) {
 
 #endif
 
-/// `chunks` gets the segments that end in each chunk, and the total of its elements after them.
+/// A chunk's Runs are the segments that end in it, and the total of its elements after them. Without a
+/// look-back, it only posts those.
 TILE_KERNEL void reduce_segments(PARAMETERS(input), PARAMETERS(offsets), LENGTH_PARAMETERS(count),
-                                 LENGTH_PARAMETERS(segments), VIEW_PARAMETERS(totals), global uchar* chunks,
+                                 LENGTH_PARAMETERS(segments), VIEW_PARAMETERS(totals), PREFIX_PARAMETERS,
                                  FAULT_PARAMETERS) {
     CLKIT_DETAIL_GUARD_LONE_ITEM(GROUP_SIZE);
     local uint passed[2];
+    local TilePrefix prefix;
     const ulong count = LENGTH(count);
     Partition all = {&READ(offsets, 0, 0), LENGTH(segments)};
     all.begin = min((ulong)all.offsets[0], count);
     all.end = clamp((ulong)all.offsets[all.segments], (ulong)all.begin, count);
+    const uint chunk = take_tile(PREFIX_ARGUMENTS, &prefix);
     Cut cuts[2];
-    find_cuts(all, cuts, passed);
+    find_cuts(all, chunk, cuts, passed);
+    global OPERAND* results = ELEMENTS(OPERAND, totals);
 #if GROUP_SIZE == 1
-    const OPERAND tail = reduce_chunk(ARGUMENTS(input), all, count, cuts[0], cuts[1],
-                                      ELEMENTS(OPERAND, totals), FAULT_ARGUMENTS);
+    const OPERAND tail =
+        reduce_chunk(ARGUMENTS(input), all, count, cuts[0], cuts[1], results, FAULT_ARGUMENTS);
 #else
     local ChunkTile shared;
-    const OPERAND tail = reduce_chunk(ARGUMENTS(input), all, count, cuts[0], cuts[1],
-                                      ELEMENTS(OPERAND, totals), FAULT_ARGUMENTS, &shared);
+    const OPERAND tail =
+        reduce_chunk(ARGUMENTS(input), all, count, cuts[0], cuts[1], results, FAULT_ARGUMENTS, &shared);
 #endif
-    if (item_id() == 0) {
-        VIEW(Runs, chunks, 0)[get_group_id(0)] = make_runs(tail, cuts[1].segment - cuts[0].segment);
+    const Runs own = make_runs(tail, cuts[1].segment - cuts[0].segment);
+    post_total(chunk, own, PREFIX_ARGUMENTS);
+#if LOOKS_BACK
+    // This work-item has written the chunk's first total.
+    const bool completes = item_id() == 0 && own.heads != 0;
+    const OPERAND first_total = completes ? results[cuts[0].segment] : OPERAND_IDENTITY;
+    const Runs before = sum_before_tile(chunk, own, PREFIX_ARGUMENTS, &prefix);
+    if (completes) {
+        results[cuts[0].segment] = combine_operands(load_operand(before.total), first_total);
     }
+#endif
 }
 
+#if !LOOKS_BACK
 /// For one group.
 TILE_KERNEL void join_chunks(VIEW_PARAMETERS(totals), uint segments, global const uchar* chunks,
                              uint chunk_count) {
@@ -189,3 +239,4 @@ TILE_KERNEL void join_chunks(VIEW_PARAMETERS(totals), uint segments, global cons
         before = join_runs(before, next);
     }
 }
+#endif

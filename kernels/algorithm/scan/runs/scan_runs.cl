@@ -15,8 +15,7 @@
 #define SCANNED_END end_of_segments(MARKS)
 #endif
 
-#define SCAN_PARAMETERS \
-    PARAMETERS(input), HEAD_PARAMETERS, VIEW_PARAMETERS(output), uint is_inclusive, PREFIX_PARAMETERS
+#define SCAN_PARAMETERS PARAMETERS(input), HEAD_PARAMETERS, VIEW_PARAMETERS(output), PREFIX_PARAMETERS
 
 /// The positions of a tile that lie before the first segment.
 CLKIT_INLINE uint skipped_in_tile(ulong first, uint begin) {
@@ -57,30 +56,27 @@ TILE_KERNEL void scan_runs(SCAN_PARAMETERS) {
     // Adding what came before last keeps it from rounding away small floats.
     for (; i < length && !is_head[i]; ++i) {
         const OPERAND next = combine_operands(running, READ(input, first, i));
-        results[i] = combine_operands(before, is_inclusive ? next : running);
+        results[i] = combine_operands(before, IS_INCLUSIVE ? next : running);
         running = next;
     }
 #pragma unroll 4
     for (; i < length; ++i) {
         running = is_head[i] ? OPERAND_IDENTITY : running;
         const OPERAND next = combine_operands(running, READ(input, first, i));
-        results[i] = is_inclusive ? next : running;
+        results[i] = IS_INCLUSIVE ? next : running;
         running = next;
     }
 }
 
 #else
 
-/// Adding `before` last keeps a large one from rounding away small floats.
-CLKIT_INLINE void scan_own_runs(local OPERAND* stage, uint heads, OPERAND before, bool is_inclusive) {
-    OPERAND running = OPERAND_IDENTITY;
+CLKIT_INLINE void scan_own_runs(local OPERAND* stage, uint heads, OPERAND running) {
+    local OPERAND* own = stage + blocked(0);
 #pragma unroll
     for (uint i = 0; i < ITEMS; ++i) {
-        before = heads >> i & 1 ? OPERAND_IDENTITY : before;
-        running = heads >> i & 1 ? OPERAND_IDENTITY : running;
-        const OPERAND next = combine_operands(running, stage[blocked(i)]);
-        stage[blocked(i)] = combine_operands(before, is_inclusive ? next : running);
-        running = next;
+        const OPERAND before = (heads & 1u << i) != 0 ? OPERAND_IDENTITY : running;
+        running = combine_operands(before, own[i]);
+        own[i] = IS_INCLUSIVE ? running : before;
     }
 }
 
@@ -103,33 +99,39 @@ TILE_KERNEL void scan_runs(SCAN_PARAMETERS) {
     local FlagExchange exchange;
     PREFETCH_LATER_TILE(keys, first, end)
     stage_operands(ARGUMENTS(input), first, length, stage);
-    uint heads = 0;
-    FOR_STRIPED(i, length, heads |= (uint)STRIPED_STARTS_RUN(keys, first, i) << i)
-    heads = blocked_flags(heads, &exchange);
+    POST_FLAGS(i, length, STRIPED_STARTS_RUN(keys, first, i), &exchange)
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const uint heads = blocked_flags(&exchange);
 #else
     const uint heads = marks_from(MARKS, first + blocked(0), end) & BITS_BELOW(ITEMS);
     stage_operands(ARGUMENTS(input), first, length, stage);
     barrier(CLK_LOCAL_MEM_FENCE);
 #endif
     Runs in_tile;
-    const Runs earlier_items = sum_tile_runs(stage, heads, &in_tile, &group_sum);
+    const Runs earlier_items = group_exclusive_sum(sum_own_runs(stage, heads, false), &in_tile, &group_sum);
     if (!post_total(tile, in_tile, PREFIX_ARGUMENTS)) {
         return;
     }
     if (earlier_items.heads == 0 && (heads != 0 || item_id() == GROUP_SIZE - 1)) {
         first_head = heads != 0 ? blocked(first_flag(heads)) : TILE;
     }
-    scan_own_runs(stage, heads, load_operand(earlier_items.total), is_inclusive);
+    scan_own_runs(stage, heads, load_operand(earlier_items.total));
     const OPERAND before = load_operand(sum_before_tile(tile, in_tile, PREFIX_ARGUMENTS, &prefix).total);
 
+    // Adding the earlier tiles last keeps them from rounding away small floats.
     const uint continued = first_head;
-    const uint skipped = skipped_in_tile(first, SCANNED_BEGIN);
-    global OPERAND* results = ELEMENTS(OPERAND, output) + first;
-#pragma unroll
-    for (uint i = 0; i < ITEMS; ++i) {
-        const OPERAND result = stage[striped(i)];
-        if (striped(i) >= skipped && striped(i) < length) {
-            results[striped(i)] = striped(i) < continued ? combine_operands(before, result) : result;
+    const uint skipped = min(skipped_in_tile(first, SCANNED_BEGIN), length);
+    global OPERAND* results = ELEMENTS_FROM(OPERAND, output, first);
+    if (skipped == 0) {
+        FOR_STRIPED(i, length,
+                    results[striped(i)] = is_striped_below(i, continued)
+                                              ? combine_operands(before, stage[striped(i)])
+                                              : stage[striped(i)])
+    } else {
+        for (uint at = item_id(); at < length; at += GROUP_SIZE) {
+            if (at >= skipped) {
+                results[at] = stage[at];
+            }
         }
     }
 }

@@ -1,5 +1,4 @@
-// The runs within one tile. A head is a position at which a run starts. Without the input `input`, every
-// operand is 1.
+// The runs within one tile. A head is a position at which a run starts.
 #pragma once
 
 #include "algorithm/scan/runs.cl"
@@ -10,15 +9,8 @@
 #define SUM_ZERO NO_RUNS
 #include "block/tile_prefix.cl"
 
-#ifdef input_form
-#define OWN_OPERAND(stage, i) (stage)[blocked(i)]
-#else
-#define OWN_OPERAND(stage, i) 1
-#endif
+#if GROUP_SIZE > 1 && defined(input_form)
 
-#if GROUP_SIZE > 1
-
-#ifdef input_form
 /// A barrier must follow.
 CLKIT_INLINE void stage_operands(PARAMETERS(input), ulong first, uint length, local OPERAND* stage) {
     OPERAND held[ITEMS];
@@ -32,38 +24,30 @@ CLKIT_INLINE void stage_operands(PARAMETERS(input), ulong first, uint length, lo
         stage[striped(i)] = held[i];
     }
 }
-#endif
 
-/// For the whole group. `heads` has the flags of this work-item's blocked positions. Returns the runs before
-/// those.
-CLKIT_INLINE Runs sum_tile_runs(local const OPERAND* stage, uint heads, Runs* total,
-                                local GroupSum* group_sum) {
+/// `heads` has the flags of this work-item's blocked positions. With `keeps_totals`, the operand at each head
+/// is replaced with the total of this work-item's operands in the run that ends there.
+CLKIT_INLINE Runs sum_own_runs(local OPERAND* stage, uint heads, bool keeps_totals) {
+    local OPERAND* own = stage + blocked(0);
     OPERAND running = OPERAND_IDENTITY;
 #pragma unroll
     for (uint i = 0; i < ITEMS; ++i) {
-        const OPERAND operand = OWN_OPERAND(stage, i);
-        running = heads >> i & 1 ? operand : combine_operands(running, operand);
+        const OPERAND operand = own[i];
+        const bool is_head = (heads & 1u << i) != 0;
+        if (keeps_totals && is_head) {
+            own[i] = running;
+        }
+        running = is_head ? operand : combine_operands(running, operand);
     }
-    return group_exclusive_sum(make_runs(running, popcount(heads)), total, group_sum);
+    return make_runs(running, popcount(heads));
 }
 
-/// Replaces the operand at each head with the total of the run that ends there. Adding `before` last keeps a
-/// large one from rounding away small floats.
-CLKIT_INLINE void stage_totals_at_heads(local OPERAND* stage, uint heads, OPERAND before) {
-    if (heads == 0) {
-        return;
+/// Completes the total at this work-item's first head with what came `before` its operands.
+CLKIT_INLINE void complete_first_total(local OPERAND* stage, uint heads, Runs before) {
+    if (heads != 0) {
+        local OPERAND* total = stage + blocked(first_flag(heads));
+        *total = combine_operands(load_operand(before.total), *total);
     }
-    OPERAND running = OPERAND_IDENTITY;
-#pragma unroll
-    for (uint i = 0; i < ITEMS; ++i) {
-        const OPERAND operand = OWN_OPERAND(stage, i);
-        if (heads >> i & 1) {
-            stage[blocked(i)] = running;
-        }
-        running = heads >> i & 1 ? operand : combine_operands(running, operand);
-    }
-    local OPERAND* first_total = stage + blocked(first_flag(heads));
-    *first_total = combine_operands(before, *first_total);
 }
 
 #endif

@@ -1,18 +1,6 @@
-// A pass over the long segments, for any GPU.
+// Scattering the long segments, for any GPU.
 #include "algorithm/sort/long_segments.cl"
 #include "chunk_pass.cl"
-
-TILE_KERNEL void count_segment_digits(PASS_PARAMETERS, CHUNK_PARAMETERS) {
-    local DigitCounts own_counts;
-    if (!has_chunk(chunk_list, count_total, counts)) {
-        return;
-    }
-    const SegmentChunk own = own_segment_chunk(chunk_list);
-    count_chunk(VIEW(const KEY, keys_from, pass.keys_from), (Chunk){own.begin, own.end}, pass, own_counts);
-    for (uint digit = item_id(); digit < RADIX; digit += GROUP_SIZE) {
-        *count_of_digit(counts, own, digit) = sum_of_copies(own_counts, digit);
-    }
-}
 
 TILE_KERNEL void scatter_segments(PASS_PARAMETERS, CHUNK_PARAMETERS) {
     local TileSort shared;

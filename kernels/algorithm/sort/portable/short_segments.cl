@@ -1,8 +1,8 @@
 // Sorting the segments of at most one tile in place, on any GPU. A group takes those that start in its
 // window, as many at a time as fit in a tile.
 //
-// It is a merge sort. Where two runs meet, only the one segment that lies in both is merged, so short
-// segments cost little.
+// It is a merge sort. Where two runs meet, only the one segment that lies in both is merged, and once every
+// run holds a head, two more rounds merge all that are left. Short segments therefore cost little.
 #include "algorithm/marks.cl"
 #include "algorithm/sort/pass.cl"
 
@@ -28,6 +28,8 @@ typedef struct {
     ushort first_heads[GROUP_SIZE];
     ushort last_heads[GROUP_SIZE];
     TileHeads heads;
+    /// The last width at which a run had no head.
+    uint headless_width;
 } SegmentSort;
 
 /// The whole segments of the tile that are this group's. `own` has the marks of a work-item's blocked
@@ -52,10 +54,6 @@ CLKIT_INLINE MergeRuns find_segments(uint own, uint window_end, local TileHeads*
     return segments;
 }
 
-CLKIT_INLINE bool lies_in(MergeRuns segments, uint position) {
-    return position >= segments.begin && position < segments.end;
-}
-
 /// Each position outside the segments becomes a segment of its own, so nothing there moves.
 CLKIT_INLINE uint with_heads_outside(uint own, MergeRuns segments) {
     const uint before = min(sub_sat(segments.begin, blocked(0)), (uint)ITEMS);
@@ -69,7 +67,7 @@ CLKIT_INLINE void sort_own_keys(uint heads, KEY keys[ITEMS], uint origins[ITEMS]
     for (uint round = 0; round < ITEMS; ++round) {
 #pragma unroll
         for (uint i = round % 2; i + 1 < ITEMS; i += 2) {
-            const bool swaps = (keys[i + 1] < keys[i]) & !(heads >> (i + 1) & 1);
+            const bool swaps = (keys[i + 1] < keys[i]) & ((heads & 2u << i) == 0);
             const KEY key = keys[i];
             const uint origin = origins[i];
             keys[i] = swaps ? keys[i + 1] : key;
@@ -84,8 +82,8 @@ CLKIT_INLINE void stage_own_keys(const KEY keys[ITEMS], const uint origins[ITEMS
                                  local SegmentSort* shared) {
 #pragma unroll
     for (uint i = 0; i < ITEMS; ++i) {
-        shared->stage.keys[blocked(i)] = keys[i];
-        shared->origins[blocked(i)] = origins[i];
+        (shared->stage.keys + blocked(0))[i] = keys[i];
+        (shared->origins + blocked(0))[i] = origins[i];
     }
 }
 
@@ -94,27 +92,37 @@ CLKIT_INLINE void sort_own_run(uint heads, local SegmentSort* shared) {
     uint origins[ITEMS];
 #pragma unroll
     for (uint i = 0; i < ITEMS; ++i) {
-        keys[i] = shared->stage.keys[blocked(i)];
-        origins[i] = blocked(i);
+        keys[i] = (shared->stage.keys + blocked(0))[i];
+        origins[i] = i;
     }
     if (heads != BITS_BELOW(ITEMS)) {
         sort_own_keys(heads, keys, origins);
     }
+#pragma unroll
+    for (uint i = 0; i < ITEMS; ++i) {
+        origins[i] += blocked(0);
+    }
     stage_own_keys(keys, origins, shared);
+    if (item_id() == 0) {
+        shared->headless_width = 0;
+    }
     shared->first_heads[item_id()] = heads != 0 ? blocked(first_flag(heads)) : TILE;
     shared->last_heads[item_id()] = heads != 0 ? blocked(last_flag(heads)) : 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-/// Merges each two neighbouring runs of `width` work-items.
-CLKIT_INLINE void merge_level(uint width, local SegmentSort* shared) {
-    const uint left = item_id() & ~(2 * width - 1);
+/// Merges each two neighbouring runs of `width` work-items. The pairs start at `shift`, which is 0 or
+/// `width`.
+CLKIT_INLINE void merge_round(uint width, uint shift, local SegmentSort* shared) {
+    const uint left = ((item_id() - shift) & ~(2 * width - 1)) + shift;
     const uint right = left + width;
-    const uint last_head = shared->last_heads[right - 1];
-    const uint first_head = shared->first_heads[right];
+    const bool has_pair = item_id() >= shift && right < GROUP_SIZE;
+    const uint last_head = has_pair ? shared->last_heads[right - 1] : 0;
+    const uint first_head = has_pair ? shared->first_heads[right] : 0;
     const MergeRuns runs = {max(last_head, left * ITEMS), right * ITEMS,
                             min(first_head, (right + width) * ITEMS)};
-    const bool moves = runs.middle < runs.end && blocked(ITEMS) > runs.begin && blocked(0) < runs.end &&
+    const bool moves = has_pair && runs.middle < runs.end && blocked(ITEMS) > runs.begin &&
+                       blocked(0) < runs.end &&
                        shared->stage.keys[runs.middle] < shared->stage.keys[runs.middle - 1];
     KEY keys[ITEMS];
     uint origins[ITEMS];
@@ -129,40 +137,57 @@ CLKIT_INLINE void merge_level(uint width, local SegmentSort* shared) {
     if (moves) {
         stage_own_keys(keys, origins, shared);
     }
-    if (item_id() == left) {
-        shared->first_heads[left] = min((uint)shared->first_heads[left], first_head);
+    if (has_pair && item_id() == left) {
+        const uint left_first = shared->first_heads[left];
+        if (left_first == TILE || first_head == TILE) {
+            atomic_max(&shared->headless_width, width);
+        }
+        shared->first_heads[left] = min(left_first, first_head);
         shared->last_heads[right + width - 1] = max((uint)shared->last_heads[right + width - 1], last_head);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-/// Puts one word of each record in its place. `stride` is the words of a record.
-#define PERMUTE(type, stage, words, stride, segments, origins)                             \
-    {                                                                                      \
-        type held[ITEMS];                                                                  \
-        FOR_STRIPED_BELOW(i, (segments).end,                                               \
-                          held[i] = (words)[max(striped(i), (segments).begin) * (stride)]) \
-        FOR_STRIPED_BELOW(i, (segments).end, (stage)[striped(i)] = held[i])                \
-        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);                               \
-        _Pragma("unroll") for (uint i = 0; i < ITEMS; ++i) {                               \
-            if (lies_in(segments, striped(i))) {                                           \
-                (words)[striped(i) * (stride)] = (stage)[(origins)[striped(i)]];           \
-            }                                                                              \
-        }                                                                                  \
-        barrier(CLK_LOCAL_MEM_FENCE);                                                      \
+CLKIT_INLINE void merge_runs(local SegmentSort* shared) {
+#pragma unroll 1
+    for (uint width = 1, shift = 0; width < GROUP_SIZE;) {
+        merge_round(width, shift, shared);
+        const bool has_headless_run = shared->headless_width == width;
+        width = shift != 0 ? GROUP_SIZE : has_headless_run ? 2 * width : width;
+        shift = has_headless_run ? 0 : width;
+    }
+}
+
+/// Runs `statement` for each `i` whose striped position lies in the segments.
+#define FOR_SEGMENTS(i, segments, statement)                                                \
+    _Pragma("unroll") for (uint i = 0; i < ITEMS; ++i) {                                    \
+        if (is_striped_below(i, (segments).end) & !is_striped_below(i, (segments).begin)) { \
+            statement;                                                                      \
+        }                                                                                   \
+    }
+
+/// Puts one word of each record in its place. `stride` is the words of a record. Only global memory is
+/// reached under a condition, since PoCL miscompiles one right after the barrier.
+#define PERMUTE(type, stage, words, stride, segments, origins)                           \
+    {                                                                                    \
+        global type* own = (words) + item_id() * (stride);                               \
+        type held[ITEMS] = {0};                                                          \
+        FOR_SEGMENTS(i, segments, held[i] = own[i * GROUP_SIZE * (stride)])              \
+        FOR_STRIPED(i, TILE, ((stage) + item_id())[i * GROUP_SIZE] = held[i])            \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                    \
+        FOR_STRIPED(i, TILE, held[i] = (stage)[((origins) + item_id())[i * GROUP_SIZE]]) \
+        FOR_SEGMENTS(i, segments, own[i * GROUP_SIZE * (stride)] = held[i])              \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                    \
     }
 
 CLKIT_INLINE void sort_segments(MergeRuns segments, uint heads, global KEY* keys, global VALUE* values,
                                 Pass pass, local SegmentSort* shared) {
-    KEY loaded[ITEMS];
-    FOR_STRIPED_BELOW(i, segments.end, loaded[i] = keys[max(striped(i), segments.begin)])
-    FOR_STRIPED_BELOW(i, segments.end, shared->stage.keys[striped(i)] = compared_bits(loaded[i], pass))
+    KEY loaded[ITEMS] = {0};
+    FOR_SEGMENTS(i, segments, loaded[i] = (keys + item_id())[i * GROUP_SIZE])
+    FOR_STRIPED(i, TILE, (shared->stage.keys + item_id())[i * GROUP_SIZE] = compared_bits(loaded[i], pass))
     barrier(CLK_LOCAL_MEM_FENCE);
     sort_own_run(heads, shared);
-#pragma unroll 1
-    for (uint width = 1; width < GROUP_SIZE; width *= 2) {
-        merge_level(width, shared);
-    }
+    merge_runs(shared);
     PERMUTE(KEY, shared->stage.keys, keys, 1, segments, shared->origins)
     for (int word = 0; word < VALUE_WORDS; ++word) {
         PERMUTE(VALUE, shared->stage.values, values + word, VALUE_WORDS, segments, shared->origins)

@@ -89,12 +89,12 @@ void scan_by_key(ScanKind kind, const Combination& combination, const Input& key
         return;
     }
     const RunWork work{context, combination, output.type};
-    ComposedProgram program = work.program("algorithm/scan/runs/scan_runs.cl");
+    ComposedProgram program = work.program("algorithm/scan/runs/scan_runs.cl", kind);
     work.read_operands(program, values);
     program.read("keys", keys, equated_type(keys.type()));
     const Kernel kernel = program.kernel("scan_runs");
     work.launch_tiles(keys.size(), [&](const Range& groups, const TileSums& sums) {
-        program.launch(kernel, groups, length_of(keys, values), output, kind == ScanKind::inclusive, sums);
+        program.launch(kernel, groups, length_of(keys, values), output, sums);
     });
 }
 

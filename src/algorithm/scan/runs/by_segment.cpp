@@ -54,14 +54,21 @@ void reduce_segments(const Combination& combination, const Input& input, const E
     const Kernel kernel = program.kernel("reduce_segments");
 
     const std::size_t chunks = chunks_for(context, work.tile().tiles_in(input.size() + totals.size()));
-    const Bytes chunk_sums = bytes_of(scratch_elements(context, chunks, work.sum_type()));
-    data_faults(context).watch(context, bad_segment_message(combination.kind), [&](const FaultSlot& slot) {
-        program.launch(kernel, work.tile().groups(chunks), length_of(input), parts.length, totals, chunk_sums,
-                       slot);
-    });
+    const auto reduce = [&](const TileSums& sums) {
+        data_faults(context).watch(context, bad_segment_message(combination.kind),
+                                   [&](const FaultSlot& slot) {
+                                       program.launch(kernel, work.tile().groups(chunks), length_of(input),
+                                                      parts.length, totals, sums, slot);
+                                   });
+    };
+    if (capabilities(context).can_look_back()) {
+        const StampedWords status = tile_status(context, chunks, work.sum_type().size);
+        return reduce({status.bytes, status.stamp});
+    }
+    const Bytes sums = bytes_of(scratch_elements(context, chunks, work.sum_type()));
+    reduce({.memory = sums, .is_counting = true});
     if (chunks > 1) {
-        launch(program.kernel("join_chunks"), work.tile().groups(1), totals, totals.size(), chunk_sums,
-               chunks);
+        launch(program.kernel("join_chunks"), work.tile().groups(1), totals, totals.size(), sums, chunks);
     }
 }
 
@@ -81,14 +88,14 @@ void scan_segments(ScanKind kind, const Combination& combination, const Input& i
     require.separate_or_in_place({"input", input}, written);
 
     const RunWork work{context, combination, output.type};
-    ComposedProgram program = work.program("algorithm/scan/runs/scan_runs.cl");
+    ComposedProgram program = work.program("algorithm/scan/runs/scan_runs.cl", kind);
     work.read_operands(program, input);
     const Kernel kernel = program.kernel("scan_runs");
     const Bytes marks = mark_segments(
         parts, length_of(input),
         is_inclusive ? CLKIT_BAD_SEGMENT("inclusive_scan") : CLKIT_BAD_SEGMENT("exclusive_scan"));
     work.launch_tiles(input.size(), [&](const Range& groups, const TileSums& sums) {
-        program.launch(kernel, groups, marks, output, is_inclusive, sums);
+        program.launch(kernel, groups, marks, output, sums);
     });
 }
 

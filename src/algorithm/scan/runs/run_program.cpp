@@ -7,9 +7,10 @@ namespace clkit::detail {
 RunWork::RunWork(const Context& context, const Combination& combination, const ElementType& type)
     : context_{context}, combination_{combination}, type_{type}, tile_{runs_tile(context, type)} {}
 
-ComposedProgram RunWork::program(std::string_view file) const {
+ComposedProgram RunWork::program(std::string_view file, ScanKind kind) const {
     return operand_program(context_, file,
-                           prefix_defines(context_, tile_, capabilities(context_).can_look_back()),
+                           prefix_defines(context_, tile_, capabilities(context_).can_look_back())
+                               .define("IS_INCLUSIVE", kind == ScanKind::inclusive),
                            combination_, type_);
 }
 

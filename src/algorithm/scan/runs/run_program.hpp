@@ -1,6 +1,8 @@
 // The programs of kernels/algorithm/scan/runs.
 #pragma once
 
+#include <clkit/algorithm/scan.hpp>
+
 #include "algorithm/scan/tiles.hpp"
 #include "algorithm/tile_prefix.hpp"
 
@@ -16,7 +18,7 @@ public:
     [[nodiscard]] ElementType sum_type() const { return partial_type(Wrapping::runs, type_); }
 
     /// It has no inputs yet.
-    [[nodiscard]] ComposedProgram program(std::string_view file) const;
+    [[nodiscard]] ComposedProgram program(std::string_view file, ScanKind kind = ScanKind::inclusive) const;
     /// Declares the input `input`.
     void read_operands(ComposedProgram& program, const Input& operands) const;
 

@@ -36,7 +36,7 @@ constexpr Defaults portable_defaults() {
         .scan = {.scan = {.narrow = scan, .wide = scan},
                  .prefetch_tiles = 0,
                  .reduce = {.narrow = reduce, .wide = reduce},
-                 .max_reduce_groups = SIZE_MAX,
+                 .reduce_groups_per_unit = std::nullopt,
                  .compact = {tile, "compact", candidates::odd_tiles}},
         .runs = {.tile = tile, .chunks_per_unit = 8},
         .merge = tile,
@@ -61,7 +61,7 @@ constexpr Defaults portable_defaults() {
                              .min_chunk_length = tile.size(),
                              .max_chunk_tiles = 16},
                  .segments = {.short_tile = {.group_size = 256, .items = 17},
-                              .long_tile = tile,
+                              .long_tile = {.narrow = tile, .wide = tile},
                               .groups_per_unit = 16,
                               .max_tiles_per_group = 8}},
         .separable = {.radius1 = radius3,
@@ -114,24 +114,31 @@ constexpr Defaults nvidia_defaults() {
 
     table.copy.min_kernel_word = sizeof(cl_float4);
 
+    // The most items whose flags fit a word.
+    constexpr TileShape flagged_tile{.group_size = 256, .items = 31};
     table.scan = {
         .scan = {.narrow = {full_tile.narrow}, .wide = {full_tile.wide}},
-        .min_size_for_scan = 2 * mebi,
-        .small_scan = {{.group_size = 256, .items = 15}},
+        .min_size_for_scan = 512 * kibi,
+        .small_scan = {{.group_size = 256, .items = 7}},
         .prefetch_tiles = 64,
         .reduce = {.narrow = {{.group_size = 256, .items = 32}}, .wide = {{.group_size = 256, .items = 16}}},
-        .max_reduce_groups = 8192,
-        .compact = {{.group_size = 256, .items = 31}}};
-    table.runs = {.tile = {.group_size = 256, .items = 23}, .chunks_per_unit = 6};
-    table.merge = {.group_size = 256, .items = 23};
+        .reduce_groups_per_unit = 4,
+        .compact = {flagged_tile}};
+    table.runs = {.tile = flagged_tile, .chunks_per_unit = 4};
+    table.sort.segments.groups_per_unit = 32;
+    table.sort.segments.short_tile.max_registers = 64;
+    table.sort.segments.long_tile = {.narrow = {.group_size = 256, .items = 33, .max_registers = 128},
+                                     .wide = {.group_size = 256, .items = 17, .max_registers = 128}};
+    table.merge = {.group_size = 256, .items = 31};
     table.rank.tile = {.group_size = 256, .items = 23};
     table.search_index = {{.min_keys = 64 * kibi,
-                           .min_needles = 256 * kibi,
+                           .min_needles = mebi,
                            .root_bytes = 32 * kibi,
                            .node_keys = 8,
                            .leaf_keys = 16,
-                           .tile = {.group_size = 512, .items = 2},
-                           .groups_per_unit = 4}};
+                           .tile = {.group_size = 1024, .items = 1},
+                           .groups_per_unit = 1,
+                           .max_tiles_per_group = 4096}};
 
     table.histogram.shape.standard = {.group_size = 512, .items = 4, .groups_per_unit = 4, .copies_kib = 32};
 
@@ -231,7 +238,7 @@ constexpr Defaults cpu_defaults() {
 
     table.sort.move = {.group_size = 1, .items = 16384};
     table.sort.segments = {.short_tile = run.standard,
-                           .long_tile = run.standard,
+                           .long_tile = {.narrow = run.standard, .wide = run.standard},
                            .groups_per_unit = 8,
                            .max_tiles_per_group = 16};
     table.sort.cpu = {.single = {.group_size = 1, .items = 8192},

@@ -52,7 +52,7 @@ struct ScanDefaults {
     int prefetch_tiles;
     ByWidth<Tunable<TileShape>> reduce;
     /// Groups take several tiles each where there are more than this.
-    std::size_t max_reduce_groups;
+    std::optional<std::size_t> reduce_groups_per_unit;
     /// At most 65,536 elements, and on a GPU fewer than 32 items.
     Tunable<TileShape> compact;
 };
@@ -170,7 +170,7 @@ struct OnesweepDefaults {
 struct SegmentSortDefaults {
     /// Holds the longest segment that takes no radix passes. On a GPU its items are odd, and fewer than 32.
     TileShape short_tile;
-    TileShape long_tile;
+    ByWidth<TileShape> long_tile;
     std::size_t groups_per_unit;
     std::size_t max_tiles_per_group;
 };

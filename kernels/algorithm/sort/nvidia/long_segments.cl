@@ -1,0 +1,28 @@
+// Scattering the long segments on NVIDIA's GPUs: a pass of Onesweep, in which a chunk's counts take the place
+// of the look-back.
+#include "algorithm/sort/long_segments.cl"
+#include "onesweep_phases.cl"
+
+TILE_KERNEL void scatter_segments(PASS_PARAMETERS, CHUNK_PARAMETERS) {
+    local Shared shared;
+    if (!has_chunk(chunk_list, count_total, counts)) {
+        return;
+    }
+    const SegmentChunk own = own_segment_chunk(chunk_list);
+    uint next = start_of_digit(counts, own, item_id());
+    for (uint first = own.begin; first < own.end; first += TILE) {
+        const uint length = tile_length(first, own.end);
+        KEY keys[ITEMS];
+        load_keys(VIEW(const KEY, keys_from, pass.keys_from) + first, length, padding_key(pass), keys);
+        begin_tile(0, pass, &shared);
+        const uint count = count_digits(keys, pass, &shared);
+        const uint start = scan_warp_counts(count, shared.stage.warp_digits, &shared.group_sum);
+        uint ranks[ITEMS];
+        rank_keys(keys, length, pass, ranks, &shared);
+        stage_keys(keys, ranks, &shared);
+        write_tile(begin_writing(start, count, next, length, &shared.stage), ranks, first, length, &shared,
+                   PASS_ARGUMENTS);
+        next += count;
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+}
