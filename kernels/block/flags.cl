@@ -22,7 +22,26 @@ CLKIT_INLINE uint last_flag(uint flags) {
     return WORD_BITS - 1 - clz(flags);
 }
 
-#if GROUP_SIZE > 1 && ITEMS < WORD_BITS
+#if GROUP_SIZE == 1
+
+/// Writes the positions of the `total` flags that are 1 to `list`. A CPU keeps its flags in bytes.
+CLKIT_INLINE void list_flagged(const uchar* flags, uint length, uint total, local ushort* list) {
+    const bool is_sparse = total < length / 32;
+    const size_t stretch = is_sparse ? sizeof(ulong) : length;
+    for (size_t first = 0; first < length; first += stretch) {
+        if (is_sparse && first + stretch <= length && as_ulong(vload8(0, flags + first)) == 0) {
+            continue;
+        }
+        // Writing every position, and keeping some, leaves no branch to guess.
+#pragma unroll 4
+        for (size_t i = first; i < min(first + stretch, (size_t)length); ++i) {
+            *list = i;
+            list += flags[i];
+        }
+    }
+}
+
+#elif ITEMS < WORD_BITS
 
 #if CLKIT_PTX_CAPABILITY
 #include "ptx.cl"

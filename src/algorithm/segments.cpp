@@ -32,8 +32,7 @@ Bytes mark_segments(const SegmentOffsets& segments, const Length& elements, std:
     constexpr std::size_t header_words = 3;
     constexpr std::size_t word_bits = CHAR_BIT * sizeof(cl_uint);
     const Context& context = segments.offsets.region.context;
-    const TileShape tile = capabilities(context).serial_groups ? TileShape{.group_size = 1, .items = 4096}
-                                                               : elementwise_tile(context);
+    const TileShape tile = elementwise_tile(context);
     const Input offsets = segments.offsets;
     ComposedProgram program{context, "algorithm/segments.cl", Defines{tile}};
     program.read("offsets", offsets, "uint");

@@ -3,67 +3,45 @@
 #include "algorithm/fault.cl"
 #include "algorithm/input.cl"
 
-/// The index for each of this work-item's parts. Past the end, it repeats the last, so no load needs a
-/// branch.
-CLKIT_INLINE void load_indices(PARAMETERS(indices), ulong first, ulong count, ulong* held) {
-#pragma unroll
-    for (uint i = 0; i < ITEMS; ++i) {
-        held[i] = (ulong)READ(indices, min((first + striped(i)) / PARTS, count - 1), 0);
-    }
-}
+/// A GPU's work-item holds all its parts, so that their loads overlap. A CPU's core overlaps them by itself.
+#define HELD (GROUP_SIZE == 1 ? 1 : ITEMS)
+#define ROUNDS (GROUP_SIZE == 1 ? 4 : 1)
 
-TILE_KERNEL void gather(PARAMETERS(input), PARAMETERS(indices), LENGTH_PARAMETERS(count),
-                        LENGTH_PARAMETERS(input_size), VIEW_PARAMETERS(output), FAULT_PARAMETERS) {
-    const ulong first = (ulong)get_group_id(0) * TILE;
-    const ulong count = LENGTH(count);
-    const ulong input_size = LENGTH(input_size);
-    if (first >= count * PARTS) {
-        return;
-    }
-    const uint length = tile_length(first, count * PARTS);
-    ulong from[ITEMS];
-    load_indices(ARGUMENTS(indices), first, count, from);
-
-    input_type held[ITEMS];
+/// `indexed` is the length of the side that the indices point into, which with SCATTERS is the output.
+TILE_KERNEL void move_by_index(PARAMETERS(input), PARAMETERS(indices), LENGTH_PARAMETERS(count),
+                               LENGTH_PARAMETERS(indexed), VIEW_PARAMETERS(output), FAULT_PARAMETERS) {
+    CLKIT_DETAIL_GUARD_LONE_ITEM(GROUP_SIZE);
+    const ulong indexed = LENGTH(indexed);
+    const ulong end = min(LENGTH(count) * PARTS, ((ulong)get_group_id(0) + 1) * TILE);
+    uint fault = 0;
+#pragma unroll ROUNDS
+    for (ulong first = (ulong)get_group_id(0) * TILE + item_id(); first < end; first += HELD * GROUP_SIZE) {
+        // Past the end, the first part repeats, so no load of an index needs a branch.
+        ulong part[HELD];
+        ulong index[HELD];
 #pragma unroll
-    for (uint i = 0; i < ITEMS; ++i) {
-        if (from[i] < input_size) {
-            held[i] = READ(input, from[i] * PARTS, (first + striped(i)) % PARTS);
+        for (uint i = 0; i < HELD; ++i) {
+            part[i] = first + i * GROUP_SIZE < end ? first + i * GROUP_SIZE : first;
+            index[i] = (ulong)READ(indices, 0, part[i] / PARTS);
+        }
+        input_type held[HELD];
+#pragma unroll
+        for (uint i = 0; i < HELD; ++i) {
+            if (SCATTERS || index[i] < indexed) {
+                held[i] = READ(input, 0, SCATTERS ? part[i] : index[i] * PARTS + part[i] % PARTS);
+            }
+        }
+#pragma unroll
+        for (uint i = 0; i < HELD; ++i) {
+            if (index[i] < indexed) {
+                ELEMENTS(input_type, output)
+                [SCATTERS ? index[i] * PARTS + part[i] % PARTS : part[i]] = held[i];
+            } else {
+                fault = max(fault, (uint)(part[i] / PARTS + 1));
+            }
         }
     }
-#pragma unroll
-    for (uint i = 0; i < ITEMS; ++i) {
-        if (striped(i) < length && from[i] < input_size) {
-            ELEMENTS(input_type, output)[first + striped(i)] = held[i];
-        } else if (striped(i) < length) {
-            REPORT_FAULT((first + striped(i)) / PARTS + 1);
-        }
-    }
-}
-
-TILE_KERNEL void scatter(PARAMETERS(input), PARAMETERS(indices), LENGTH_PARAMETERS(count),
-                         LENGTH_PARAMETERS(output_size), VIEW_PARAMETERS(output), FAULT_PARAMETERS) {
-    const ulong first = (ulong)get_group_id(0) * TILE;
-    const ulong count = LENGTH(count);
-    const ulong output_size = LENGTH(output_size);
-    if (first >= count * PARTS) {
-        return;
-    }
-    const uint length = tile_length(first, count * PARTS);
-    ulong to[ITEMS];
-    load_indices(ARGUMENTS(indices), first, count, to);
-
-    input_type held[ITEMS];
-#pragma unroll
-    for (uint i = 0; i < ITEMS; ++i) {
-        held[i] = READ(input, first, min(striped(i), length - 1));
-    }
-#pragma unroll
-    for (uint i = 0; i < ITEMS; ++i) {
-        if (striped(i) < length && to[i] < output_size) {
-            ELEMENTS(input_type, output)[to[i] * PARTS + (first + striped(i)) % PARTS] = held[i];
-        } else if (striped(i) < length) {
-            REPORT_FAULT((first + striped(i)) / PARTS + 1);
-        }
+    if (fault != 0) {
+        REPORT_FAULT(fault);
     }
 }

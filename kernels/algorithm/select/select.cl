@@ -26,7 +26,7 @@
 #if GROUP_SIZE == 1
 
 /// Returns the number of flagged elements. Unless `is_counting`, it lists their positions and then the
-/// others. Writing every position, and keeping some, leaves the CPU no branch to guess.
+/// others.
 CLKIT_INLINE uint list_tile(INPUT_PARAMETERS, ulong first, uint length, uint is_counting,
                             local ushort* list) {
     uchar is_flagged[TILE];
@@ -38,13 +38,14 @@ CLKIT_INLINE uint list_tile(INPUT_PARAMETERS, ulong first, uint length, uint is_
         is_flagged[i] = IS_FLAGGED(first, i);
         total += is_flagged[i];
     }
-    if (is_counting) {
-        return total;
-    }
+    if (!is_counting && !KEEPS_REST) {
+        list_flagged(is_flagged, length, total, list);
+    } else if (!is_counting) {
 #pragma unroll 4
-    for (size_t i = 0, next = 0; i < length; ++i) {
-        list[!KEEPS_REST || is_flagged[i] ? next : total + i - next] = i;
-        next += is_flagged[i];
+        for (size_t i = 0, next = 0; i < length; ++i) {
+            list[is_flagged[i] ? next : total + i - next] = i;
+            next += is_flagged[i];
+        }
     }
     return total;
 }

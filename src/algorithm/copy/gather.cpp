@@ -10,7 +10,7 @@ namespace clkit::detail {
 namespace {
 
 struct IndexedMove {
-    std::string_view kernel;
+    bool scatters;
     std::string_view fault;
     Length length;
     /// Of the side that the indices point into.
@@ -27,9 +27,10 @@ void move_by_index(const InputChecks& require, const IndexedMove& move, const In
     const Context& context = output.region.context;
     const TileShape tile = elementwise_tile(context);
     const MovedInput moved{input};
-    ComposedProgram program{context, "algorithm/copy/gather.cl", Defines{tile}.define("PARTS", moved.words)};
+    ComposedProgram program{context, "algorithm/copy/gather.cl",
+                            Defines{tile}.define("PARTS", moved.words).define("SCATTERS", move.scatters)};
     program.read("input", input, moved.word_type).read("indices", indices, type_name(indices.type()));
-    const Kernel kernel = program.kernel(move.kernel);
+    const Kernel kernel = program.kernel("move_by_index");
     data_faults(context).watch(context, move.fault, [&](const FaultSlot& slot) {
         program.launch(kernel, tile.groups(tile.tiles_in(indices.size() * moved.words)), move.length,
                        move.indexed, output, slot);
@@ -43,7 +44,7 @@ void gather_elements(const Input& input, const Input& indices, const Elements& o
     require.equal_sizes({"indices", indices}, {"output", output});
     move_by_index(
         require,
-        {"gather", "gather: an index lies outside 'input'. The last such one is number {}, counted from 1",
+        {false, "gather: an index lies outside 'input'. The last such one is number {}, counted from 1",
          length_of(indices), length_of(input)},
         input, indices, output);
 }
@@ -52,7 +53,7 @@ void scatter_elements(const Input& input, const Input& indices, const Elements& 
     const InputChecks require{"scatter", output.region.context};
     require.equal_sizes({"input", input}, {"indices", indices});
     move_by_index(require,
-                  {"scatter",
+                  {true,
                    "scatter: an index lies outside 'output'. The last such one is number {}, counted from 1",
                    length_of(input, indices),
                    {output.size()}},

@@ -33,7 +33,7 @@ void fill_random(Distribution distribution, const Elements& destination, const R
     }
     const std::size_t per_block = philox_block_bytes / destination.type.size;
     const std::size_t skipped = options.first % per_block;
-    const TileShape tile{elementwise_tile(context).group_size, 1};
+    const TileShape tile{elementwise_group(context), 1};
     const Kernel kernel =
         builtin_kernel(context, "algorithm/random/fill.cl", "fill_random",
                        tile.defines()

@@ -29,7 +29,7 @@ struct Search {
 void search_directly(const Search& search) {
     // Each step of a search waits for memory, so on any device a work-item makes several searches in step.
     constexpr std::size_t searches_per_item = 4;
-    const TileShape tile{elementwise_tile(search.keys.context()).group_size, searches_per_item};
+    const TileShape tile{elementwise_group(search.keys.context()), searches_per_item};
     const ComposedProgram program = search.program("algorithm/search/bounds.cl", Defines{tile});
     program.launch(program.kernel("find_bounds"), tile.groups(tile.tiles_in(search.needles.size())),
                    length_of(search.keys), length_of(search.needles), search.places);

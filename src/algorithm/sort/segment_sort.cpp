@@ -57,7 +57,7 @@ void sort_long_segments(const SortJob& job, const RecordType& type, const Segmen
     const auto count_total = scratch<std::uint32_t>(context, 1);
     const auto counts = scratch<std::uint32_t>(context, most_chunks * radix + 1);
     fill(count_total, 0);
-    const TileShape listing{elementwise_tile(context).group_size};
+    const TileShape listing{elementwise_group(context)};
     launch(kernel("list_chunks"), listing.groups(listing.tiles_in(segments.length.capacity)),
            segments.offsets, segments.length, marks, chunk_length, chunks, count_total, counts);
 

@@ -31,6 +31,7 @@ CLKIT_INLINE void store_run_count(uint runs, uint capacity, global uint* run_cou
 
 TILE_KERNEL void reduce_runs(REDUCE_PARAMETERS) {
     CLKIT_DETAIL_GUARD_LONE_ITEM(GROUP_SIZE);
+    local ushort list[TILE];
     const ulong count = LENGTH(count);
     const uint tile = take_tile(PREFIX_ARGUMENTS, 0);
     const ulong first = (ulong)tile * TILE;
@@ -41,25 +42,20 @@ TILE_KERNEL void reduce_runs(REDUCE_PARAMETERS) {
         post_total(tile, SERIAL_RUNS(first, length, is_head, heads), PREFIX_ARGUMENTS);
         return;
     }
-    ushort list[TILE + 1];
-    uint listed = 0;
-#pragma unroll 4
-    for (size_t i = 0; i < length; ++i) {
-        list[listed] = i;
-        listed += is_head[i];
-    }
-    list[heads] = length;
+    list_flagged(is_head, length, heads, list);
 
     const Runs before = sum_before_tile(tile, NO_RUNS, PREFIX_ARGUMENTS, 0);
-    for (uint head = 0, begin = 0; head < heads + (length < TILE); begin = list[head++]) {
+    for (uint head = 0, begin = 0; head < heads + (length < TILE); ++head) {
+        const uint end = head < heads ? list[head] : length;
         const uint run = before.heads + head;
-        const OPERAND total = SERIAL_TOTAL(first + begin, list[head] - begin);
+        const OPERAND total = SERIAL_TOTAL(first + begin, end - begin);
+        begin = end;
         if (run - 1 < capacity) {
             ELEMENTS(OPERAND, totals)
             [run - 1] = head == 0 ? combine_operands(load_operand(before.total), total) : total;
         }
         if (run < capacity && head < heads) {
-            ELEMENTS(keys_type, distinct)[run] = READ(keys, first, list[head]);
+            ELEMENTS(keys_type, distinct)[run] = READ(keys, first, end);
         }
     }
     if (length < TILE) {
