@@ -1,9 +1,10 @@
 // How a tile learns the SUM of all tiles before it, so that one kernel serves every device.
 //
-// With LOOKS_BACK, the kernel runs once. Otherwise it runs twice: while `is_counting`, each tile leaves its
-// total and ends, and the host scans those totals for the second launch. See src/algorithm/tile_prefix.hpp.
+// With LOOKS_BACK, the kernel runs once. Otherwise it runs twice: while `is_counting`, each tile posts its
+// total, and the host scans those totals for the second launch. See src/algorithm/tile_prefix.hpp.
 //
-// The tiles cover one position more than there are elements, so the last is the only one that is not whole.
+// PoCL 7.1 miscompiles these kernels if a group may return before a barrier. Without a look-back, a tile past
+// the end therefore goes on as an empty one, and so does a tile that has only had to post its total.
 #pragma once
 
 #include "group_sum.cl"
@@ -40,7 +41,7 @@ CLKIT_INLINE uint take_tile(PREFIX_PARAMETERS, local TilePrefix* shared) {
     return (uint)(is_counting ? get_num_groups(0) - 1 - get_group_id(0) : get_group_id(0));
 }
 
-/// Returns whether the group goes on. A tile past the last posts SUM_ZERO and ends.
+/// Returns whether this launch stores the results.
 CLKIT_INLINE bool post_total(uint tile, SUM total, PREFIX_PARAMETERS) {
     if (is_counting && item_id() == 0) {
         VIEW(SUM, tile_sums, 0)[tile] = total;
@@ -53,12 +54,13 @@ CLKIT_INLINE SUM sum_before_tile(uint tile, SUM total, PREFIX_PARAMETERS, local 
 #if GROUP_SIZE > 1
     barrier(CLK_LOCAL_MEM_FENCE);
 #endif
-    return tile == 0 ? SUM_ZERO : VIEW(const SUM, tile_sums, 0)[tile];
+    return tile == 0 || is_counting ? SUM_ZERO : VIEW(const SUM, tile_sums, 0)[tile];
 }
 
 /// Which a look-back cannot know.
 CLKIT_INLINE SUM sum_of_all_tiles(SUM own_total, PREFIX_PARAMETERS) {
-    return get_num_groups(0) == 1 ? own_total : VIEW(const SUM, tile_sums, 0)[get_num_groups(0)];
+    return get_num_groups(0) == 1 || is_counting ? own_total
+                                                 : VIEW(const SUM, tile_sums, 0)[get_num_groups(0)];
 }
 
 #endif

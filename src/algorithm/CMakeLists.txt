@@ -2,6 +2,7 @@ target_sources(clkit_core PRIVATE
     composed_program.cpp
     expression.cpp
     inputs.cpp
+    name_clashes.cpp
     segments.cpp
     tile_prefix.cpp
     tile_shapes.cpp

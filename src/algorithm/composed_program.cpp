@@ -1,6 +1,7 @@
 #include "algorithm/composed_program.hpp"
 
 #include "algorithm/inputs.hpp"
+#include "algorithm/name_clashes.hpp"
 #include "core/builtin/program_text.hpp"
 
 #include <fmt/ranges.h>
@@ -153,16 +154,20 @@ Kernel ComposedProgram::generate(std::string_view name) const {
     if (monoid_ == nullptr && std::ranges::none_of(inputs_, is_expression)) {
         return builtin_kernel(context_, file_, name, options);
     }
-    ProgramText text;
-    text.append("#include <clkit/shared.h>\n#include <clkit/random.cl>\n");
+    std::vector<std::string_view> preambles;
     if (monoid_ != nullptr) {
-        text.append_preamble(monoid_->preamble);
+        preambles.emplace_back(monoid_->preamble);
     }
     for (const Slot& slot : inputs_) {
         if (const Formula* formula = slot.input->formula()) {
-            text.append_preamble(formula->preamble);
+            preambles.emplace_back(formula->preamble);
         }
     }
+    NameFence fence;
+    std::ranges::for_each(preambles, [&](std::string_view preamble) { fence.add(preamble); });
+    ProgramText text;
+    text.append("#include <clkit/shared.h>\n#include <clkit/random.cl>\n" + fence.opening);
+    std::ranges::for_each(preambles, [&](std::string_view preamble) { text.append_preamble(preamble); });
     if (monoid_ != nullptr) {
         append_monoid(text, *monoid_);
     }
@@ -171,10 +176,11 @@ Kernel ComposedProgram::generate(std::string_view name) const {
             append_formula(text, slot.name, *formula);
         }
     }
+    text.append(fence.closing);
     for (const Define& define : Internals::spec(options).defines) {
         text.append(fmt::format("#define {} {}\n", define.name, define.text));
     }
-    text.append(fmt::format("#include \"algorithm/own_names.cl\"\n#include \"{}\"\n", file_));
+    text.append(fmt::format("#include \"{}\"\n", file_));
     return text.build(context_, name, BuildOptions{}.flag(Internals::spec(options).flags));
 }
 

@@ -58,15 +58,14 @@ Formula::Formula(const Domain* given, std::string code, std::vector<ExpressionAr
     if (spelling_of(type).empty()) {
         require.refuse("its elements are neither scalars nor vectors. Name their type in its Preamble");
     }
-    std::size_t bytes = 0;
     for (const BoundName& argument : arguments) {
         check_bound_name(require, argument, *this);
-        bytes += std::holds_alternative<Elements>(argument.contents)
-                     ? buffer_argument_bytes
-                     : round_up(argument.type.element.size, sizeof(cl_ulong));
+        argument_bytes += std::holds_alternative<Elements>(argument.contents)
+                              ? buffer_argument_bytes
+                              : round_up(argument.type.element.size, sizeof(cl_ulong));
     }
-    if (bytes > max_expression_argument_bytes) {
-        require.refuse("its arguments take {} bytes, but the limit is {}. A buffer takes {}", bytes,
+    if (argument_bytes > max_expression_argument_bytes) {
+        require.refuse("its arguments take {} bytes, but the limit is {}. A buffer takes {}", argument_bytes,
                        max_expression_argument_bytes, buffer_argument_bytes);
     }
 }

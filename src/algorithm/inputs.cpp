@@ -1,5 +1,7 @@
 #include "algorithm/inputs.hpp"
 
+#include <clkit/core/data_error.hpp>
+
 #include "algorithm/elements.hpp"
 #include "core/driver/type_names.hpp"
 #include "core/runtime/overlap.hpp"
@@ -60,15 +62,19 @@ MovedInput::MovedInput(const Input& input)
       word_type{Words{element_size}.type()},
       words{input.formula() != nullptr ? 1 : Words{element_size}.count} {}
 
-std::size_t with_count(const Context& context, const std::optional<Elements>& count,
-                       const std::function<void(const Elements&)>& enqueue) {
+std::size_t with_count(const Context& context, const std::optional<Elements>& count, const Room& room,
+                       const std::function<void(const Elements&, const FaultSlot&)>& enqueue) {
+    const Elements counter = count ? *count : scratch<std::uint32_t>(context, 1);
+    watch_if(count && room.capacity < room.most_results, context, room.overflow_message,
+             [&](const FaultSlot& slot) { enqueue(counter, slot); });
     if (count) {
-        enqueue(*count);
         return 0;
     }
-    const auto own_count = scratch<std::uint32_t>(context, 1);
-    enqueue(own_count);
-    return own_count.read().front();
+    const std::size_t results = bytes_of(counter).as<std::uint32_t>().read().front();
+    if (results > room.capacity) {
+        throw DataError{fmt::format(fmt::runtime(room.overflow_message), results)};
+    }
+    return results;
 }
 
 void InputChecks::usable(const NamedInput& input) const {

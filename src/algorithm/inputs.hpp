@@ -6,6 +6,7 @@
 
 #include "core/builtin/defaults/shapes.hpp"
 #include "core/builtin/operands.hpp"
+#include "core/runtime/data_faults.hpp"
 
 #include <cstddef>
 #include <functional>
@@ -37,9 +38,19 @@ struct MovedInput {
     std::size_t words;
 };
 
-/// Calls `enqueue` with `count`. Without one, it lends its own, waits, and returns what that holds.
-std::size_t with_count(const Context& context, const std::optional<Elements>& count,
-                       const std::function<void(const Elements&)>& enqueue);
+/// An output that may be too small for its results.
+struct Room {
+    std::size_t capacity;
+    std::size_t most_results;
+    /// With `{}` for the number of results.
+    std::string_view overflow_message;
+};
+
+/// Calls `enqueue` with the arguments for store_count() of kernels/algorithm/fault.cl. Without a `count`, it
+/// waits and returns that. It then throws an overflow's DataError itself, which no other thread's wait can
+/// take.
+std::size_t with_count(const Context& context, const std::optional<Elements>& count, const Room& room,
+                       const std::function<void(const Elements&, const FaultSlot&)>& enqueue);
 
 /// An input under its parameter's name.
 struct NamedInput {

@@ -28,7 +28,8 @@ SegmentOffsets check_segments(const InputChecks& require, const Segments& segmen
     return offsets_of(segments);
 }
 
-Bytes mark_segments(const SegmentOffsets& segments, const Length& elements, std::string_view fault) {
+BufferView<std::uint32_t> mark_segments(const SegmentOffsets& segments, const Length& elements,
+                                        std::string_view fault) {
     constexpr std::size_t header_words = 3;
     constexpr std::size_t word_bits = CHAR_BIT * sizeof(cl_uint);
     const Context& context = segments.offsets.region.context;
@@ -42,10 +43,10 @@ Bytes mark_segments(const SegmentOffsets& segments, const Length& elements, std:
     const auto marks = scratch<std::uint32_t>(context, header_words + elements.capacity / word_bits + 2);
     fill(marks, 0);
     data_faults(context).watch(context, fault, [&](const FaultSlot& slot) {
-        program.launch(kernel, tile.groups(tile.tiles_in(offsets.size())), segments.length, elements,
-                       marks.as<std::byte>(), slot);
+        program.launch(kernel, tile.groups(tile.tiles_in(offsets.size())), segments.length, elements, marks,
+                       slot);
     });
-    return marks.as<std::byte>();
+    return marks;
 }
 
 }  // namespace clkit::detail

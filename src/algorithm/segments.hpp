@@ -24,9 +24,10 @@ SegmentOffsets offsets_of(const Segments& segments);
 SegmentOffsets check_segments(const InputChecks& require, const Segments& segments,
                               std::span<const Operand> written);
 
-/// The Marks of kernels/algorithm/marks.cl for an array of `elements`, in scratch memory. `fault` is the
+/// The marks of kernels/algorithm/marks.cl for an array of `elements`, in scratch memory. `fault` is the
 /// message for a bad segment.
-Bytes mark_segments(const SegmentOffsets& segments, const Length& elements, std::string_view fault);
+BufferView<std::uint32_t> mark_segments(const SegmentOffsets& segments, const Length& elements,
+                                        std::string_view fault);
 
 }  // namespace clkit::detail
 

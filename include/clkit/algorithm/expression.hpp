@@ -61,6 +61,8 @@ struct Formula {
     std::vector<ExpressionArgument> arguments;
     DeclaredType type;
     std::string preamble;
+    /// That its arguments take among those of a kernel.
+    std::size_t argument_bytes = 0;
 };
 
 class Input;

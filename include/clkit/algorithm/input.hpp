@@ -8,6 +8,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <type_traits>
@@ -76,11 +77,14 @@ concept ArithmeticInput = Arithmetic<ElementOf<Source>>;
 template <class Source>
 concept IntegerInput = std::integral<ElementOf<Source>>;
 
-/// A `T` holds every element, which braces check.
+/// A `Wide` holds every `Narrow` exactly.
+template <class Wide, class Narrow>
+concept Holds = std::numeric_limits<Wide>::digits >= std::numeric_limits<Narrow>::digits &&
+                (std::is_signed_v<Wide> || std::is_unsigned_v<Narrow>)&&(std::floating_point<Wide> ||
+                                                                         std::integral<Narrow>);
+
 template <class Source, class T>
-concept SummandsOf = ArithmeticInput<Source> && requires(ElementOf<Source> element) {
-    T{element};
-};
+concept SummandsOf = ArithmeticInput<Source> && Holds<T, ElementOf<Source>>;
 
 }  // namespace detail
 

@@ -207,11 +207,10 @@ CLKIT_INLINE void flush(Table table, uint bins, global VALUE* sums) {
     }
 }
 
-kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void sum_by_key(
-    INPUT_PARAMETERS, LENGTH_PARAMETERS(count), uint run, global uchar* sums, ulong sum_offset,
-    ulong bin_count, REAL low, REAL high, REAL least_per_unit, REAL most_per_unit, REAL slack,
-    local ulong* cells, uint copies, global uchar* partial_bins, global uchar* partial_values,
-    ulong partial_count) {
+TILE_KERNEL void sum_by_key(INPUT_PARAMETERS, LENGTH_PARAMETERS(count), uint run, global uchar* sums,
+                            ulong sum_offset, ulong bin_count, REAL low, REAL high, REAL least_per_unit,
+                            REAL most_per_unit, REAL slack, local ulong* cells, uint copies,
+                            global uchar* partial_bins, global uchar* partial_values, ulong partial_count) {
     const ulong first = (ulong)get_group_id(0) * run;
 #if SAMPLES
     const Bins bins = {

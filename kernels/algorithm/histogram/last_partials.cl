@@ -29,9 +29,8 @@ CLKIT_INLINE float add_in_group(global float* sum, float value) {
 #define FOR_OWN(entry, count) for (uint entry = get_local_id(0); entry < (count); entry += GROUP_SIZE)
 
 /// For one group, and at most MAX_LAST_PARTIALS entries. It overwrites `values`.
-kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void add_last_partials(
-    global const uchar* partial_bins, global uchar* partial_values, uint count, global uchar* sums,
-    ulong sum_offset, ulong bin_count) {
+TILE_KERNEL void add_last_partials(global const uchar* partial_bins, global uchar* partial_values, uint count,
+                                   global uchar* sums, ulong sum_offset, ulong bin_count) {
     local float rounded[MAX_LAST_PARTIALS];
     global const ulong* bins = (global const ulong*)partial_bins;
     global float* values = (global float*)partial_values;

@@ -131,11 +131,10 @@ TILE_KERNEL void store_wanted(CANDIDATE_PARAMETERS, global const uchar* workspac
             REPORT_FAULT(wanted);
         }
     }
-    if (first >= count || is_too_short) {
-        post_total(tile, 0, PREFIX_ARGUMENTS);
+    const uint length = is_too_short ? 0 : tile_length(first, max(first, count));
+    if (LOOKS_BACK && length == 0) {
         return;
     }
-    const uint length = tile_length(first, count);
 #if GROUP_SIZE > 1
     KEY keys[ITEMS];
     FOR_STRIPED(i, length, keys[i] = CANDIDATE_KEY(first, striped(i)))
@@ -162,10 +161,11 @@ TILE_KERNEL void store_wanted(CANDIDATE_PARAMETERS, global const uchar* workspac
     ulong total;
     ulong before = group_exclusive_sum(upsample(popcount(below), popcount(ties)), &total, &group_sum);
 #endif
-    if (!post_total(tile, total, PREFIX_ARGUMENTS)) {
+    const bool stores = post_total(tile, total, PREFIX_ARGUMENTS);
+    before += sum_before_tile(tile, total, PREFIX_ARGUMENTS, &prefix);
+    if (!stores) {
         return;
     }
-    before += sum_before_tile(tile, total, PREFIX_ARGUMENTS, &prefix);
 #if GROUP_SIZE == 1
     for (size_t i = 0; i < length; ++i) {
         const KEY key = CANDIDATE_KEY(first, i);

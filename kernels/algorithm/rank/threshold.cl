@@ -23,7 +23,7 @@ CLKIT_INLINE uint bits_after_pass(uint pass) {
 }
 
 /// For the whole group. Every group works out from the last pass's counts what holds before `pass`, which
-/// saves a launch. There must be at least one element.
+/// saves a launch. With no elements, the result means nothing.
 CLKIT_INLINE Threshold threshold_before(uint pass, global const SelectionPass* passes, uint wanted,
                                         ulong count, local Threshold* found, local GroupSum* group_sum) {
     const Threshold start = {0, min((ulong)wanted, count) - 1};

@@ -1,5 +1,7 @@
 // Moving the flagged elements to the front, in order. With KEEPS_REST, the others follow. Without the input
 // `flags`, an element is flagged if it starts a run. An element is `words` of input_type.
+//
+// The tiles cover one position more than there are elements, so the last is never whole.
 #include "algorithm/fault.cl"
 #include "algorithm/input.cl"
 #include "block/flags.cl"
@@ -56,9 +58,8 @@ CLKIT_INLINE uint list_tile(INPUT_PARAMETERS, ulong first, uint length, uint is_
 CLKIT_INLINE void list_positions(uint flags, uint before, uint total, local ushort* list) {
     list_flagged(flags, total, list + before);
     if (KEEPS_REST) {
-        list_flagged(~flags, TILE - total, list + (total + blocked(0) - before));
+        list_flagged(~flags & BITS_BELOW(ITEMS), TILE - total, list + (total + blocked(0) - before));
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
 }
 
 #endif
@@ -100,11 +101,10 @@ TILE_KERNEL void select_flagged(INPUT_PARAMETERS, LENGTH_PARAMETERS(count), VIEW
     const ulong count = LENGTH(count);
     const uint tile = take_tile(PREFIX_ARGUMENTS, &prefix);
     const ulong first = (ulong)tile * TILE;
-    if (first > count) {
-        post_total(tile, 0, PREFIX_ARGUMENTS);
+    const uint length = tile_length(first, max(first, count));
+    if (LOOKS_BACK && first > count) {
         return;
     }
-    const uint length = tile_length(first, count);
 
     Destinations to;
 #if GROUP_SIZE == 1
@@ -118,12 +118,13 @@ TILE_KERNEL void select_flagged(INPUT_PARAMETERS, LENGTH_PARAMETERS(count), VIEW
     const uint own = blocked_flags(&exchange);
     const uint before = group_exclusive_sum(popcount(own), &to.flagged, &group_sum);
 #endif
-    if (!post_total(tile, to.flagged, PREFIX_ARGUMENTS)) {
-        return;
-    }
-    uint entries = KEEPS_REST ? length : to.flagged;
+    const bool stores = post_total(tile, to.flagged, PREFIX_ARGUMENTS);
+    uint entries = !stores ? 0 : KEEPS_REST ? length : to.flagged;
 #if GROUP_SIZE > 1
-    list_positions(own, before, to.flagged, list);
+    if (stores) {
+        list_positions(own, before, to.flagged, list);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
 #endif
 #if HOLDS_ELEMENTS
     // These loads are under way while the tile looks back.
@@ -146,11 +147,7 @@ TILE_KERNEL void select_flagged(INPUT_PARAMETERS, LENGTH_PARAMETERS(count), VIEW
     move_words(ARGUMENTS(input), first, list, entries, words, to, ELEMENTS(input_type, output));
 #endif
 
-    if (length < TILE && item_id() == 0 && get_group_id(1) == 0) {
-        const uint total = to.flagged_start + to.flagged;
-        *ELEMENTS(uint, kept_count) = min(total, capacity);
-        if (total > capacity) {
-            REPORT_FAULT(total);
-        }
+    if (stores && first + length == count && length < TILE && item_id() == 0 && get_group_id(1) == 0) {
+        store_count(to.flagged_start + to.flagged, capacity, ELEMENTS(uint, kept_count), FAULT_ARGUMENTS);
     }
 }

@@ -22,9 +22,9 @@ typedef struct {
 #define CHUNK_PARAMETERS global uchar *chunk_list, global uint *count_total, global uint *counts
 
 /// One work-item for each segment. The chunks' order depends on timing, but no result does.
-kernel void list_chunks(VIEW_PARAMETERS(offsets), LENGTH_PARAMETERS(segments), global const uchar* marked,
+kernel void list_chunks(VIEW_PARAMETERS(offsets), LENGTH_PARAMETERS(segments), global const uint* marks,
                         uint chunk_length, CHUNK_PARAMETERS) {
-    if (get_global_id(0) >= LENGTH(segments) || VIEW(const Marks, marked, 0)->is_bad) {
+    if (get_global_id(0) >= LENGTH(segments) || marks[MARKS_ARE_BAD]) {
         return;
     }
     const uint begin = ELEMENTS(const uint, offsets)[get_global_id(0)];

@@ -11,6 +11,9 @@
 namespace clkit::detail {
 namespace {
 
+/// With those of the kernel itself, they fit the 1,024 bytes that every device takes.
+constexpr std::size_t max_argument_bytes = 800;
+
 void check_merge(const Confluence& keys, const std::optional<Confluence>& values,
                  const std::optional<Elements>& count) {
     const InputChecks require{"merge", keys.output.region.context};
@@ -33,6 +36,14 @@ void check_merge(const Confluence& keys, const std::optional<Confluence>& values
     require.equal_sizes(a, a_values);
     require.equal_sizes(b, b_values);
     require.same_size(output, output_values);
+    std::size_t bytes = 0;
+    for (const Input* input : {&keys.a, &keys.b, &values->a, &values->b}) {
+        bytes += input->formula() != nullptr ? input->formula()->argument_bytes : 0;
+    }
+    if (bytes > max_argument_bytes) {
+        require.refuse("the arguments of its expressions take {} bytes together, but the limit is {}", bytes,
+                       max_argument_bytes);
+    }
     require.independent({a, b, a_values, b_values}, {output, output_values}, count);
 }
 

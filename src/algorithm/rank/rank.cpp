@@ -26,6 +26,9 @@ constexpr std::size_t items_per_block = 32;
 constexpr std::size_t min_block_reduction = 4;
 constexpr std::size_t min_size_for_blocks = std::size_t{1} << 18;
 
+constexpr std::string_view shortage_message =
+    "nth_element: 'n' needs {} elements, but the device counts fewer";
+
 /// The `wanted` first elements of a stable sort.
 struct Selection {
     const Input& input;
@@ -33,6 +36,8 @@ struct Selection {
     std::size_t wanted;
     /// Stores only the last of them.
     bool only_last = false;
+    /// Whether an input that is too short is a fault for the next wait.
+    bool reports_shortage = false;
 };
 
 /// The elements, their indices and their number. The first two are in the order of the input.
@@ -95,14 +100,34 @@ void select_first(const Selection& job, const Selected& results) {
         launch(count_next_digits, counting_groups, workspace, pass);
     }
     const Kernel store_wanted = program.kernel("store_wanted");
-    watch_if(job.only_last && input.counter(), context,
-             "nth_element: 'n' needs {} elements, but the device counts fewer", [&](const FaultSlot& slot) {
-                 launch_with_prefixes({context, tiles, looks_back, element_type_of<cl_ulong>()},
-                                      [&](const TileSums& sums) {
-                                          launch(store_wanted, tiles, workspace, results.best, results.where,
-                                                 job.only_last, results.count, sums, slot);
-                                      });
-             });
+    watch_if(job.reports_shortage, context, shortage_message, [&](const FaultSlot& slot) {
+        launch_with_prefixes({context, tiles, looks_back, element_type_of<cl_ulong>()},
+                             [&](const TileSums& sums) {
+                                 launch(store_wanted, tiles, workspace, results.best, results.where,
+                                        job.only_last, results.count, sums, slot);
+                             });
+    });
+}
+
+/// Returns a count on the device, which is above `n` unless the input is too short.
+BufferView<std::uint32_t> select_nth(const Input& input, std::size_t n, const Elements& result,
+                                     bool reports_shortage) {
+    const Context& context = input.context();
+    const InputChecks require{"nth_element", context};
+    if (n >= input.size()) {
+        require.refuse("'n' is {}, but 'input' has {} elements, which are counted from 0", n, input.size());
+    }
+    require.countable({"input", input});
+    require.single({"result", result});
+    require.independent({{"input", input}}, {{"result", result}});
+    auto count = scratch<std::uint32_t>(context, 1);
+    select_first({.input = input,
+                  .order = Order::ascending,
+                  .wanted = n + 1,
+                  .only_last = true,
+                  .reports_shortage = reports_shortage},
+                 {result, scratch_words(context, 1), count});
+    return count;
 }
 
 }  // namespace
@@ -148,21 +173,15 @@ void find_top(const Input& scores, const Elements& best, const std::optional<Ele
 }
 
 void nth_on_device(const Input& input, std::size_t n, const Elements& result) {
-    const Context& context = input.context();
-    const InputChecks require{"nth_element", context};
-    if (n >= input.size()) {
-        require.refuse("'n' is {}, but 'input' has {} elements, which are counted from 0", n, input.size());
-    }
-    require.countable({"input", input});
-    require.single({"result", result});
-    require.independent({{"input", input}}, {{"result", result}});
-    select_first({.input = input, .order = Order::ascending, .wanted = n + 1, .only_last = true},
-                 {result, scratch_words(context, 1), scratch_words(context, 1)});
+    select_nth(input, n, result, input.counter().has_value());
 }
 
 void nth_to_host(const Input& input, std::size_t n, void* result) {
     const Elements on_device = scratch_elements(input.context(), 1, input.type());
-    nth_on_device(input, n, on_device);
+    const BufferView<std::uint32_t> candidates = select_nth(input, n, on_device, false);
+    if (input.counter() && candidates.read().front() <= n) {
+        throw DataError{fmt::format(shortage_message, n + 1)};
+    }
     on_device.region.read(result, 1, input.type().size);
 }
 

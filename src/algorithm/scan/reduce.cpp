@@ -74,8 +74,9 @@ void locate_on_device(Reduction extreme, const Input& input, const Elements& res
 }
 
 std::size_t locate_to_host(Reduction extreme, const Input& input) {
-    return with_count(input.context(), std::nullopt,
-                      [&](const Elements& index) { locate_on_device(extreme, input, index); });
+    const auto index = scratch<std::uint32_t>(input.context(), 1);
+    locate_on_device(extreme, input, index);
+    return index.read().front();
 }
 
 }  // namespace clkit::detail

@@ -22,7 +22,7 @@ struct Selection {
     const Elements& output;
 };
 
-void enqueue_selection(const Selection& job, const Elements& count) {
+std::size_t run_selection(const Selection& job, const std::optional<Elements>& count) {
     const Input& input = job.input;
     const Context& context = input.context();
     const TileShape shape = compact_tile(context);
@@ -45,14 +45,17 @@ void enqueue_selection(const Selection& job, const Elements& count) {
     const Length length = job.flags != nullptr ? length_of(input, *job.flags) : length_of(input);
     const std::size_t capacity = std::min(job.output.size(), input.size());
     const std::size_t tiles = input.size() / shape.size() + 1;
-    watch_if(capacity < input.size(), context, job.overflow_message, [&](const FaultSlot& slot) {
-        launch_with_prefixes(
-            {context, tiles, looks_back, element_type_of<cl_uint>()}, [&](const TileSums& sums) {
-                program.launch(kernel,
-                               Range::groups(tiles, sums.is_counting ? 1 : shares).local(shape.group_size, 1),
-                               length, job.output, capacity, moved.words, count, sums, slot);
-            });
-    });
+    return with_count(
+        context, count, {capacity, input.size(), job.overflow_message},
+        [&](const Elements& counter, const FaultSlot& slot) {
+            launch_with_prefixes(
+                {context, tiles, looks_back, element_type_of<cl_uint>()}, [&](const TileSums& sums) {
+                    program.launch(
+                        kernel,
+                        Range::groups(tiles, sums.is_counting ? 1 : shares).local(shape.group_size, 1),
+                        length, job.output, capacity, moved.words, counter, sums, slot);
+                });
+        });
 }
 
 }  // namespace
@@ -66,11 +69,9 @@ std::size_t select_flagged(Unflagged rest, const Input& input, const Input& flag
     }
     require.countable({"input", input});
     require.independent({{"input", input}, {"flags", flags}}, {{"output", output}}, count);
-    return with_count(input.context(), count, [&](const Elements& counter) {
-        enqueue_selection({"compact: {} elements are flagged, but 'output' has room for fewer", rest, input,
-                           &flags, output},
-                          counter);
-    });
+    return run_selection(
+        {"compact: {} elements are flagged, but 'output' has room for fewer", rest, input, &flags, output},
+        count);
 }
 
 std::size_t select_heads(const Input& keys, const Elements& distinct, const std::optional<Elements>& count) {
@@ -78,11 +79,9 @@ std::size_t select_heads(const Input& keys, const Elements& distinct, const std:
     require.countable({"keys", keys});
     require.computable({"keys", keys.stored()});
     require.independent({{"keys", keys}}, {{"distinct", distinct}}, count);
-    return with_count(keys.context(), count, [&](const Elements& counter) {
-        enqueue_selection({"unique: there are {} runs, but 'distinct' has room for fewer", Unflagged::dropped,
-                           keys, nullptr, distinct},
-                          counter);
-    });
+    return run_selection({"unique: there are {} runs, but 'distinct' has room for fewer", Unflagged::dropped,
+                          keys, nullptr, distinct},
+                         count);
 }
 
 }  // namespace clkit::detail

@@ -64,10 +64,12 @@ void RadixSort::build_all_kernels() const {
     }
 }
 
-std::size_t RadixSort::workspace_bytes(std::size_t capacity) const {
+std::size_t RadixSort::workspace_bytes(std::size_t capacity, const SortOptions& options) const {
     return (widens_keys() ? 2 * word_bytes(capacity) : 0) +
            (gathers_values() ? 2 * word_bytes(capacity) : 0) +
-           (capacity <= path_->max_keys_at_once() ? 0 : path_->workspace_bytes(capacity));
+           (capacity <= path_->max_keys_at_once() || options.segments.offsets
+                ? 0
+                : path_->workspace_bytes(capacity));
 }
 
 bool RadixSort::sorts_in_place(std::size_t capacity, const SortOptions& options) const {

@@ -26,7 +26,7 @@ public:
     void build_all_kernels() const;
 
     /// Never less for a larger `capacity`.
-    [[nodiscard]] std::size_t workspace_bytes(std::size_t capacity) const;
+    [[nodiscard]] std::size_t workspace_bytes(std::size_t capacity, const SortOptions& options = {}) const;
     /// Whether sort() needs no odd records.
     [[nodiscard]] bool sorts_in_place(std::size_t capacity, const SortOptions& options) const;
 

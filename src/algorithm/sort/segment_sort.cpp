@@ -33,7 +33,7 @@ std::size_t share_of(const Context& context, std::size_t size, std::size_t tile)
 }
 
 void sort_long_segments(const SortJob& job, const RecordType& type, const SegmentOffsets& segments,
-                        const Bytes& marks) {
+                        const BufferView<std::uint32_t>& marks) {
     const Context& context = marks.context();
     const bool is_serial = capabilities(context).serial_groups;
     const bool is_nvidia = capabilities(context).can_look_back();
@@ -89,7 +89,7 @@ void sort_segments(const SortJob& job, const RecordType& type, const SegmentOffs
                        capabilities(context).serial_groups ? "algorithm/sort/cpu/short_segments.cl"
                                                            : "algorithm/sort/portable/short_segments.cl",
                        "sort_short_segments", type.defines(tile));
-    const Bytes marks = mark_segments(segments, length, CLKIT_BAD_SEGMENT("sort"));
+    const auto marks = mark_segments(segments, length, CLKIT_BAD_SEGMENT("sort"));
     if (job.capacity() == 0 || job.bit_count() == 0 || segments.length.capacity == 0) {
         return;
     }

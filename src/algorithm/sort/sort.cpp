@@ -83,7 +83,7 @@ void sort_records(const Records& records, const SortOptions& options) {
 
     const RadixSort radix_sort{context, records.keys.type, records.values ? records.values->type.size : 0};
     const Records odd = radix_sort.sorts_in_place(size, options) ? records : borrow_like(records);
-    if (radix_sort.sort(records, odd, borrow(context, radix_sort.workspace_bytes(size)), options) ==
+    if (radix_sort.sort(records, odd, borrow(context, radix_sort.workspace_bytes(size, options)), options) ==
         Parity::odd) {
         radix_sort.copy(odd, records, options);
     }
@@ -108,7 +108,7 @@ void argsort_elements(const Input& keys, const Elements& indices, const SortOpti
     const RadixSort radix_sort{context, keys.type(), indices.type.size};
     const Records result{scratch_elements(context, keys.size(), keys.type()), indices};
     const Records spare = radix_sort.sorts_in_place(keys.size(), options) ? result : borrow_like(result);
-    radix_sort.argsort(keys, result, spare, borrow(context, radix_sort.workspace_bytes(keys.size())),
+    radix_sort.argsort(keys, result, spare, borrow(context, radix_sort.workspace_bytes(keys.size(), options)),
                        options);
 }
 

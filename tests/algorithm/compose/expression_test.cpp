@@ -131,3 +131,16 @@ TEST_CASE("bad expressions are refused") {
         {"'source'", "another Context"});
     CHECK(x.read() == Words{1, 2, 3, 4});
 }
+
+TEST_CASE("a preamble may use the names of the library's own functions, types, kernels and macros") {
+    const clkit::Preamble clashing{.source =
+                                       "// We define max ourselves.\n#define NUMBER 3\n#define ITEMS 2\n"
+                                       "typedef int Share;\n"
+                                       "Share item_id(int x) { return x * NUMBER; }\n"
+                                       "int evaluate(int x) { return item_id(x) + ITEMS; }"};
+    const clkit::Expression<int> values{test::context(), 3, "evaluate(i)", {}, clashing};
+    const test::Guarded output{test::context(), std::vector<int>(3)};
+    clkit::copy(values, output.view());
+    CHECK(output.holds({2, 5, 8}));
+    CHECK(clkit::reduce(values, clkit::Operator<int>{"max(a, b)", 0}) == 8);
+}

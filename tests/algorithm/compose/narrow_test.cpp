@@ -26,6 +26,8 @@ TEST_CASE("a sum may be wider than its input, and that of bytes is by default") 
     const clkit::Buffer<std::int8_t> bytes{test::context(), std::vector<std::int8_t>(1000, -100)};
     CHECK(clkit::sum(bytes) == -100'000);
     static_assert(!clkit::detail::SummandsOf<clkit::Buffer<std::int8_t>, std::uint32_t>);
+    CHECK(clkit::sum<float>(bytes) == -100'000);
+    static_assert(!clkit::detail::SummandsOf<clkit::Buffer<std::int32_t>, float>);
     static_assert(!clkit::detail::SummandsOf<clkit::Buffer<double>, float>);
 }
 

@@ -92,5 +92,8 @@ TEST_CASE("bad ranks are refused, or reported where only the device knows the le
     test::check_refused([&] { return clkit::nth_element(scores, 3); }, {"nth_element", "'n' is 3"});
     clkit::nth_element(clkit::counted(scores, test::count_of(context, 2)), 2, result.view().slice(0, 1));
     test::check_refused<clkit::DataError>([&] { context.finish(); }, {"nth_element", "3 elements"});
+    test::check_refused<clkit::DataError>(
+        [&] { return clkit::nth_element(clkit::counted(scores, test::count_of(context, 2)), 2); },
+        {"nth_element", "3 elements"});
     CHECK(result.holds({9, 9, 9, 9}));
 }

@@ -343,7 +343,7 @@ TEST_CASE("bad arguments to scans, reductions and compaction are refused, and th
     check_refused([&] { clkit::max(a, a.slice(0, 1)); }, {"max", "overlap"});
     check_refused([&] { return clkit::compact(a, a.slice(0, 3), b); }, {"compact", "'flags' has 3"});
     check_refused([&] { return clkit::compact(a, b, a); }, {"'input' and 'output' overlap"});
-    check_refused([&] { clkit::compact(a, a, b, b.slice(3, 1)); }, {"'count' and 'output' overlap"});
+    check_refused([&] { clkit::compact(a, a, b, b.slice(3, 1)); }, {"'output' and 'count' overlap"});
     CHECK(a.read() == input);
     CHECK(b.read() == input);
 }

@@ -19,13 +19,6 @@
     INPUT_PARAMETERS, LENGTH_PARAMETERS(count), VIEW_PARAMETERS(distinct), VIEW_PARAMETERS(totals), \
         uint capacity, VIEW_PARAMETERS(run_count), PREFIX_PARAMETERS, FAULT_PARAMETERS
 
-CLKIT_INLINE void store_run_count(uint runs, uint capacity, global uint* run_count, FAULT_PARAMETERS) {
-    *run_count = min(runs, capacity);
-    if (runs > capacity) {
-        REPORT_FAULT(runs);
-    }
-}
-
 #if GROUP_SIZE == 1
 #include "serial_runs.cl"
 
@@ -59,7 +52,7 @@ TILE_KERNEL void reduce_runs(REDUCE_PARAMETERS) {
         }
     }
     if (length < TILE) {
-        store_run_count(before.heads + heads, capacity, ELEMENTS(uint, run_count), FAULT_ARGUMENTS);
+        store_count(before.heads + heads, capacity, ELEMENTS(uint, run_count), FAULT_ARGUMENTS);
     }
 }
 
@@ -80,11 +73,11 @@ TILE_KERNEL void reduce_runs(REDUCE_PARAMETERS) {
     const ulong count = LENGTH(count);
     const uint tile = take_tile(PREFIX_ARGUMENTS, &prefix);
     const ulong first = (ulong)tile * TILE;
-    if (first > count) {
-        post_total(tile, NO_RUNS, PREFIX_ARGUMENTS);
+    if (LOOKS_BACK && first > count) {
         return;
     }
-    const uint length = tile_length(first, count);
+    const uint length = tile_length(first, max(first, count));
+    const bool is_last = first <= count && length < TILE;
 
     PREFETCH_LATER_TILE(keys, first, count)
 #ifdef input_form
@@ -94,7 +87,8 @@ TILE_KERNEL void reduce_runs(REDUCE_PARAMETERS) {
 #endif
     POST_FLAGS(i, length, STRIPED_STARTS_RUN(keys, first, i), &exchange)
     barrier(CLK_LOCAL_MEM_FENCE);
-    const uint heads = blocked_flags(&exchange) | (uint)(length / ITEMS == item_id()) << length % ITEMS;
+    const uint heads = blocked_flags(&exchange) | (uint)(is_last && length / ITEMS == item_id())
+                                                      << length % ITEMS;
 #ifdef input_form
     const Runs own = sum_own_runs(stage, heads, true);
 #else
@@ -102,17 +96,18 @@ TILE_KERNEL void reduce_runs(REDUCE_PARAMETERS) {
 #endif
     Runs in_tile;
     const Runs earlier_items = group_exclusive_sum(own, &in_tile, &group_sum);
-    if (!post_total(tile, in_tile, PREFIX_ARGUMENTS)) {
-        return;
-    }
+    const bool stores = post_total(tile, in_tile, PREFIX_ARGUMENTS);
 #ifdef input_form
     complete_first_total(stage, heads, earlier_items);
 #endif
-    list_flagged(heads, in_tile.heads, list + earlier_items.heads);
+    list_flagged(stores ? heads : 0, in_tile.heads, list + earlier_items.heads);
     const Runs before = sum_before_tile(tile, in_tile, PREFIX_ARGUMENTS, &prefix);
+    if (!stores) {
+        return;
+    }
 
     // The first head ends a run of the earlier tiles, if there is one.
-    const uint starts = in_tile.heads - (length < TILE);
+    const uint starts = in_tile.heads - is_last;
     const uint room = sub_sat(capacity, before.heads);
     if (item_id() == 0 && in_tile.heads > 0 && before.heads - 1 < capacity) {
         ELEMENTS(OPERAND, totals)
@@ -141,8 +136,8 @@ TILE_KERNEL void reduce_runs(REDUCE_PARAMETERS) {
             }
         }
     }
-    if (length < TILE && item_id() == 0) {
-        store_run_count(before.heads + starts, capacity, ELEMENTS(uint, run_count), FAULT_ARGUMENTS);
+    if (is_last && item_id() == 0) {
+        store_count(before.heads + starts, capacity, ELEMENTS(uint, run_count), FAULT_ARGUMENTS);
     }
 }
 

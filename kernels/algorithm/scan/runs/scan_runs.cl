@@ -9,10 +9,9 @@
 #define SCANNED_END LENGTH(count)
 #else
 #include "algorithm/marks.cl"
-#define HEAD_PARAMETERS global const uchar* marked
-#define MARKS ((global const Marks*)marked)
-#define SCANNED_BEGIN MARKS->begin
-#define SCANNED_END end_of_segments(MARKS)
+#define HEAD_PARAMETERS global const uint* marks
+#define SCANNED_BEGIN marks[MARKS_BEGIN]
+#define SCANNED_END end_of_segments(marks)
 #endif
 
 #define SCAN_PARAMETERS PARAMETERS(input), HEAD_PARAMETERS, VIEW_PARAMETERS(output), PREFIX_PARAMETERS
@@ -37,7 +36,7 @@ TILE_KERNEL void scan_runs(SCAN_PARAMETERS) {
 #else
     uint heads = 0;
     for (uint word = 0; word * WORD_BITS < length; ++word) {
-        const uint flags = marks_from(MARKS, first + word * WORD_BITS, end) &
+        const uint flags = marks_from(marks, first + word * WORD_BITS, end) &
                            BITS_BELOW(min(length - word * WORD_BITS, (uint)WORD_BITS));
         heads += popcount(flags);
         for (uint bit = 0; bit < WORD_BITS; ++bit) {
@@ -88,11 +87,10 @@ TILE_KERNEL void scan_runs(SCAN_PARAMETERS) {
     const ulong end = SCANNED_END;
     const uint tile = take_tile(PREFIX_ARGUMENTS, &prefix);
     const ulong first = (ulong)tile * TILE;
-    if (first >= end) {
-        post_total(tile, NO_RUNS, PREFIX_ARGUMENTS);
+    if (LOOKS_BACK && first >= end) {
         return;
     }
-    const uint length = tile_length(first, end);
+    const uint length = tile_length(first, max(first, end));
 
     PREFETCH_LATER_TILE(input, first, end)
 #ifdef keys_form
@@ -103,20 +101,23 @@ TILE_KERNEL void scan_runs(SCAN_PARAMETERS) {
     barrier(CLK_LOCAL_MEM_FENCE);
     const uint heads = blocked_flags(&exchange);
 #else
-    const uint heads = marks_from(MARKS, first + blocked(0), end) & BITS_BELOW(ITEMS);
+    const uint heads = marks_from(marks, first + blocked(0), end) & BITS_BELOW(ITEMS);
     stage_operands(ARGUMENTS(input), first, length, stage);
     barrier(CLK_LOCAL_MEM_FENCE);
 #endif
     Runs in_tile;
     const Runs earlier_items = group_exclusive_sum(sum_own_runs(stage, heads, false), &in_tile, &group_sum);
-    if (!post_total(tile, in_tile, PREFIX_ARGUMENTS)) {
-        return;
-    }
+    const bool stores = post_total(tile, in_tile, PREFIX_ARGUMENTS);
     if (earlier_items.heads == 0 && (heads != 0 || item_id() == GROUP_SIZE - 1)) {
         first_head = heads != 0 ? blocked(first_flag(heads)) : TILE;
     }
-    scan_own_runs(stage, heads, load_operand(earlier_items.total));
+    if (stores) {
+        scan_own_runs(stage, heads, load_operand(earlier_items.total));
+    }
     const OPERAND before = load_operand(sum_before_tile(tile, in_tile, PREFIX_ARGUMENTS, &prefix).total);
+    if (!stores) {
+        return;
+    }
 
     // Adding the earlier tiles last keeps them from rounding away small floats.
     const uint continued = first_head;

@@ -3,9 +3,9 @@
 #include "tile_sort.cl"
 
 /// The first mark from `position` to `last`, or else the position after that.
-CLKIT_INLINE uint next_mark(global const Marks* marks, uint position, uint last) {
+CLKIT_INLINE uint next_mark(global const uint* marks, uint position, uint last) {
     for (; position <= last; position += WORD_BITS) {
-        const uint flags = FLAGS_FROM(mark_words(marks), position);
+        const uint flags = FLAGS_FROM(marks + MARKS_FLAGS, position);
         if (flags != 0) {
             return min(position + first_flag(flags), last + 1);
         }
@@ -13,9 +13,8 @@ CLKIT_INLINE uint next_mark(global const Marks* marks, uint position, uint last)
     return last + 1;
 }
 
-TILE_KERNEL void sort_short_segments(PASS_PARAMETERS, global const uchar* marked, uint window) {
+TILE_KERNEL void sort_short_segments(PASS_PARAMETERS, global const uint* marks, uint window) {
     CLKIT_DETAIL_GUARD_LONE_ITEM(GROUP_SIZE);
-    global const Marks* marks = VIEW(const Marks, marked, 0);
     const uint end = end_of_segments(marks);
     const uint window_end = min(((uint)get_group_id(0) + 1) * window, end);
     for (uint begin = next_mark(marks, get_group_id(0) * window, window_end); begin < window_end;) {

@@ -194,9 +194,8 @@ CLKIT_INLINE void sort_segments(MergeRuns segments, uint heads, global KEY* keys
     }
 }
 
-TILE_KERNEL void sort_short_segments(PASS_PARAMETERS, global const uchar* marked, uint window) {
+TILE_KERNEL void sort_short_segments(PASS_PARAMETERS, global const uint* marks, uint window) {
     local SegmentSort shared;
-    global const Marks* marks = VIEW(const Marks, marked, 0);
     const uint end = end_of_segments(marks);
     const uint window_end = min(((uint)get_group_id(0) + 1) * window, end);
     for (uint first = get_group_id(0) * window; first < window_end;) {

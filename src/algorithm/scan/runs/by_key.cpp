@@ -18,7 +18,7 @@ struct RunReduction {
     Operand totals;
 };
 
-void enqueue_reduction(const RunReduction& job, const Elements& count) {
+std::size_t run_reduction(const RunReduction& job, const std::optional<Elements>& count) {
     const Context& context = job.keys.context();
     const RunWork work{context, job.combination, job.totals.elements.type};
     ComposedProgram program = work.program("algorithm/scan/runs/reduce_runs.cl");
@@ -30,12 +30,13 @@ void enqueue_reduction(const RunReduction& job, const Elements& count) {
 
     const Length length = length_of(job.keys, job.values != nullptr ? *job.values : job.keys);
     const std::size_t capacity = std::min(job.distinct.size(), job.keys.size());
-    watch_if(capacity < job.keys.size(), context, job.overflow_message, [&](const FaultSlot& slot) {
-        work.launch_tiles(job.keys.size(), [&](const Range& groups, const TileSums& sums) {
-            program.launch(kernel, groups, length, job.distinct, job.totals.elements, capacity, count, sums,
-                           slot);
-        });
-    });
+    return with_count(context, count, {capacity, job.keys.size(), job.overflow_message},
+                      [&](const Elements& counter, const FaultSlot& slot) {
+                          work.launch_tiles(job.keys.size(), [&](const Range& groups, const TileSums& sums) {
+                              program.launch(kernel, groups, length, job.distinct, job.totals.elements,
+                                             capacity, counter, sums, slot);
+                          });
+                      });
 }
 
 std::size_t reduce(const RunReduction& job, const std::optional<Elements>& count) {
@@ -50,8 +51,7 @@ std::size_t reduce(const RunReduction& job, const std::optional<Elements>& count
     require.computable(distinct);
     require.computable(job.totals);
     require.independent({keys, values}, {distinct, job.totals}, count);
-    return with_count(job.keys.context(), count,
-                      [&](const Elements& counter) { enqueue_reduction(job, counter); });
+    return run_reduction(job, count);
 }
 
 }  // namespace

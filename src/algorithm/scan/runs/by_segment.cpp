@@ -91,7 +91,7 @@ void scan_segments(ScanKind kind, const Combination& combination, const Input& i
     ComposedProgram program = work.program("algorithm/scan/runs/scan_runs.cl", kind);
     work.read_operands(program, input);
     const Kernel kernel = program.kernel("scan_runs");
-    const Bytes marks = mark_segments(
+    const auto marks = mark_segments(
         parts, length_of(input),
         is_inclusive ? CLKIT_BAD_SEGMENT("inclusive_scan") : CLKIT_BAD_SEGMENT("exclusive_scan"));
     work.launch_tiles(input.size(), [&](const Range& groups, const TileSums& sums) {
