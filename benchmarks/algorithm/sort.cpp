@@ -2,8 +2,8 @@
 #include <clkit/algorithm/copy.hpp>
 #include <clkit/algorithm/sort.hpp>
 
+#include "algorithm/application_keys.hpp"
 #include "algorithm/boost_compute.hpp"
-#include "algorithm/keys.hpp"
 #include "algorithm/sort_problem.hpp"
 
 #ifdef CLKIT_CUDA_PEERS
@@ -36,14 +36,14 @@ struct Extras {
 };
 
 /// A SortProblem on an OpenCL device.
-template <class Key>
+template <class Key, class Value = uint32_t>
 struct OnDevice {
-    const SortProblem<Key>& problem;
+    const SortProblem<Key, Value>& problem;
     const clkit::Context& context;
     Buffer<Key> original_keys{context, problem.keys};
-    Buffer<uint32_t> original_values{context, problem.values};
+    Buffer<Value> original_values{context, problem.values};
     Buffer<Key> keys{context, problem.keys.size()};
-    Buffer<uint32_t> values{context, problem.values.size()};
+    Buffer<Value> values{context, problem.values.size()};
 
     void sort(const clkit::SortOptions& options = {}) const {
         values.empty() ? clkit::sort(keys, options) : clkit::sort(keys, values, options);
@@ -72,14 +72,16 @@ struct OnDevice {
 };
 
 #ifdef CLKIT_CUDA_PEERS
-template <class Key>
-void time_cub(bench::Comparison& comparison, const SortProblem<Key>& problem) {
+template <class Key, class Value>
+void time_cub(bench::Comparison& comparison, const SortProblem<Key, Value>& problem,
+              int end_bit = 8 * sizeof(Key)) {
     using bench::cuda::Array;
     const Array<Key> original_keys{problem.keys};
-    const Array<uint32_t> original_values{problem.values};
+    const Array<Value> original_values{problem.values};
     Array<Key> keys{problem.keys.size()};
-    Array<uint32_t> values{problem.values.size()};
-    const bench::Action enqueue = bench::cuda::cub_sort(keys, problem.values.empty() ? nullptr : &values);
+    Array<Value> values{problem.values.size()};
+    const bench::Action enqueue =
+        bench::cuda::cub_sort(keys, problem.values.empty() ? nullptr : &values, end_bit);
     const auto reset = [&] {
         keys.assign(original_keys);
         values.assign(original_values);
@@ -121,7 +123,7 @@ void compare_sorts(bench::Comparison& comparison, Key (*key_at)(uint64_t), std::
     own.time(comparison, "clkit", [&] { own.sort(); });
 #ifdef CLKIT_CUDA_PEERS
     if (bench::on_nvidia()) {
-        time_cub<Key>(comparison, problem);
+        time_cub(comparison, problem);
     }
 #endif
     if (bench::on_cpu() && !extras.has_values) {
@@ -207,7 +209,48 @@ void add_full_tile_sorts(const std::string& kind, const Extras& extras = {}) {
     add_sort(kind + "/zipf/" + std::to_string(size), keys::zipf<uint32_t>, size, extras);
 }
 
+/// With values on a GPU. On a CPU the keys are alone, as vqsort takes them.
+template <class Value = uint32_t, class Key>
+void add_application_sorts(const std::string& name, Key (*key_at)(uint64_t, uint64_t),
+                           int end_bit = 8 * sizeof(Key)) {
+    const auto compare = [=](bench::Comparison& comparison, std::size_t size) {
+        const auto key_of = [&](uint64_t index) { return key_at(index, size); };
+        if (bench::on_cpu()) {
+            const SortProblem<Key> problem{key_of, size, false};
+            const OnDevice<Key> own{problem, bench::context()};
+            own.time(comparison, "clkit", [&] { own.sort({.end_bit = end_bit}); });
+            return time_host_sorts(comparison, problem);
+        }
+        const SortProblem<Key, Value> problem{key_of, size, true};
+        const OnDevice<Key, Value> own{problem, bench::context()};
+        own.time(comparison, "clkit", [&] { own.sort({.end_bit = end_bit}); });
+#ifdef CLKIT_CUDA_PEERS
+        if (bench::on_nvidia()) {
+            time_cub(comparison, problem, end_bit);
+        }
+#endif
+    };
+    for (const std::size_t millions : bench::on_cpu() ? std::vector{16} : std::vector{4, 20, 100}) {
+        bench::add("sort/application/" + name + "/" + std::to_string(millions) + "M",
+                   [=](bench::Comparison& comparison) { compare(comparison, millions * 1'000'000); });
+    }
+}
+
+void add_application_sorts() {
+    add_application_sorts("splats", keys::splat, keys::splat_bits);
+    add_application_sorts("depths", keys::depth);
+    add_application_sorts("normal", keys::normal);
+    add_application_sorts("morton30", keys::morton<uint32_t>, 30);
+    add_application_sorts("morton63", keys::morton<uint64_t>, 63);
+    add_application_sorts("cells", keys::moved_cell);
+    add_application_sorts("ids100", keys::id_below<100>);
+    add_application_sorts("ids50000", keys::id_below<50'000>);
+    add_application_sorts("timestamps", keys::timestamp);
+    add_application_sorts<uint64_t>("edges", keys::edge_source);
+}
+
 const bench::Suite suite{[] {
+    add_application_sorts();
     add_sorts("u32/uniform", keys::uniform<uint32_t>, all_log_sizes(), {.is_headline = true});
     add_skewed_sorts<uint32_t>("u32");
     add_sorts("u32-pairs/uniform", keys::uniform<uint32_t>, all_log_sizes(), {.has_values = true});

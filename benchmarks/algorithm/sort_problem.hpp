@@ -39,17 +39,18 @@ std::uint64_t sum_on_all_cores(std::size_t size, const Term& term) {
 }
 
 /// Its values are the indices of its keys. Only one may exist at a time.
-template <class Key>
+template <class Key, class Value = std::uint32_t>
 struct SortProblem {
-    SortProblem(Key (*key_at)(std::uint64_t), std::size_t size, bool has_values)
+    template <class KeyAt>
+    SortProblem(const KeyAt& key_at, std::size_t size, bool has_values)
         : keys{kept_memory<Key, Role::keys>(size)},
-          values{kept_memory<std::uint32_t, Role::values>(has_values ? size : 0)},
+          values{kept_memory<Value, Role::values>(has_values ? size : 0)},
           sorted_keys{kept_memory<Key, Role::sorted_keys>(size)},
-          sorted_values{kept_memory<std::uint32_t, Role::sorted_values>(values.size())} {
+          sorted_values{kept_memory<Value, Role::sorted_values>(values.size())} {
         digest = sum_on_all_cores(size, [&](std::size_t index) {
             keys[index] = key_at(index);
             if (has_values) {
-                values[index] = static_cast<std::uint32_t>(index);
+                values[index] = static_cast<Value>(index);
             }
             return digest_of(keys[index], has_values ? index : 0);
         });
@@ -76,9 +77,9 @@ struct SortProblem {
     }
 
     std::span<Key> keys;
-    std::span<std::uint32_t> values;
+    std::span<Value> values;
     std::span<Key> sorted_keys;
-    std::span<std::uint32_t> sorted_values;
+    std::span<Value> sorted_values;
     std::uint64_t digest;
 };
 

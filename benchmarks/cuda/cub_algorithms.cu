@@ -5,8 +5,6 @@
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
 
-#include <type_traits>
-
 namespace bench::cuda {
 namespace {
 
@@ -25,18 +23,19 @@ void follow_result(const cub::DoubleBuffer<T>& both, Array<T>& current, Array<T>
 
 }  // namespace
 
-template <class Key>
-std::function<void()> cub_sort(Array<Key>& keys, Words* values) {
-    return with_temporary_memory([&keys, values, odd_keys = Array<Key>{keys.size()},
-                                  odd_values = Words{values != nullptr ? keys.size() : 0}](
+template <class Key, class Value>
+std::function<void()> cub_sort(Array<Key>& keys, Array<Value>* values, int end_bit) {
+    return with_temporary_memory([&keys, values, end_bit, odd_keys = Array<Key>{keys.size()},
+                                  odd_values = Array<Value>{values != nullptr ? keys.size() : 0}](
                                      void* memory, std::size_t& bytes) mutable {
         cub::DoubleBuffer<Key> both_keys{keys.data(), odd_keys.data()};
-        cudaError_t status = cudaErrorInvalidValue;
+        cudaError_t status = cudaSuccess;
         if (values == nullptr) {
-            status = cub::DeviceRadixSort::SortKeys(memory, bytes, both_keys, count_of(keys));
-        } else if constexpr (std::is_same_v<Key, std::uint32_t>) {
-            cub::DoubleBuffer<std::uint32_t> both_values{values->data(), odd_values.data()};
-            status = cub::DeviceRadixSort::SortPairs(memory, bytes, both_keys, both_values, count_of(keys));
+            status = cub::DeviceRadixSort::SortKeys(memory, bytes, both_keys, count_of(keys), 0, end_bit);
+        } else {
+            cub::DoubleBuffer<Value> both_values{values->data(), odd_values.data()};
+            status = cub::DeviceRadixSort::SortPairs(memory, bytes, both_keys, both_values, count_of(keys), 0,
+                                                     end_bit);
             follow_result(both_values, *values, odd_values);
         }
         follow_result(both_keys, keys, odd_keys);
@@ -44,9 +43,10 @@ std::function<void()> cub_sort(Array<Key>& keys, Words* values) {
     });
 }
 
-template std::function<void()> cub_sort(Words&, Words*);
-template std::function<void()> cub_sort(Array<float>&, Words*);
-template std::function<void()> cub_sort(Array<std::uint64_t>&, Words*);
+template std::function<void()> cub_sort(Words&, Words*, int);
+template std::function<void()> cub_sort(Words&, Array<std::uint64_t>*, int);
+template std::function<void()> cub_sort(Array<float>&, Words*, int);
+template std::function<void()> cub_sort(Array<std::uint64_t>&, Words*, int);
 
 std::function<void()> cub_exclusive_scan(const Words& input, const Words& output) {
     return with_temporary_memory([input, output](void* memory, std::size_t& bytes) {

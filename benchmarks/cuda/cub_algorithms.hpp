@@ -11,9 +11,9 @@ namespace bench::cuda {
 using Words = Array<std::uint32_t>;
 
 /// Between two buffers, as clkit::sort works; the arrays must outlive the call, and name the result after it.
-/// For uint32_t, float and uint64_t; `values` is null unless the keys are uint32_t.
-template <class Key>
-std::function<void()> cub_sort(Array<Key>& keys, Words* values);
+/// `values` is null for keys alone.
+template <class Key, class Value>
+std::function<void()> cub_sort(Array<Key>& keys, Array<Value>* values, int end_bit);
 
 std::function<void()> cub_exclusive_scan(const Words& input, const Words& output);
 std::function<void()> cub_sum(const Words& input, const Words& result);
