@@ -51,6 +51,17 @@ CLKIT_INLINE uint take_ticket(global uint* counter) {
     return take_ticket_up_to(counter, INT_MAX);
 }
 
+/// Counts a group as finished, and returns whether all `groups` are. The last one sees what the others wrote
+/// before, and leaves the counter at 0.
+CLKIT_INLINE bool finishes_last(global uint* counter, uint groups) {
+    uint before;
+    __asm__ volatile("atom.acq_rel.gpu.global.inc.u32 %0, [%1], %2;"
+                     : "=r"(before)
+                     : "l"(counter), "r"(groups - 1)
+                     : "memory");
+    return before == groups - 1;
+}
+
 /// For the whole group. Starts fetching `count` elements into the cache; `most` is a constant bound on it.
 CLKIT_INLINE void prefetch_elements(global const void* elements, uint element_size, uint count, uint most) {
 #pragma unroll

@@ -20,7 +20,8 @@ SortJob::SortJob(const Records& source, const Records& first, const Records& sec
       first_{first},
       second_{second},
       counter_{counter_of(source.keys.region.context, options)},
-      workspace_{workspace} {
+      workspace_{workspace},
+      ends_in_first_{pass_count(compared_bits(source.keys.type, options)) % 2 == 1} {
     const ElementType& key = source.keys.type;
     const std::size_t bits = compared_bits(key, options);
     // Where equal keys are identical and have no values, the order of the input leaves no trace.
@@ -49,7 +50,8 @@ Pass SortJob::pass(std::uint32_t number) const {
     Pass pass = number % 2 == 1 ? whole(first_, second_) : whole(number == 0 ? source_ : second_, first_);
     const std::uint32_t lower_bits = number * std::uint32_t{radix_bits};
     pass.arguments.first_bit += lower_bits;
-    pass.arguments.bit_count = std::min<std::uint32_t>(arguments_.bit_count - lower_bits, radix_bits);
+    pass.arguments.bit_count = std::min<std::uint32_t>(
+        arguments_.bit_count - std::min(lower_bits, arguments_.bit_count), radix_bits);
     pass.arguments.number = number;
     pass.arguments.may_reorder = number == 0 && arguments_.may_reorder != 0;
     return pass;

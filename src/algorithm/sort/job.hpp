@@ -84,10 +84,14 @@ public:
     [[nodiscard]] std::uint32_t passes() const { return pass_count(arguments_.bit_count); }
 
     [[nodiscard]] const Records& source() const noexcept { return source_; }
-    /// Where the last pass writes.
-    [[nodiscard]] const Records& result() const { return passes() % 2 == 1 ? first_ : second_; }
-    /// The other side, which a single pass does not write.
-    [[nodiscard]] const Records& spare() const { return passes() % 2 == 1 ? second_ : first_; }
+    [[nodiscard]] const Records& first() const noexcept { return first_; }
+    [[nodiscard]] const Records& second() const noexcept { return second_; }
+
+    /// The result is where the last pass writes, until end_in_second().
+    [[nodiscard]] bool ends_in_first() const noexcept { return ends_in_first_; }
+    void end_in_second() noexcept { ends_in_first_ = false; }
+    [[nodiscard]] const Records& result() const noexcept { return ends_in_first_ ? first_ : second_; }
+    [[nodiscard]] const Records& spare() const noexcept { return ends_in_first_ ? second_ : first_; }
 
     /// By one digit, counted from the lowest.
     [[nodiscard]] Pass pass(std::uint32_t number) const;
@@ -106,6 +110,7 @@ private:
     Bytes workspace_;
     /// With the bits of all passes, and without the offsets.
     PassArguments arguments_;
+    bool ends_in_first_;
 };
 
 }  // namespace clkit::detail

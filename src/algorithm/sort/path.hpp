@@ -62,7 +62,10 @@ public:
 
     /// Never less for a larger `capacity`.
     [[nodiscard]] virtual std::size_t workspace_bytes(std::size_t capacity) const = 0;
-    /// Leaves in `job.result()` what the job's passes would, by any way that writes only where they do.
+    /// Whether it takes a job that SortJob::end_in_second() has changed.
+    [[nodiscard]] virtual bool ends_on_either_side() const { return false; }
+    /// Leaves in `job.result()` what the job's passes would. It writes to the second side only if they do, or
+    /// if the result is there.
     virtual void sort_in_passes(const SortJob& job) const = 0;
 };
 

@@ -42,13 +42,15 @@ SortOptions with_end_bit(const ElementType& key, SortOptions options) {
 
 }  // namespace
 
-RadixSort::RadixSort(const Context& context, const ElementType& key, std::size_t value_size)
+RadixSort::RadixSort(const Context& context, const ElementType& key, std::size_t value_size,
+                     bool prefers_even)
     : context_{context},
       key_{key},
       value_size_{value_size},
       carried_{key.size < sizeof(cl_uint) ? element_type_of<cl_uint>() : key,
                gathers_values() ? sizeof(cl_uint) : value_size},
-      path_{make_sort_path(context, carried_)} {}
+      path_{make_sort_path(context, carried_)},
+      ends_even_{prefers_even && path_->ends_on_either_side()} {}
 
 void RadixSort::build_all_kernels() const {
     std::vector<PendingKernel> kernels = path_->all_kernels();
@@ -122,7 +124,7 @@ void RadixSort::copy(const Records& from, const Records& to, const SortOptions& 
 }
 
 bool RadixSort::ends_in_first(const Elements& keys, const SortOptions& options) const {
-    return !options.segments.offsets && keys.size() > path_->max_keys_at_once() &&
+    return !ends_even_ && !options.segments.offsets && keys.size() > path_->max_keys_at_once() &&
            pass_count(compared_bits(keys.type, options)) % 2 == 1;
 }
 
@@ -144,7 +146,10 @@ void RadixSort::argsort_wide(const Elements& keys, const Records& result, const 
 void RadixSort::run(const Records& source, const Records& first, const Records& second,
                     const Bytes& workspace, const SortOptions& options) const {
     if (!options.segments.offsets) {
-        const SortJob job{source, first, second, workspace, options};
+        SortJob job{source, first, second, workspace, options};
+        if (ends_even_) {
+            job.end_in_second();
+        }
         return job.capacity() <= path_->max_keys_at_once() ? path_->sort_at_once(job)
                                                            : path_->sort_in_passes(job);
     }

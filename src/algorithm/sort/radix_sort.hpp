@@ -20,7 +20,9 @@ public:
     /// The workspace starts at a multiple of this, so that its rows lie on whole cache lines.
     static constexpr std::size_t workspace_alignment = 128;
 
-    RadixSort(const Context& context, const ElementType& key, std::size_t value_size);
+    /// With `prefers_even`, a sort ends there if its path can see to that, which may save the caller a copy.
+    RadixSort(const Context& context, const ElementType& key, std::size_t value_size,
+              bool prefers_even = false);
 
     [[nodiscard]] const Context& context() const noexcept { return context_; }
     void build_all_kernels() const;
@@ -65,6 +67,7 @@ private:
     /// What the kernels move: keys of at least 32 bits, and positions in place of large values.
     RecordType carried_;
     std::unique_ptr<const SortPath> path_;
+    bool ends_even_;
 };
 
 }  // namespace clkit::detail

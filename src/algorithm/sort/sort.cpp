@@ -81,7 +81,8 @@ void sort_records(const Records& records, const SortOptions& options) {
         return;
     }
 
-    const RadixSort radix_sort{context, records.keys.type, records.values ? records.values->type.size : 0};
+    const RadixSort radix_sort{context, records.keys.type, records.values ? records.values->type.size : 0,
+                               /*prefers_even=*/true};
     const Records odd = radix_sort.sorts_in_place(size, options) ? records : borrow_like(records);
     if (radix_sort.sort(records, odd, borrow(context, radix_sort.workspace_bytes(size, options)), options) ==
         Parity::odd) {

@@ -1,26 +1,17 @@
 // Sorting a bucket that fits in the cache, from its lowest digit up.
 #pragma once
 
-#include "records.cl"
+#include "survey.cl"
 
 /// Long buckets have wider digits and so fewer moves. In short ones, the many counts would cost more.
 #define WIDE_BITS 12
 #define MIN_WIDE_LENGTH (2 << WIDE_BITS)
 
-/// The highest RADIX_BITS were used to make the bucket.
+/// The keys of a bucket agree in at least their highest RADIX_BITS.
 #define MAX_DIGITS(width) ((KEY_BITS - RADIX_BITS + (width)-1) / (width))
 
 CLKIT_INLINE uint digits_in(Pass pass, uint width) {
     return (pass.bit_count + width - 1) / width;
-}
-
-CLKIT_INLINE bool is_in_order(global const KEY* keys, uint count, Pass pass) {
-    for (size_t i = 1; i < count; ++i) {
-        if (compared_bits(keys[i - 1], pass) > compared_bits(keys[i], pass)) {
-            return false;
-        }
-    }
-    return true;
 }
 
 /// `counts` gets a row for each digit of `width` bits.
@@ -74,11 +65,13 @@ CLKIT_INLINE Side sort_by_digits(Side from, Side to, uint count, Pass pass, uint
     return from;
 }
 
-/// The result is where it would be after one move for every RADIX_BITS.
-CLKIT_INLINE void finish(Side from, Side to, uint count, Pass pass) {
+/// With `changes_side`, the result is on the side `to`.
+CLKIT_INLINE void finish(Side from, Side to, uint count, Pass pass, bool changes_side) {
     pass.numbers_values = false;
-    const Side result = digits_in(pass, RADIX_BITS) % 2 == 1 ? to : from;
-    if (!is_in_order(from.keys, count, pass)) {
+    const Side result = changes_side ? to : from;
+    const Survey survey = pass.bit_count == 0 ? (Survey){0, true} : survey_keys(from.keys, count, pass);
+    if (!survey.is_in_order) {
+        pass.bit_count = survey.differing_bits;
         uint counts[MAX_DIGITS(WIDE_BITS) << WIDE_BITS];
         const bool is_wide =
             count >= MIN_WIDE_LENGTH && digits_in(pass, WIDE_BITS) < digits_in(pass, RADIX_BITS);

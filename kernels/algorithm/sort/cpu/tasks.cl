@@ -15,9 +15,16 @@ typedef struct {
     uint next_to_finish;
 } Level;
 
-/// A part of a large bucket. Its parts are the `siblings` chunks from `first` on.
+/// Records that agree in all but the lowest `bit_count` of their compared bits.
 typedef struct {
     Span span;
+    uint bit_count;
+    uint is_in_first;
+} Bucket;
+
+/// A part of a large bucket. Its parts are the `siblings` chunks from `first` on.
+typedef struct {
+    Bucket part;
     uint first;
     uint siblings;
 } Chunk;
@@ -25,8 +32,10 @@ typedef struct {
 /// The room that one chunk needs. A level has at most one for every MIN_LENGTH keys, or a single one.
 typedef struct {
     Chunk chunks[2];  // Of even and of odd levels.
+    uint differing_bits;
+    uint is_in_order;
     uint counts[RADIX];
-    Span buckets[RADIX];
+    Bucket buckets[RADIX];
 } Slot;
 
 /// The slots follow. The host knows the sizes of both.
@@ -42,7 +51,7 @@ CLKIT_INLINE global Chunk* chunk_at(global Tasks* tasks, uint level, uint index)
     return &slot_at(tasks, index)->chunks[level % 2];
 }
 
-CLKIT_INLINE global Span* bucket_at(global Tasks* tasks, uint index) {
+CLKIT_INLINE global Bucket* bucket_at(global Tasks* tasks, uint index) {
     return &slot_at(tasks, index / RADIX)->buckets[index % RADIX];
 }
 
@@ -51,12 +60,14 @@ CLKIT_INLINE uint longest_bucket(uint count) {
     return clamp(count / MAX_CHUNKS, (uint)MIN_LENGTH, (uint)MAX_LENGTH);
 }
 
-CLKIT_INLINE void add_chunks(global Tasks* tasks, uint level, Span bucket, uint longest) {
-    const ulong length = length_of(bucket);
-    const uint chunks = clamp(length_of(bucket) / longest, 1u, (uint)MAX_CHUNKS);
+CLKIT_INLINE void add_chunks(global Tasks* tasks, uint level, Bucket bucket, uint longest) {
+    const ulong length = length_of(bucket.span);
+    const uint chunks = clamp(length_of(bucket.span) / longest, 1u, (uint)MAX_CHUNKS);
     const uint first = atomic_add(&tasks->levels[level].chunks, chunks);
     for (uint i = 0; i < chunks; ++i) {
-        const Span span = {bucket.begin + length * i / chunks, bucket.begin + length * (i + 1) / chunks};
-        *chunk_at(tasks, level, first + i) = (Chunk){span, first, chunks};
+        Chunk chunk = {bucket, first, chunks};
+        chunk.part.span.begin = bucket.span.begin + length * i / chunks;
+        chunk.part.span.end = bucket.span.begin + length * (i + 1) / chunks;
+        *chunk_at(tasks, level, first + i) = chunk;
     }
 }

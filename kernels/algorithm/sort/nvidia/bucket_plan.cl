@@ -1,7 +1,7 @@
 // Predicts how many top digits leave buckets of at most BUCKET_TILE keys: see buckets.cl. A wrong prediction
 // costs only time.
 #include "block/ptx.cl"
-#include "onesweep_workspace.cl"
+#include "onesweep_plan.cl"
 
 /// An estimate is raised by this many standard deviations of what chance does to a count.
 #define MARGIN 5.0f
@@ -44,18 +44,21 @@ CLKIT_INLINE void find_commonest_digits(global const Header* header, local Evide
 }
 
 /// The largest bucket if the digits are independent, and one bucket holds the keys by which all stand out.
-CLKIT_INLINE float largest_bucket(uint top_passes, float count, Pass pass, local const Evidence* evidence) {
+CLKIT_INLINE float largest_bucket(uint low_digits, uint varying, float count,
+                                  local const Evidence* evidence) {
     float share = 1;
     float surplus = count;
-    for (uint number = pass_count(pass) - top_passes; number < pass_count(pass); ++number) {
-        share *= evidence->commonest[number] / count;
-        surplus = min(surplus, evidence->commonest[number] - with_margin(count / RADIX));
+    for (uint number = low_digits; number < MAX_PASSES; ++number) {
+        if (varying >> number & 1) {
+            share *= evidence->commonest[number] / count;
+            surplus = min(surplus, evidence->commonest[number] - with_margin(count / RADIX));
+        }
     }
     return with_margin(share * count) + max(surplus, 0.0f);
 }
 
 /// The hashes of the buckets of a sample of the keys.
-CLKIT_INLINE void take_sample(global const KEY* keys, uint count, uint top_passes, Pass pass,
+CLKIT_INLINE void take_sample(global const KEY* keys, uint count, uint low_digits, Pass pass,
                               uint hashes[ITEMS]) {
     KEY sample[ITEMS];
 #pragma unroll
@@ -64,7 +67,7 @@ CLKIT_INLINE void take_sample(global const KEY* keys, uint count, uint top_passe
     }
 #pragma unroll
     for (uint i = 0; i < ITEMS; ++i) {
-        hashes[i] = hash_of(compared_bits(sample[i], pass) >> (pass_count(pass) - top_passes) * RADIX_BITS);
+        hashes[i] = hash_of(compared_bits(sample[i], pass) >> low_digits * RADIX_BITS);
     }
 }
 
@@ -108,17 +111,20 @@ CLKIT_INLINE bool finds_crowded_bucket(const uint hashes[ITEMS], uint count, loc
 }
 
 /// Digits that depend on each other make large buckets out of even counts, which only a sample can show.
-CLKIT_INLINE bool sample_is_spread(global const KEY* keys, uint count, uint top_passes, Pass pass,
+CLKIT_INLINE bool sample_is_spread(global const KEY* keys, uint count, uint low_digits, Pass pass,
                                    local Evidence* evidence) {
     uint hashes[ITEMS];
-    take_sample(keys, count, top_passes, pass, hashes);
+    take_sample(keys, count, low_digits, pass, hashes);
     fill_slots(hashes, evidence);
     return !any_in_group(has_too_many_pairs(count, evidence) ||
                          finds_crowded_bucket(hashes, count, evidence));
 }
 
-/// Top passes come in twos, so that the keys end on the side where all passes would leave them.
-TILE_KERNEL void plan_buckets(PASS_PARAMETERS, uint min_count, uint max_top_passes) {
+/// Sorting the buckets takes as long as a pass, so they must save at least so many.
+#define MIN_SAVED_PASSES 2
+
+/// It takes the fewest top digits that will do, out of those that vary.
+TILE_KERNEL void plan_buckets(PASS_PARAMETERS, uint min_count, uint launches) {
     local Evidence evidence;
     const uint count = count_of(pass, counter);
     if (count < min_count) {
@@ -128,11 +134,18 @@ TILE_KERNEL void plan_buckets(PASS_PARAMETERS, uint min_count, uint max_top_pass
     find_commonest_digits(header, &evidence);
 
     global const KEY* keys = VIEW(const KEY, keys_from, pass.keys_from);
-    for (uint top_passes = 2; top_passes <= max_top_passes; top_passes += 2) {
-        if (largest_bucket(top_passes, count, pass, &evidence) <= BUCKET_TILE &&
-            sample_is_spread(keys, count, top_passes, pass, &evidence)) {
+    const uint varying = header->varying_digits;
+    // Sorting by passes alone may end with a copy.
+    const uint passes = popcount(digits_to_sweep(varying, launches, false));
+    for (uint low_digits = MAX_PASSES - 1; low_digits > 0; --low_digits) {
+        const uint top = varying >> low_digits << low_digits;
+        if ((varying >> low_digits & 1) != 0 && top != varying &&
+            popcount(top) + MIN_SAVED_PASSES <= passes &&
+            largest_bucket(low_digits, varying, count, &evidence) <= BUCKET_TILE &&
+            sample_is_spread(keys, count, low_digits, pass, &evidence)) {
             if (item_id() == 0) {
-                header->skipped_passes = pass_count(pass) - top_passes;
+                header->low_digits = low_digits;
+                plan_passes(header, top, launches);
             }
             return;
         }

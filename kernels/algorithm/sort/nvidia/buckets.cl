@@ -1,5 +1,6 @@
 // The MSD bucket path of the sort on NVIDIA's GPUs. After passes over only the top digits, the keys that
-// agree in them lie together, as a bucket. One more launch sorts each bucket where it lies.
+// agree in them lie together, as a bucket. One more launch sorts each bucket. It reads the side where the
+// passes ended, which is the spare one if the last launch was left over, and writes the result.
 #include "bucket_sort.cl"
 #include "large_bucket.cl"
 #include "onesweep_workspace.cl"
@@ -23,12 +24,22 @@ CLKIT_INLINE uint end_of_bucket(global const KEY* keys, uint inside, uint limit,
     return limit;
 }
 
+/// Both kernels are given the spare side as `from`, and the result as `to`.
+#define READ_WHERE_PASSES_ENDED(header)    \
+    if ((header)->dropped_launches == 0) { \
+        keys_from = keys_to;               \
+        values_from = values_to;           \
+        pass.keys_from = pass.keys_to;     \
+        pass.values_from = pass.values_to; \
+    }
+
 /// Cuts the keys into nearly equal parts between buckets, with a group of one warp for each cut.
 kernel void find_cuts(PASS_PARAMETERS, ulong cuts_offset) {
-    const uint low_digits = header_of(workspace, pass)->skipped_passes;
+    const uint low_digits = header_of(workspace, pass)->low_digits;
     if (low_digits == 0) {
         return;
     }
+    READ_WHERE_PASSES_ENDED(header_of(workspace, pass))
     const uint count = count_of(pass, counter);
     uint cut = (ulong)count * get_group_id(0) / (get_num_groups(0) - 1);
     if (cut > 0) {
@@ -42,13 +53,14 @@ kernel void find_cuts(PASS_PARAMETERS, ulong cuts_offset) {
 
 /// Each group walks from its cut to the next, and takes as many whole buckets at a time as fit a tile.
 /// It has no reqd_work_group_size, with which the compiler would ignore the limit on registers.
-kernel void sort_buckets(PASS_PARAMETERS, ulong cuts_offset, global uchar* spare_keys,
-                         ulong spare_keys_offset, global uchar* spare_values, ulong spare_values_offset) {
+kernel void sort_buckets(PASS_PARAMETERS, ulong cuts_offset) {
     local BucketSort shared;
-    const uint low_digits = header_of(workspace, pass)->skipped_passes;
+    const uint low_digits = header_of(workspace, pass)->low_digits;
     if (low_digits == 0) {
         return;
     }
+    const Records spare = {VIEW(KEY, keys_from, pass.keys_from), VIEW(VALUE, values_from, pass.values_from)};
+    READ_WHERE_PASSES_ENDED(header_of(workspace, pass))
     global const KEY* keys = VIEW(const KEY, keys_from, pass.keys_from);
     const KEY within = low_bits(low_digits * RADIX_BITS);
     global const uint* cuts = VIEW(const uint, workspace, cuts_offset) + get_group_id(0);
@@ -62,11 +74,10 @@ kernel void sort_buckets(PASS_PARAMETERS, ulong cuts_offset, global uchar* spare
                           TILE);
         if (!is_last && first_bucket == last_bucket) {
             const Records all = {VIEW(KEY, keys_to, pass.keys_to), VIEW(VALUE, values_to, pass.values_to)};
-            const Records spare = {VIEW(KEY, spare_keys, spare_keys_offset),
-                                   VIEW(VALUE, spare_values, spare_values_offset)};
+
             const uint length = end_of_bucket(keys, first, end, within, pass) - first;
-            sort_large_bucket(records_from(all, first), length, records_from(spare, first), low_digits, pass,
-                              &shared);
+            sort_large_bucket(records_from(all, first), length, records_from(spare, first),
+                              keys == spare.keys, low_digits, pass, &shared);
             first += length;
         } else {
             const KEY least = first_bucket - within;

@@ -98,10 +98,10 @@ CLKIT_INLINE void count_leftover_ranks(const KEY bits[ITEMS], uint count, local 
 }
 
 /// Returns whether all other groups have published theirs. They have then read the keys, and this one sees
-/// their ranks. The count of finished groups wraps to 0 with the last.
+/// their ranks.
 CLKIT_INLINE bool publish_ranks(uint own_row, uint groups, uint count, local const Shared* shared,
                                 global Exchange* exchange) {
-    uint finished_before = UINT_MAX;
+    bool is_last = false;
     barrier(CLK_LOCAL_MEM_FENCE);
     if (warp_id() == 0) {
         exchange->ranks[own_row * ROW + lane_id()] = (ushort)shared->ranks[lane_id()];
@@ -110,13 +110,10 @@ CLKIT_INLINE bool publish_ranks(uint own_row, uint groups, uint count, local con
         }
         warp_barrier();
         if (lane_id() == 0) {
-            __asm__ volatile("atom.acq_rel.gpu.global.inc.u32 %0, [%1], %2;"
-                             : "=r"(finished_before)
-                             : "l"(&exchange->finished_groups), "r"(groups - 1)
-                             : "memory");
+            is_last = finishes_last(&exchange->finished_groups, groups);
         }
     }
-    return any_in_group(finished_before == groups - 1);
+    return any_in_group(is_last);
 }
 
 CLKIT_INLINE void load_words(global const VALUE* values, uint word, uint count, Pass pass,

@@ -73,13 +73,15 @@ CLKIT_INLINE void move_by_digit(Records from, uint length, Records to, Pass pass
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
-/// By the lowest `digits` of `pass`. Their number is even, so the records end where they began.
-CLKIT_INLINE void sort_large_bucket(Records bucket, uint length, Records spare, uint digits, Pass pass,
-                                    local BucketSort* shared) {
-    pass.bit_count = RADIX_BITS;
+/// By the lowest `digits` of `pass`, and by the shared one above them if the records need another move to end
+/// in `result`.
+CLKIT_INLINE void sort_large_bucket(Records result, uint length, Records spare, bool is_in_spare, uint digits,
+                                    Pass pass, local BucketSort* shared) {
+    const uint all_bits = pass.bit_count;
 #pragma unroll 1
-    for (uint number = 0; number < digits; ++number, pass.first_bit += RADIX_BITS) {
-        const bool is_back = number % 2 == 1;
-        move_by_digit(is_back ? spare : bucket, length, is_back ? bucket : spare, pass, shared);
+    for (uint number = 0; number < digits || is_in_spare; ++number, pass.first_bit += RADIX_BITS) {
+        pass.bit_count = min(all_bits - number * RADIX_BITS, (uint)RADIX_BITS);
+        move_by_digit(is_in_spare ? spare : result, length, is_in_spare ? result : spare, pass, shared);
+        is_in_spare = !is_in_spare;
     }
 }

@@ -5,9 +5,10 @@
 #include "onesweep_status.cl"
 #include "onesweep_workspace.cl"
 
-/// Whichever pass runs first reads `source_keys` as the `opening` pass, number 0, would.
-/// It has no reqd_work_group_size, with which the compiler would ignore the limit on registers.
-kernel void sweep(PASS_PARAMETERS, global const uchar* source_keys, Pass opening) {
+/// `pass` is one of so many `launches`, and the plan gives it its digit. Whichever runs first reads
+/// `source_keys` as `opening` would, which has all the bits. It has no reqd_work_group_size, with which the
+/// compiler would ignore the limit on registers.
+kernel void sweep(PASS_PARAMETERS, global const uchar* source_keys, Pass opening, uint launches) {
     local Shared shared;
     const uint key_count = count_of(pass, counter);
     if (get_group_id(0) * TILE >= key_count) {
@@ -17,11 +18,14 @@ kernel void sweep(PASS_PARAMETERS, global const uchar* source_keys, Pass opening
     global uint* status = status_rows(workspace, pass) + item_id();
 
     uint ticket = item_id() == 0 ? take_ticket(&header->tickets[pass.number]) : 0;
-    const uint digit_count = header->histograms[pass.number][item_id()];
-    if (pass.number < header->skipped_passes) {
+    const uint digit = pass.number + header->digit_shifts[pass.number];
+    if (pass.number < header->skipped_launches || pass.number + header->dropped_launches >= launches) {
         return;
     }
-    if (pass.number == header->skipped_passes) {
+    const uint digit_count = header->histograms[digit][item_id()];
+    pass.first_bit = opening.first_bit + digit * RADIX_BITS;
+    pass.bit_count = min(sub_sat(opening.bit_count, digit * RADIX_BITS), (uint)RADIX_BITS);
+    if (pass.number == header->skipped_launches) {
         keys_from = source_keys;
         pass.keys_from = opening.keys_from;
         pass.numbers_values = opening.numbers_values;

@@ -1,6 +1,6 @@
 // The launches before Onesweep's passes.
 #include "block/ptx.cl"
-#include "onesweep_workspace.cl"
+#include "onesweep_plan.cl"
 
 /// The counts have one column for each bank of local memory, and each pass has this many of the columns.
 #define COPIES (WARP_SIZE / MAX_PASSES)
@@ -54,8 +54,26 @@ CLKIT_INLINE void add_to_histograms(local uint (*counts)[WARP_SIZE], global Head
     }
 }
 
+/// For the whole group, once all digits are counted. A digit is shared if `key`'s has the count of all.
+CLKIT_INLINE void plan_varying_digits(global Header* header, KEY key, uint count, uint launches,
+                                      bool must_move, Pass pass) {
+    if (warp_id() == 0) {
+        const uint number = lane_id() % MAX_PASSES;
+        const uint digit = (uint)(compared_bits(key, pass) >> number * RADIX_BITS) % RADIX;
+        const uint varying =
+            clkit_ballot(OWN_WARP, lane_id() < MAX_PASSES &&
+                                       load_relaxed_uint(&header->histograms[number][digit]) != count);
+        if (lane_id() == 0) {
+            header->varying_digits = varying;
+            plan_passes(header, digits_to_sweep(varying, launches, must_move), launches);
+        }
+    }
+}
+
 /// Counts the digits of all passes, and clears the status words of their tiles, which have `pass_tile` keys.
-TILE_KERNEL void count_all_digits(PASS_PARAMETERS, uint pass_tile) {
+/// From `min_planned` keys on, the last group to finish makes the plan.
+TILE_KERNEL void count_all_digits(PASS_PARAMETERS, uint pass_tile, uint min_planned, uint launches,
+                                  uint must_move) {
     local uint counts[RADIX][WARP_SIZE];
     const uint count = count_of(pass, counter);
     global const KEY* keys = VIEW(const KEY, keys_from, pass.keys_from);
@@ -75,5 +93,15 @@ TILE_KERNEL void count_all_digits(PASS_PARAMETERS, uint pass_tile) {
         count_tile(keys + first, tile_length(first, count), pass, counts);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    add_to_histograms(counts, header_of(workspace, pass));
+    global Header* header = header_of(workspace, pass);
+    add_to_histograms(counts, header);
+    if (count < min_planned) {
+        return;
+    }
+    const KEY first_key = keys[0];
+    const uint groups = min((uint)get_num_groups(0), (count + TILE - 1) / TILE);
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    if (any_in_group(item_id() == 0 && finishes_last(&header->finished_groups, groups))) {
+        plan_varying_digits(header, first_key, count, launches, must_move, pass);
+    }
 }

@@ -6,20 +6,21 @@
 
 #define MAX_PASSES (KEY_BITS / RADIX_BITS)
 
-/// Starts as zeros. A row of RADIX status words for each tile follows it.
+/// Starts as zeros, which is the plan in which launch n sorts by digit n: see onesweep_plan.cl. A row of
+/// RADIX status words for each tile follows it.
 typedef struct {
-    uint skipped_passes;      // The low digits that are left to buckets.cl. An even number.
-    uint tickets[RADIX - 1];  // One for each pass; the rest keeps the rows aligned.
+    uint low_digits;       // Those that are left to buckets.cl.
+    uint varying_digits;   // A bit for each.
+    uint finished_groups;  // Of the launch that counts the digits.
+    uint skipped_launches;
+    uint dropped_launches;
+    int digit_shifts[MAX_PASSES];          // From a launch's number to its digit.
+    uint tickets[RADIX - 5 - MAX_PASSES];  // One for each launch; the rest keeps the rows aligned.
     uint histograms[MAX_PASSES][RADIX];
 } Header;
 
 CLKIT_INLINE global Header* header_of(global uchar* workspace, Pass pass) {
     return VIEW(Header, workspace, pass.workspace);
-}
-
-/// For a `pass` that has all the bits.
-CLKIT_INLINE uint pass_count(Pass pass) {
-    return (pass.bit_count + RADIX_BITS - 1) / RADIX_BITS;
 }
 
 CLKIT_INLINE global uint* status_rows(global uchar* workspace, Pass pass) {

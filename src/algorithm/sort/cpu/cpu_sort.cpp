@@ -25,9 +25,11 @@ public:
     /// Tasks and its Slots: see kernels/algorithm/sort/cpu/tasks.cl.
     [[nodiscard]] std::size_t workspace_bytes(std::size_t capacity) const override {
         constexpr std::size_t header_bytes = 192;
-        constexpr std::size_t slot_bytes = (8 + 3 * radix) * sizeof(cl_uint);
+        constexpr std::size_t slot_bytes = (14 + 5 * radix) * sizeof(cl_uint);
         return header_bytes + std::max<std::size_t>(capacity / defaults_.min_chunk_length, 1) * slot_bytes;
     }
+
+    [[nodiscard]] bool ends_on_either_side() const override { return true; }
 
     void sort_in_passes(const SortJob& job) const override {
         const Kernel count_chunks = pass_kernel("count_chunks").get();
@@ -35,23 +37,18 @@ public:
         const Kernel finish_buckets = pass_kernel("finish_buckets").get();
         const Range cores = Range::groups(compute_units());
 
-        job.pass(0).launch(pass_kernel("start_sort").get(), Range::groups(1));
-        std::uint32_t bits_left = job.bit_count();
-        for (std::uint32_t level = 0; level < job.passes(); ++level) {
-            Pass pass = job.pass(level);
-            if (level > 0) {
-                pass.arguments.first_bit = job.first_bit();
-                pass.arguments.bit_count = bits_left;
-                pass.launch(finish_buckets, cores);
-                if (job.capacity() <= defaults_.min_chunk_length) {
-                    return;  // No bucket can have been too long.
-                }
-            }
-            pass.arguments.bit_count = std::min<std::uint32_t>(bits_left, radix_bits);
-            bits_left -= pass.arguments.bit_count;
-            pass.arguments.first_bit = job.first_bit() + bits_left;
-            pass.launch(count_chunks, cores);
-            pass.launch(scatter_chunks, cores);
+        const auto launch = [&](const Kernel& kernel, std::uint32_t level, const Range& range) {
+            Pass pass = job.whole(level == 0 ? job.source() : job.second(), job.first());
+            pass.arguments.number = level;
+            pass.launch(kernel, range, job.ends_in_first());
+        };
+        launch(pass_kernel("start_sort").get(), 0, Range::groups(1));
+        // Each level takes at least a digit from every large bucket. Few keys leave none.
+        const std::uint32_t levels = job.capacity() <= defaults_.min_chunk_length ? 1 : job.passes();
+        for (std::uint32_t level = 0; level < levels; ++level) {
+            launch(count_chunks, level, cores);
+            launch(scatter_chunks, level, cores);
+            launch(finish_buckets, level + 1, cores);
         }
     }
 

@@ -13,16 +13,22 @@ namespace {
 constexpr std::size_t bucket_slack_divisor = 16;
 constexpr std::size_t row_bytes = radix * sizeof(cl_uint);
 
-/// The MSD bucket path makes only the top two or four passes, and must save at least two. So it is tried when
-/// the compared bits span four, six or eight bytes: see kernels/algorithm/sort/nvidia/bucket_plan.cl.
-constexpr std::uint32_t top_pass_step = 2;
-constexpr std::uint32_t most_top_passes = 4;
+/// The MSD bucket path makes only the top passes, and must save at least two: see
+/// kernels/algorithm/sort/nvidia/bucket_plan.cl.
+constexpr std::uint32_t min_saved_passes = 2;
+/// The last launches, which uniform keys need.
+constexpr std::uint32_t usual_top_passes = 2;
 
 constexpr std::string_view sweep_file = "algorithm/sort/nvidia/onesweep.cl";
 constexpr std::string_view buckets_file = "algorithm/sort/nvidia/buckets.cl";
 
 std::string register_limit(int registers) {
     return fmt::format("-cl-nv-maxrregcount={}", registers);
+}
+
+/// One for each digit, and a copy if the result must be on the other side.
+std::uint32_t launches_of(const SortJob& job) {
+    return job.passes() + ((job.passes() % 2 == 1) != job.ends_in_first() ? 1 : 0);
 }
 
 }  // namespace
@@ -55,39 +61,38 @@ void Onesweep::sort_in_passes(const SortJob& job) const {
         return small_.sort_tiles_and_merge(job);
     }
     // A larger tile and the buckets each take about a second to compile, and save milliseconds.
-    std::uint32_t max_top_passes = max_top_passes_of(job);
-    if (max_top_passes != 0 && puts_off_build(context_, buckets_file, bucket_options())) {
-        max_top_passes = 0;
-    }
+    const bool tries_buckets =
+        may_gain_by_buckets(job) && !puts_off_build(context_, buckets_file, bucket_options());
     const TileShape tile = pass_tile(job.capacity());
     const TileShape& quick_tile = defaults_.small_tile;
     if (tile.size() > quick_tile.size() && puts_off_build(context_, sweep_file, sweep_options(tile))) {
         const std::size_t rows = header_rows() + quick_tile.tiles_in(job.capacity());
-        return sweep_tiles(job.with_workspace(scratch<std::byte>(context_, rows * row_bytes)), quick_tile, 0);
+        return sweep_tiles(job.with_workspace(scratch<std::byte>(context_, rows * row_bytes)), quick_tile,
+                           false);
     }
-    sweep_tiles(job, tile, max_top_passes);
+    sweep_tiles(job, tile, tries_buckets);
 }
 
-void Onesweep::sweep_tiles(const SortJob& job, const TileShape& tile, std::uint32_t max_top_passes) const {
-    const Pass opening = job.pass(0);
-    const Pass whole = job.whole(opening.from, opening.to);
+void Onesweep::sweep_tiles(const SortJob& job, const TileShape& tile, bool tries_buckets) const {
+    const Pass opening = job.whole(job.source(), job.first());
     const PendingKernel sweep = sweep_kernel(tile);
-    const auto buckets = max_top_passes != 0 ? std::optional{bucket_kernels()} : std::nullopt;
+    const auto buckets = tries_buckets ? std::optional{bucket_kernels()} : std::nullopt;
+    const std::uint32_t launches = launches_of(job);
 
-    count_digits(whole, tile);
+    count_digits(opening, tile, launches);
     if (buckets) {
-        whole.launch(buckets->plan.get(), Range::groups(1), min_keys_for_buckets(), max_top_passes);
+        opening.launch(buckets->plan.get(), Range::groups(1), min_keys_for_buckets(), launches);
     }
     const std::size_t tiles = tile.tiles_in(job.capacity());
-    for (std::uint32_t number = 0; number < job.passes(); ++number) {
+    for (std::uint32_t number = 0; number < launches; ++number) {
         // One group for each tile is a little faster, unless most of them find nothing to do.
-        const bool may_idle = job.is_indirect() || (buckets && number + top_pass_step < job.passes());
+        const bool may_idle = job.is_indirect() || (buckets && number + usual_top_passes < launches);
         const std::size_t groups = may_idle ? std::min(tiles, wave()) : tiles;
         job.pass(number).launch(sweep.get(), tile.groups(groups), buffer_of(opening.from.keys),
-                                opening.arguments);
+                                opening.arguments, launches);
     }
     if (buckets) {
-        sort_buckets(*buckets, job.whole(job.result(), job.result()), job.spare());
+        sort_buckets(*buckets, job.whole(job.spare(), job.result()));
     }
 }
 
@@ -103,14 +108,13 @@ std::size_t Onesweep::min_keys_for_buckets() const {
                                   : defaults_.min_pairs_for_buckets)[type_.key.size];
 }
 
-/// 0 where the MSD bucket path cannot help.
-std::uint32_t Onesweep::max_top_passes_of(const SortJob& job) const {
-    if (job.capacity() < min_keys_for_buckets() || job.passes() % top_pass_step != 0) {
-        return 0;
+bool Onesweep::may_gain_by_buckets(const SortJob& job) const {
+    if (job.capacity() < min_keys_for_buckets() || launches_of(job) <= min_saved_passes) {
+        return false;
     }
-    const std::uint32_t most = std::min(job.passes() - top_pass_step, most_top_passes);
-    const std::uint64_t room = std::uint64_t{defaults_.bucket_tile.size()} << most * radix_bits;
-    return job.capacity() <= room || job.is_indirect() ? most : 0;
+    const std::size_t top_bits =
+        std::min<std::size_t>((launches_of(job) - min_saved_passes) * radix_bits, 32);
+    return job.capacity() <= std::uint64_t{defaults_.bucket_tile.size()} << top_bits || job.is_indirect();
 }
 
 /// The tickets, and a histogram for each byte of a key: see
@@ -148,22 +152,23 @@ std::size_t Onesweep::bucket_groups(std::size_t capacity) const {
     return divide_rounding_up(tiles, divide_rounding_up(tiles, max_bucket_groups()));
 }
 
-void Onesweep::count_digits(const Pass& whole, const TileShape& tile) const {
+void Onesweep::count_digits(const Pass& whole, const TileShape& tile, std::uint32_t launches) const {
     histogram_kernel("clear_header")
         .get()(Range::groups(header_rows()).local(radix), from_start(whole.workspace), whole.arguments);
     const std::size_t groups = std::min(defaults_.histogram_tile.tiles_in(whole.arguments.capacity),
                                         defaults_.histogram_groups_per_unit * compute_units_);
-    whole.launch(histogram_kernel("count_all_digits").get(), Range::groups(groups), tile.size());
+    const bool makes_positions = whole.to.values && !whole.from.values;
+    whole.launch(histogram_kernel("count_all_digits").get(), Range::groups(groups), tile.size(),
+                 defaults_.min_keys_for_plan, launches, makes_positions);
 }
 
-void Onesweep::sort_buckets(const BucketKernels& kernels, const Pass& in_place, const Records& spare) const {
-    const std::size_t capacity = in_place.arguments.capacity;
-    const std::size_t cuts = in_place.workspace.offset_bytes() + cuts_offset(capacity);
+void Onesweep::sort_buckets(const BucketKernels& kernels, const Pass& to_result) const {
+    const std::size_t capacity = to_result.arguments.capacity;
+    const std::size_t cuts = to_result.workspace.offset_bytes() + cuts_offset(capacity);
     const std::size_t groups = bucket_groups(capacity);
-    in_place.launch(kernels.find_cuts.get(),
-                    Range::groups(groups + 1).local(capabilities(context_).warp_width), cuts);
-    in_place.launch(kernels.sort.get(), defaults_.bucket_tile.groups(groups), cuts, buffer_of(spare.keys),
-                    spare.keys.region.offset, value_buffer(spare), value_offset(spare));
+    to_result.launch(kernels.find_cuts.get(),
+                     Range::groups(groups + 1).local(capabilities(context_).warp_width), cuts);
+    to_result.launch(kernels.sort.get(), defaults_.bucket_tile.groups(groups), cuts);
 }
 
 BuildOptions Onesweep::key_defines(const TileShape& shape) const {

@@ -19,6 +19,7 @@ public:
     [[nodiscard]] std::size_t max_keys_at_once() const override { return small_.tile().size(); }
     void sort_at_once(const SortJob& job) const override { small_.sort_one_tile(job); }
     [[nodiscard]] std::size_t workspace_bytes(std::size_t capacity) const override;
+    [[nodiscard]] bool ends_on_either_side() const override { return true; }
     void sort_in_passes(const SortJob& job) const override;
 
     /// From the smallest to the largest.
@@ -36,7 +37,7 @@ private:
         PendingKernel sort;
     };
 
-    [[nodiscard]] std::uint32_t max_top_passes_of(const SortJob& job) const;
+    [[nodiscard]] bool may_gain_by_buckets(const SortJob& job) const;
     [[nodiscard]] std::size_t header_rows() const;
     [[nodiscard]] std::size_t max_tiles(std::size_t capacity) const;
     [[nodiscard]] TileShape pass_tile(std::size_t capacity) const;
@@ -44,10 +45,9 @@ private:
     [[nodiscard]] std::size_t max_bucket_groups() const;
     [[nodiscard]] std::size_t bucket_groups(std::size_t capacity) const;
 
-    /// With `max_top_passes` of 0, it does not try the MSD bucket path.
-    void sweep_tiles(const SortJob& job, const TileShape& tile, std::uint32_t max_top_passes) const;
-    void count_digits(const Pass& whole, const TileShape& tile) const;
-    void sort_buckets(const BucketKernels& kernels, const Pass& in_place, const Records& spare) const;
+    void sweep_tiles(const SortJob& job, const TileShape& tile, bool tries_buckets) const;
+    void count_digits(const Pass& whole, const TileShape& tile, std::uint32_t launches) const;
+    void sort_buckets(const BucketKernels& kernels, const Pass& to_result) const;
 
     [[nodiscard]] BuildOptions key_defines(const TileShape& shape) const;
     [[nodiscard]] BuildOptions sweep_options(const TileShape& tile) const;

@@ -161,6 +161,7 @@ constexpr Defaults nvidia_defaults() {
         .prefetch_tiles = 64,
         .histogram_tile = {.group_size = 512, .items = 8},
         .histogram_groups_per_unit = 4,
+        .min_keys_for_plan = mebi,
         .min_keys_for_buckets = {.narrow = 32 * mebi, .wide = 2 * mebi},
         .min_pairs_for_buckets = {.narrow = 16 * mebi, .wide = 2 * mebi},
         .bucket_sample = {.group_size = 256, .items = 32},

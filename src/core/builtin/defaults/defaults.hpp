@@ -155,6 +155,8 @@ struct OnesweepDefaults {
     TileShape histogram_tile;
     std::size_t histogram_groups_per_unit;
 
+    /// Fewer keys do not look for digits that all share. No more than any of the next two.
+    std::size_t min_keys_for_plan;
     /// Fewer keys do not try the MSD bucket path: it would gain nothing, or cost those that cannot take it
     /// more than 5%.
     ByWidth<std::size_t> min_keys_for_buckets;

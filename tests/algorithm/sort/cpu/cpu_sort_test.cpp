@@ -62,3 +62,14 @@ TEST_CASE("a sort larger than the cache is stable") {
     const clkit::Buffer indices = clkit::argsort(keys);
     CHECK(same_bits(indices.read(), order));
 }
+
+TEST_CASE("keys that are in order, or are so only within each chunk") {
+    constexpr uint32_t size = 8 * 16'384;
+    std::vector<uint32_t> keys(size);
+    std::iota(keys.begin(), keys.end(), 0);
+    check_positions(keys);
+    check_positions(keys, {.end_bit = 24});
+    std::ranges::rotate(keys, keys.begin() + size / 2);
+    check_positions(keys);
+    check_positions(keys, {.end_bit = 24});
+}

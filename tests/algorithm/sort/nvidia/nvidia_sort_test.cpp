@@ -81,7 +81,7 @@ std::vector<Key> with_escaping_bucket(std::vector<Key> keys, BitsOf<Key> top_byt
 
 /// What the plan chose for the keys with values. It is the first word of the workspace.
 template <class Key>
-uint32_t skipped_passes(const std::vector<Key>& input) {
+uint32_t low_digits(const std::vector<Key>& input) {
     const clkit::Sorter<Key, uint32_t> sorter{context()};
     const Sides keys{context(), input, 1};
     const Sides values{context(), std::vector<uint32_t>(input.size()), 1};
@@ -174,12 +174,38 @@ TEST_CASE("a bucket that only the sample shows is sorted, and changes the plan")
     if (!is_nvidia_path()) {
         return lacks_hardware("an NVIDIA GPU, whose sort alone makes a plan");
     }
-    CHECK(skipped_passes(narrow) == 2);
-    CHECK(skipped_passes(with_escaping_bucket(narrow, 255)) == 2);
-    CHECK(skipped_passes(crowded) == 0);
-    CHECK(skipped_passes(with_escaping_bucket(wide, 7)) == 6);
-    CHECK(skipped_passes(many) == 6);
-    CHECK(skipped_passes(many_crowded) == 4);
+    CHECK(low_digits(narrow) == 2);
+    CHECK(low_digits(with_escaping_bucket(narrow, 255)) == 2);
+    CHECK(low_digits(crowded) == 0);
+    CHECK(low_digits(with_escaping_bucket(wide, 7)) == 6);
+    CHECK(low_digits(many) == 6);
+    CHECK(low_digits(many_crowded) == 5);
+}
+
+TEST_CASE("any number of digits may vary, with or without buckets, and on either side") {
+    std::vector<std::function<void()>> checks;
+    const auto masked = [](uint64_t varying) {
+        std::vector<uint64_t> keys = random_keys<uint64_t>(varying);
+        std::ranges::transform(keys, keys.begin(), [&](uint64_t key) { return key | ~varying; });
+        return keys;
+    };
+    // The last three take two, three and four top passes.
+    for (const uint64_t varying : {0x0ULL, 0xFF00ULL, 0xFF'0000'00FFULL, 0x7F'FFFFULL, 0xFF'FFFF'FFFFULL,
+                                   0x010F'FFFF'FFFFULL, 0x0101'0F00'FFFF'FFFFULL}) {
+        checks.emplace_back([=] { check_positions(masked(varying)); });
+        checks.emplace_back(
+            [=] { check_positions(masked(varying), {.order = Order::descending, .end_bit = 51}); });
+    }
+    checks.emplace_back([&] {
+        // A bucket that escapes the plan, after three top passes.
+        std::vector<uint64_t> keys = masked(0x010F'FFFF'FFFFULL);
+        for (std::size_t index = 0; index < keys.size();
+             index += std::max<std::size_t>(keys.size() / 5000, 1)) {
+            keys[index] |= 0x010F'FF00'0000ULL;
+        }
+        check_positions(keys);
+    });
+    run_all(checks);
 }
 
 TEST_CASE("each larger tile writes runs of any length") {
