@@ -66,7 +66,7 @@ public:
 private:
     static constexpr std::size_t usual_count = 24;
 
-    const Bytes& keep(Bytes buffer) { return buffers_.emplace_back(std::move(buffer)); }
+    const Bytes& keep(const Bytes& buffer) { return buffers_.emplace_back(buffer); }
 
     const Context& context_;
     std::deque<Bytes> buffers_;

@@ -90,27 +90,29 @@ void sort_records(const Records& records, const SortOptions& options) {
     }
 }
 
-void argsort_elements(const Input& keys, const Elements& indices, const SortOptions& given) {
+void argsort_elements(const Input& keys, const Elements& indices, const SortOptions& options) {
     const Context& context = keys.context();
     const InputChecks require{"argsort", context};
     const Operand written{"indices", indices};
     require.equal_sizes({"keys", keys}, {"indices", indices});
-    require.equal_sizes({"keys", keys}, {"the options", Input{indices, given.count}});
+    require.equal_sizes({"keys", keys}, {"the options", Input{indices, options.count}});
     require.independent({{"keys", keys}}, {written});
-    SortOptions options = given;
+    SortOptions counted_options = options;
     if (const std::optional<Elements>& counter = keys.counter()) {
-        options.count = bytes_of(*counter).as<std::uint32_t>();
+        counted_options.count = bytes_of(*counter).as<std::uint32_t>();
     }
-    check_sort(require, keys, {&written, 1}, options);
-    if (keys.size() == 0 && !options.segments.offsets) {
+    check_sort(require, keys, {&written, 1}, counted_options);
+    if (keys.size() == 0 && !counted_options.segments.offsets) {
         return;
     }
 
     const RadixSort radix_sort{context, keys.type(), indices.type.size};
     const Records result{scratch_elements(context, keys.size(), keys.type()), indices};
-    const Records spare = radix_sort.sorts_in_place(keys.size(), options) ? result : borrow_like(result);
-    radix_sort.argsort(keys, result, spare, borrow(context, radix_sort.workspace_bytes(keys.size(), options)),
-                       options);
+    const Records spare =
+        radix_sort.sorts_in_place(keys.size(), counted_options) ? result : borrow_like(result);
+    radix_sort.argsort(keys, result, spare,
+                       borrow(context, radix_sort.workspace_bytes(keys.size(), counted_options)),
+                       counted_options);
 }
 
 UntypedSorter::UntypedSorter(const Context& context, const ElementType& key, std::size_t value_size)

@@ -52,7 +52,7 @@ void check_scans_and_sums(const Shortened& in) {
     Words sums(in.values.size() + 1);
     std::inclusive_scan(in.values.begin(), in.values.end(), sums.begin() + 1);
     in.check(
-        "scan", sums, [&](auto out) { clkit::exclusive_scan(in.device_values, out); }, 1);
+        "scan", sums, [&](const auto& out) { clkit::exclusive_scan(in.device_values, out); }, 1);
     CHECK(clkit::sum(in.device_values) == sums.back());
     const auto greatest = std::ranges::max_element(in.values);
     CHECK(clkit::argmax(in.device_values) ==
@@ -66,8 +66,8 @@ void check_scans_and_sums(const Shortened& in) {
         (is_head ? totals.emplace_back() : totals.back()) = by_key[i];
     }
     in.check("scan by key", by_key,
-             [&](auto out) { clkit::inclusive_scan_by_key(in.device_keys, in.device_values, out); });
-    in.check("reduce by key", totals, [&](auto out) {
+             [&](const auto& out) { clkit::inclusive_scan_by_key(in.device_keys, in.device_values, out); });
+    in.check("reduce by key", totals, [&](const auto& out) {
         const clkit::Buffer<std::uint32_t> distinct{out.context(), out.size()};
         CHECK(clkit::reduce_by_key(in.device_keys, in.device_values, distinct, out) == totals.size());
     });
@@ -75,27 +75,29 @@ void check_scans_and_sums(const Shortened& in) {
     for (const std::uint32_t key : in.keys) {
         ++bins[key];
     }
-    in.check("histogram", bins, [&](auto out) {
+    in.check("histogram", bins, [&](const auto& out) {
         clkit::histogram(clkit::counted(in.device_keys, in.device_count), out.slice(0, 3));
     });
 }
 
 void check_moves(const Shortened& in) {
-    in.check("copy", in.values, [&](auto out) { clkit::copy(in.device_values, out); });
+    in.check("copy", in.values, [&](const auto& out) { clkit::copy(in.device_values, out); });
     in.check("argsort", clkit::reference::stable_order(in.values, {}),
-             [&](auto out) { clkit::argsort(in.device_values, out); });
+             [&](const auto& out) { clkit::argsort(in.device_values, out); });
     Words kept;
     Words rest;
     for (std::size_t i = 0; i < in.values.size(); ++i) {
         (in.keys[i] != 0 ? kept : rest).push_back(in.values[i]);
     }
     const std::size_t flagged = kept.size();
-    in.check("compact", kept,
-             [&](auto out) { CHECK(clkit::compact(in.device_values, in.device_keys, out) == flagged); });
+    in.check("compact", kept, [&](const auto& out) {
+        CHECK(clkit::compact(in.device_values, in.device_keys, out) == flagged);
+    });
     kept.insert(kept.end(), rest.begin(), rest.end());
-    in.check("partition", kept,
-             [&](auto out) { CHECK(clkit::partition(in.device_values, in.device_keys, out) == flagged); });
-    in.check("gather", clkit::reference::permuted(in.values, in.keys), [&](auto out) {
+    in.check("partition", kept, [&](const auto& out) {
+        CHECK(clkit::partition(in.device_values, in.device_keys, out) == flagged);
+    });
+    in.check("gather", clkit::reference::permuted(in.values, in.keys), [&](const auto& out) {
         clkit::gather(in.device_values, clkit::counted(in.device_keys, in.device_count), out);
     });
 }
