@@ -77,3 +77,8 @@ CLKIT_INLINE bool is_striped_below(uint i, uint length) {
 CLKIT_INLINE uint tile_length(ulong first, ulong count) {
     return (uint)min((ulong)TILE, count - first);
 }
+
+/// The same for a tile that may lie past a count on the device.
+CLKIT_INLINE uint counted_tile_length(ulong first, ulong count) {
+    return tile_length(first, max(first, count));
+}

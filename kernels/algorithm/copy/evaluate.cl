@@ -5,7 +5,7 @@ TILE_KERNEL void evaluate(PARAMETERS(source), LENGTH_PARAMETERS(count), uint wor
                           VIEW_PARAMETERS(destination)) {
     CLKIT_DETAIL_GUARD_LONE_ITEM(GROUP_SIZE);
     const ulong first = (ulong)get_group_id(0) * TILE;
-    const uint length = tile_length(first, max(first, LENGTH(count) * words));
+    const uint length = counted_tile_length(first, LENGTH(count) * words);
     global source_type* results = ELEMENTS(source_type, destination) + first;
 
     // The destination may be one of the buffers, so a store between the loads would make each wait.

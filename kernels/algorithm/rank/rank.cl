@@ -131,7 +131,7 @@ TILE_KERNEL void store_wanted(CANDIDATE_PARAMETERS, global const uchar* workspac
             REPORT_FAULT(wanted);
         }
     }
-    const uint length = is_too_short ? 0 : tile_length(first, max(first, count));
+    const uint length = is_too_short ? 0 : counted_tile_length(first, count);
     if (LOOKS_BACK && length == 0) {
         return;
     }

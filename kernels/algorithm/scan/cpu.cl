@@ -30,7 +30,7 @@ CLKIT_INLINE ELEMENT reduce_tile(PARAMETERS(input), ulong first, uint length) {
 TILE_KERNEL void reduce_tiles(PARAMETERS(input), LENGTH_PARAMETERS(count), VIEW_PARAMETERS(results)) {
     CLKIT_DETAIL_GUARD_LONE_ITEM(GROUP_SIZE);
     const ulong first = (ulong)get_group_id(0) * TILE;
-    const uint length = tile_length(first, max(first, LENGTH(count)));
+    const uint length = counted_tile_length(first, LENGTH(count));
     store_total(results, results_offset, get_group_id(0), get_num_groups(0),
                 reduce_tile(ARGUMENTS(input), first, length));
 }

@@ -65,7 +65,7 @@ TILE_KERNEL void reduce_tiles(PARAMETERS(input), LENGTH_PARAMETERS(count), VIEW_
     local GroupSum group_sum;
     const ulong first = (ulong)get_group_id(0) * TILE;
 
-    stage_tile(ARGUMENTS(input), first, tile_length(first, max(first, LENGTH(count))), stage);
+    stage_tile(ARGUMENTS(input), first, counted_tile_length(first, LENGTH(count)), stage);
     ELEMENT total;
     group_prefix(sum_own_run(stage), &total, &group_sum);
     if (item_id() == 0) {

@@ -37,7 +37,7 @@ CLKIT_INLINE void search_keys(PARAMETERS(keys), uint last, uint span, const need
 
 TILE_KERNEL void find_bounds(SEARCH_PARAMETERS) {
     const ulong first = (ulong)get_group_id(0) * TILE;
-    const uint length = tile_length(first, max(first, LENGTH(needle_count)));
+    const uint length = counted_tile_length(first, LENGTH(needle_count));
     if (item_id() >= length) {
         return;
     }

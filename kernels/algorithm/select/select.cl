@@ -75,6 +75,18 @@ CLKIT_INLINE uint destination_of(Destinations to, uint entry) {
     return entry + (!KEEPS_REST || entry < to.flagged ? to.flagged_start : to.rest_start);
 }
 
+#if HOLDS_ELEMENTS
+CLKIT_INLINE void store_held(const input_type held[ITEMS], uint entries, Destinations to,
+                             global input_type* output) {
+#if KEEPS_REST
+    FOR_STRIPED_BELOW(i, entries, output[destination_of(to, striped(i))] = held[i])
+#else
+    global input_type* own = output + to.flagged_start + item_id();
+    FOR_STRIPED_BELOW(i, entries, own[i * GROUP_SIZE] = held[i])
+#endif
+}
+#endif
+
 /// Groups along the second dimension share the words of one tile.
 CLKIT_INLINE void move_words(PARAMETERS(input), ulong first, local const ushort* list, uint entries,
                              uint words, Destinations to, global input_type* output) {
@@ -101,7 +113,7 @@ TILE_KERNEL void select_flagged(INPUT_PARAMETERS, LENGTH_PARAMETERS(count), VIEW
     const ulong count = LENGTH(count);
     const uint tile = take_tile(PREFIX_ARGUMENTS, &prefix);
     const ulong first = (ulong)tile * TILE;
-    const uint length = tile_length(first, max(first, count));
+    const uint length = counted_tile_length(first, count);
     if (LOOKS_BACK && first > count) {
         return;
     }
@@ -139,10 +151,7 @@ TILE_KERNEL void select_flagged(INPUT_PARAMETERS, LENGTH_PARAMETERS(count), VIEW
     entries = min(entries, sub_sat(capacity, to.flagged_start));
 #endif
 #if HOLDS_ELEMENTS
-    global input_type* flagged = ELEMENTS_FROM(input_type, output, (ulong)to.flagged_start + item_id());
-    FOR_STRIPED_BELOW(i, entries,
-                      *(KEEPS_REST ? ELEMENTS(input_type, output) + destination_of(to, striped(i))
-                                   : flagged + i * GROUP_SIZE) = held[i])
+    store_held(held, entries, to, ELEMENTS(input_type, output));
 #else
     move_words(ARGUMENTS(input), first, list, entries, words, to, ELEMENTS(input_type, output));
 #endif

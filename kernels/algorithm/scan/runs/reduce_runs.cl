@@ -28,7 +28,7 @@ TILE_KERNEL void reduce_runs(REDUCE_PARAMETERS) {
     const ulong count = LENGTH(count);
     const uint tile = take_tile(PREFIX_ARGUMENTS, 0);
     const ulong first = (ulong)tile * TILE;
-    const uint length = first > count ? 0 : tile_length(first, count);
+    const uint length = counted_tile_length(first, count);
     uchar is_head[TILE];
     const uint heads = find_heads(ARGUMENTS(keys), first, length, is_head);
     if (is_counting || first > count) {
@@ -38,14 +38,14 @@ TILE_KERNEL void reduce_runs(REDUCE_PARAMETERS) {
     list_flagged(is_head, length, heads, list);
 
     const Runs before = sum_before_tile(tile, NO_RUNS, PREFIX_ARGUMENTS, 0);
+    global OPERAND* run_totals = ELEMENTS(OPERAND, totals);
     for (uint head = 0, begin = 0; head < heads + (length < TILE); ++head) {
         const uint end = head < heads ? list[head] : length;
         const uint run = before.heads + head;
         const OPERAND total = SERIAL_TOTAL(first + begin, end - begin);
         begin = end;
         if (run - 1 < capacity) {
-            ELEMENTS(OPERAND, totals)
-            [run - 1] = head == 0 ? combine_operands(load_operand(before.total), total) : total;
+            run_totals[run - 1] = head == 0 ? combine_operands(load_operand(before.total), total) : total;
         }
         if (run < capacity && head < heads) {
             ELEMENTS(keys_type, distinct)[run] = READ(keys, first, end);
@@ -58,12 +58,41 @@ TILE_KERNEL void reduce_runs(REDUCE_PARAMETERS) {
 
 #else
 
-/// The total from one head of the tile up to the next.
+/// The total from one head of the tile up to the next. Ones need no stage.
+CLKIT_INLINE OPERAND total_between(uint head, uint next_head, local const OPERAND* stage) {
 #ifdef input_form
-#define TOTAL_UP_TO(head, next_head) stage[next_head]
+    return stage[next_head];
 #else
-#define TOTAL_UP_TO(head, next_head) ((next_head) - (head))
+    return next_head - head;
 #endif
+}
+
+/// Stores the keys of the tile's first `started` runs, and the totals of the first `ended`, which are no
+/// more.
+CLKIT_INLINE void store_runs(PARAMETERS(keys), ulong first, local const ushort* list,
+                             local const OPERAND* stage, uint started, uint ended, global keys_type* distinct,
+                             global OPERAND* totals) {
+    for (uint batch = 0; batch < started; batch += STRIPED_BATCH * GROUP_SIZE) {
+        local const ushort* own_heads = list + batch + item_id();
+        keys_type held[STRIPED_BATCH];
+#pragma unroll
+        for (uint i = 0; i < STRIPED_BATCH; ++i) {
+            if (is_striped_below(i, started - batch)) {
+                held[i] = READ(keys, first, own_heads[i * GROUP_SIZE]);
+            }
+        }
+#pragma unroll
+        for (uint i = 0; i < STRIPED_BATCH; ++i) {
+            if (is_striped_below(i, ended - batch)) {
+                (totals + batch + item_id())[i * GROUP_SIZE] =
+                    total_between(own_heads[i * GROUP_SIZE], own_heads[i * GROUP_SIZE + 1], stage);
+            }
+            if (is_striped_below(i, started - batch)) {
+                (distinct + batch + item_id())[i * GROUP_SIZE] = held[i];
+            }
+        }
+    }
+}
 
 TILE_KERNEL void reduce_runs(REDUCE_PARAMETERS) {
     local ushort list[TILE];
@@ -76,7 +105,7 @@ TILE_KERNEL void reduce_runs(REDUCE_PARAMETERS) {
     if (LOOKS_BACK && first > count) {
         return;
     }
-    const uint length = tile_length(first, max(first, count));
+    const uint length = counted_tile_length(first, count);
     const bool is_last = first <= count && length < TILE;
 
     PREFETCH_LATER_TILE(keys, first, count)
@@ -84,11 +113,13 @@ TILE_KERNEL void reduce_runs(REDUCE_PARAMETERS) {
     local OPERAND stage[TILE];
     PREFETCH_LATER_TILE(input, first, count)
     stage_operands(ARGUMENTS(input), first, length, stage);
+#else
+    local const OPERAND* stage = 0;
 #endif
     POST_FLAGS(i, length, STRIPED_STARTS_RUN(keys, first, i), &exchange)
     barrier(CLK_LOCAL_MEM_FENCE);
-    const uint heads = blocked_flags(&exchange) | (uint)(is_last && length / ITEMS == item_id())
-                                                      << length % ITEMS;
+    const bool has_end = is_last && length / ITEMS == item_id();
+    const uint heads = blocked_flags(&exchange) | (uint)has_end << length % ITEMS;
 #ifdef input_form
     const Runs own = sum_own_runs(stage, heads, true);
 #else
@@ -107,35 +138,14 @@ TILE_KERNEL void reduce_runs(REDUCE_PARAMETERS) {
     }
 
     // The first head ends a run of the earlier tiles, if there is one.
+    global OPERAND* tile_totals = ELEMENTS_FROM(OPERAND, totals, before.heads);
+    if (item_id() == 0 && in_tile.heads > 0 && before.heads - 1 < capacity) {
+        tile_totals[-1] = combine_operands(load_operand(before.total), total_between(0, list[0], stage));
+    }
     const uint starts = in_tile.heads - is_last;
     const uint room = sub_sat(capacity, before.heads);
-    if (item_id() == 0 && in_tile.heads > 0 && before.heads - 1 < capacity) {
-        ELEMENTS(OPERAND, totals)
-        [before.heads - 1] = combine_operands(load_operand(before.total), TOTAL_UP_TO(0, list[0]));
-    }
-    global keys_type* tile_distinct = ELEMENTS_FROM(keys_type, distinct, before.heads);
-    global OPERAND* tile_totals = ELEMENTS_FROM(OPERAND, totals, before.heads);
-    for (uint batch = 0; batch < min(starts, room); batch += STRIPED_BATCH * GROUP_SIZE) {
-        const uint stored = min(starts, room) - batch;
-        local const ushort* own_heads = list + batch + item_id();
-        keys_type held[STRIPED_BATCH];
-#pragma unroll
-        for (uint i = 0; i < STRIPED_BATCH; ++i) {
-            if (is_striped_below(i, stored)) {
-                held[i] = READ(keys, first, own_heads[i * GROUP_SIZE]);
-            }
-        }
-#pragma unroll
-        for (uint i = 0; i < STRIPED_BATCH; ++i) {
-            if (is_striped_below(i, min(in_tile.heads - 1, room) - batch)) {
-                (tile_totals + batch + item_id())[i * GROUP_SIZE] =
-                    TOTAL_UP_TO(own_heads[i * GROUP_SIZE], own_heads[i * GROUP_SIZE + 1]);
-            }
-            if (is_striped_below(i, stored)) {
-                (tile_distinct + batch + item_id())[i * GROUP_SIZE] = held[i];
-            }
-        }
-    }
+    store_runs(ARGUMENTS(keys), first, list, stage, min(starts, room), min(in_tile.heads - 1, room),
+               ELEMENTS_FROM(keys_type, distinct, before.heads), tile_totals);
     if (is_last && item_id() == 0) {
         store_count(before.heads + starts, capacity, ELEMENTS(uint, run_count), FAULT_ARGUMENTS);
     }

@@ -29,7 +29,7 @@ TILE_KERNEL void scan_runs(SCAN_PARAMETERS) {
     const ulong end = SCANNED_END;
     const uint tile = take_tile(PREFIX_ARGUMENTS, 0);
     const ulong first = (ulong)tile * TILE;
-    const uint length = first > end ? 0 : tile_length(first, end);
+    const uint length = counted_tile_length(first, end);
     uchar is_head[TILE + WORD_BITS];
 #ifdef keys_form
     const uint heads = find_heads(ARGUMENTS(keys), first, length, is_head);
@@ -90,7 +90,7 @@ TILE_KERNEL void scan_runs(SCAN_PARAMETERS) {
     if (LOOKS_BACK && first >= end) {
         return;
     }
-    const uint length = tile_length(first, max(first, end));
+    const uint length = counted_tile_length(first, end);
 
     PREFETCH_LATER_TILE(input, first, end)
 #ifdef keys_form
