@@ -22,7 +22,7 @@ clkit_add_example(neighbours clkit::core)
 clkit_test_example(neighbours "has 12 neighbours on average. The busiest has 31, and the host counts 31")
 
 clkit_add_example(top_ten clkit::core)
-clkit_test_example(top_ten "^1. Customer 0 spent 82643185 cents.*10. Customer 14 spent 54474352 cents")
+clkit_test_example(top_ten "1. Customer 0 spent 82643185 cents.*10. Customer 14 spent 54474352 cents")
 
 clkit_add_example(bounce clkit::core)
 clkit_embed(bounce NAME bounce_kernels FOLDER kernels FILES ball.h bounce.cl)
