@@ -8,7 +8,6 @@
 #define LANES 16
 
 typedef CLKIT_DETAIL_JOIN(KEY, LANES) Keys;
-#define AS_KEYS CLKIT_DETAIL_JOIN(as_, CLKIT_DETAIL_JOIN(KEY, LANES))
 
 /// Sorts positions by one digit of their keys.
 CLKIT_INLINE void sort_by_digit(global const KEY* keys, uint count, Pass digit, const ushort* from,
@@ -56,7 +55,9 @@ CLKIT_INLINE void sort_by_counting(global const KEY* keys, uint count, Pass pass
         const Keys positions = (KEY)first + (Keys)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
         Keys ranks = 0;
         for (uint other = 0; other < count; ++other) {
-            ranks += AS_KEYS((bits[other] < own) | ((bits[other] == own) & ((KEY)other < positions))) & 1;
+            // Oclgrind takes a true lane for 255 when a comparison is added instead.
+            ranks = select(ranks, ranks + 1,
+                           (bits[other] < own) | ((bits[other] == own) & ((KEY)other < positions)));
         }
         KEY each[LANES];
         vstore16(ranks, 0, each);
