@@ -5,6 +5,7 @@
 #include "support/gate.hpp"
 #include "support/support.hpp"
 
+#include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -47,6 +48,9 @@ void write_on(cl_command_queue queue, cl_mem buffer, const Numbers& numbers) {
 }
 
 std::size_t process_bytes(bool resident) {
+    // The holes that freed buffers leave in the heap would count too, and their number varies from run to
+    // run.
+    malloc_trim(0);
     std::size_t mapped_pages = 0;
     std::size_t resident_pages = 0;
     std::ifstream{"/proc/self/statm"} >> mapped_pages >> resident_pages;
