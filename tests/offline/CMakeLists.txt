@@ -9,7 +9,10 @@ target_link_libraries(mock_driver PRIVATE OpenCL::Headers fmt::fmt-header-only)
 add_executable(call_builtins EXCLUDE_FROM_ALL call_builtins.cpp)
 target_link_libraries(call_builtins PRIVATE clkit::clkit)
 
-foreach(target mock_driver call_builtins)
+add_executable(test_intel_spirv EXCLUDE_FROM_ALL intel/spirv_test.cpp)
+target_link_libraries(test_intel_spirv PRIVATE clkit_test_support)
+
+foreach(target mock_driver call_builtins test_intel_spirv)
     target_compile_options(${target} PRIVATE -O0)
     clkit_enable_warnings(${target})
     clkit_compile_in_batches(${target})

@@ -93,6 +93,13 @@ Parameter query_parameter(const cl::Kernel& kernel, cl_uint index) {
     return parameter;
 }
 
+bool is_spirv(cl_program program) {
+    std::size_t size = 0;
+    check_not_exhausted(clGetProgramInfo(program, CL_PROGRAM_IL_KHR, 0, nullptr, &size),
+                        "query a program's language");
+    return size != 0;
+}
+
 }  // namespace
 
 unsigned Parameter::image_dimensions() const noexcept {
@@ -125,13 +132,14 @@ std::vector<Signature> query_signatures(cl_program program) {
     if (query<CL_PROGRAM_NUM_KERNELS>(built) > 0) {
         check(built.createKernels(&kernels), "list a program's kernels");
     }
+    const bool ignores_signs = is_spirv(program);
     std::vector<Signature> signatures;
     for (const cl::Kernel& kernel : kernels) {
         Signature& signature = signatures.emplace_back();
         signature.name = trimmed(query<CL_KERNEL_FUNCTION_NAME>(kernel));
         const cl_uint count = query<CL_KERNEL_NUM_ARGS>(kernel);
         for (cl_uint index = 0; index < count; ++index) {
-            signature.parameters.push_back(query_parameter(kernel, index));
+            signature.parameters.emplace_back(query_parameter(kernel, index)).ignores_sign = ignores_signs;
         }
     }
     std::ranges::sort(signatures, {}, &Signature::name);

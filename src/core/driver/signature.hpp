@@ -33,6 +33,8 @@ struct Parameter {
     ElementType type;
     /// The kernel cannot write through this parameter.
     bool read_only = false;
+    /// The integers of SPIR-V have no sign, whatever the driver calls them, so either sign fits `type`.
+    bool ignores_sign = false;
     /// Of the image type behind a typedef, or 0.
     unsigned typedef_dimensions = 0;
     /// For an image, the textures that the kernel is known to read or write with the wrong function.

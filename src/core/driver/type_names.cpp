@@ -64,6 +64,20 @@ ElementType parse_type(std::string_view name) {
     return found != types.end() ? found->type : ElementType{};
 }
 
+Scalar with_other_sign(Scalar scalar) noexcept {
+    switch (scalar) {
+        case Scalar::i8: return Scalar::u8;
+        case Scalar::i16: return Scalar::u16;
+        case Scalar::i32: return Scalar::u32;
+        case Scalar::i64: return Scalar::u64;
+        case Scalar::u8: return Scalar::i8;
+        case Scalar::u16: return Scalar::i16;
+        case Scalar::u32: return Scalar::i32;
+        case Scalar::u64: return Scalar::i64;
+        default: return scalar;
+    }
+}
+
 std::string type_name(const ElementType& type) {
     const auto found = std::ranges::find(scalars, type.scalar, &ScalarName::scalar);
     return found != scalars.end() ? vector_name(found->name, type.lanes)

@@ -20,6 +20,9 @@ std::span<const NamedType> builtin_types();
 /// The type with this name; its size is 0 for a struct or a typedef.
 ElementType parse_type(std::string_view name);
 
+/// The unsigned twin of a signed integer, and the other way round. Any other scalar stays as it is.
+Scalar with_other_sign(Scalar scalar) noexcept;
+
 /// Such as "float4" or "a struct of 84 bytes".
 std::string type_name(const ElementType& type);
 

@@ -41,6 +41,10 @@ bool has_image_facts(const Parameter& parameter) {
     return parameter.kind == Parameter::Kind::image && parameter.type.scalar == Scalar::none;
 }
 
+/// The bits of a parameter's last number.
+constexpr unsigned read_only_bit = 1;
+constexpr unsigned ignores_sign_bit = 2;
+
 class Writer {
 public:
     template <class T>
@@ -59,6 +63,10 @@ public:
         number(has_image_facts(parameter)
                    ? parameter.typedef_dimensions | parameter.unfit_texels.to_ulong() << dimension_bits
                    : parameter.type.size);
+    }
+
+    void marks(const Parameter& parameter) {
+        number((parameter.read_only ? read_only_bit : 0) | (parameter.ignores_sign ? ignores_sign_bit : 0));
     }
 
     template <class T>
@@ -95,6 +103,14 @@ public:
         parameter.typedef_dimensions = facts % (1U << dimension_bits);
         parameter.unfit_texels = facts >> dimension_bits;
         require_valid(parameter.unfit_texels.to_ulong() == facts >> dimension_bits);
+    }
+
+    void marks(Parameter& parameter) {
+        unsigned bits = 0;
+        number(bits);
+        parameter.read_only = (bits & read_only_bit) != 0;
+        parameter.ignores_sign = (bits & ignores_sign_bit) != 0;
+        require_valid(bits <= (read_only_bit | ignores_sign_bit));
     }
 
     template <class T>
@@ -144,7 +160,7 @@ void transfer_fields(Stream& stream, Archive& archive) {
             stream.number(parameter.type.scalar);
             stream.number(parameter.type.lanes);
             stream.size(parameter);
-            stream.number(parameter.read_only);
+            stream.marks(parameter);
         }
     }
     stream.text(archive.binary);

@@ -36,9 +36,11 @@ void require(bool accepted, const Slot& slot, const Argument& argument, std::str
     }
 }
 
-bool same_scalar(const ElementType& given, const ElementType& wanted) {
+bool takes_scalar(const Parameter& parameter, Scalar given) {
+    const Scalar wanted = parameter.type.scalar;
     // The host has no half type: cl_half is a 16-bit unsigned integer.
-    return given.scalar == wanted.scalar || (given.scalar == Scalar::u16 && wanted.scalar == Scalar::f16);
+    return given == wanted || (given == Scalar::u16 && wanted == Scalar::f16) ||
+           (parameter.ignores_sign && given == with_other_sign(wanted));
 }
 
 bool either_is_struct(const ElementType& given, const ElementType& wanted) {
@@ -52,7 +54,8 @@ void check_elements(const Slot& slot, const Argument& argument, std::size_t byte
     if (wanted.size == 0) {
         return;
     }
-    if (!(either_is_struct(given, wanted) ? given.size == wanted.size : same_scalar(given, wanted))) {
+    if (!(either_is_struct(given, wanted) ? given.size == wanted.size
+                                          : takes_scalar(slot.parameter(), given.scalar))) {
         slot.refuse(
             "points to {}, but was given {}. Change one of the types, or reinterpret a buffer with as<T>()",
             type_name(wanted), description(argument));
@@ -87,7 +90,10 @@ ScalarBytes check_number(const Slot& slot, const Argument& argument) {
             "was given a 16-bit unsigned integer, which may be a number or the bits of a cl_half. Pass a "
             "float, or the bits as clkit::RawBytes");
     }
-    const std::optional<ScalarBytes> converted = convert(argument.number, wanted.scalar);
+    std::optional<ScalarBytes> converted = convert(argument.number, wanted.scalar);
+    if (!converted && slot.parameter().ignores_sign) {
+        converted = convert(argument.number, with_other_sign(wanted.scalar));
+    }
     if (!converted) {
         slot.refuse("cannot hold {}: as {} its value would change", to_text(argument.number),
                     type_name(wanted));
@@ -101,8 +107,8 @@ void check_value(const Slot& slot, const Argument& argument) {
     if (argument.data == nullptr) {
         slot.refuse("was given raw bytes with a null pointer");
     }
-    if (wanted.size != 0 &&
-        (given.size != wanted.size || !(either_is_struct(given, wanted) || same_scalar(given, wanted)))) {
+    if (wanted.size != 0 && (given.size != wanted.size || !(either_is_struct(given, wanted) ||
+                                                            takes_scalar(slot.parameter(), given.scalar)))) {
         slot.refuse("needs {}{}, but was given {}", type_name(wanted),
                     wanted.scalar == Scalar::none ? "" : fmt::format(" ({} bytes)", wanted.size),
                     description(argument));
