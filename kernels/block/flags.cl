@@ -1,7 +1,7 @@
 // One flag for each position of a tile. A work-item keeps those of its ITEMS positions in the bits of a word.
 #pragma once
 
-#include "tile.cl"
+#include "lanes.cl"
 
 #define WORD_BITS 32
 
@@ -43,8 +43,7 @@ CLKIT_INLINE void list_flagged(const uchar* flags, uint length, uint total, loca
 
 #elif ITEMS < WORD_BITS
 
-#if CLKIT_PTX_CAPABILITY
-#include "ptx.cl"
+#if HAS_FIXED_WARPS && GROUP_SIZE % WORD_BITS == 0
 
 typedef struct {
     uint words[TILE / WORD_BITS + 1];
@@ -53,7 +52,7 @@ typedef struct {
 CLKIT_INLINE void post_flags(const bool flags[ITEMS], local FlagExchange* shared) {
 #pragma unroll
     for (uint i = 0; i < ITEMS; ++i) {
-        (shared->words + warp_id())[i * (GROUP_SIZE / WARP_SIZE)] = clkit_ballot(OWN_WARP, flags[i]);
+        (shared->words + warp_id())[i * (GROUP_SIZE / WARP_SIZE)] = lanes_where(flags[i]);
     }
 }
 

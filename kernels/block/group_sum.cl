@@ -5,7 +5,7 @@
 // one's value. In a tree, neighbouring prefixes round differently, and one can be below the one before it.
 #pragma once
 
-#include "tile.cl"
+#include "lanes.cl"
 
 // An includer may give another associative operation, whose earlier operand is always the first.
 #ifndef SUM_OF
@@ -17,17 +17,16 @@
 /// A sum travels between lanes and groups in words of 32 bits.
 #define SUM_WORDS ((sizeof(SUM) + sizeof(uint) - 1) / sizeof(uint))
 
-/// The sum over the work-items before one, in two parts. With PTX, a row is a warp.
+/// The sum over the work-items before one, in two parts. Where there are warps, a row is one.
 typedef struct {
     SUM earlier_rows;
     SUM in_row;
 } GroupPrefix;
 
-#if CLKIT_PTX_CAPABILITY
-#include "ptx.cl"
+#if HAS_WARPS
 
 typedef struct {
-    SUM warp_totals[GROUP_SIZE / WARP_SIZE];
+    SUM warp_totals[MAX_WARPS];
 } GroupSum;
 
 typedef union {
@@ -40,7 +39,7 @@ CLKIT_INLINE SUM from_lane(SUM value, uint source) {
     SumWords parts = {value};
 #pragma unroll
     for (uint i = 0; i < SUM_WORDS; ++i) {
-        parts.words[i] = clkit_shuffle_u32(OWN_WARP, parts.words[i], source % WARP_SIZE, WARP_SIZE);
+        parts.words[i] = word_from_lane(parts.words[i], source % WARP_SIZE);
     }
     return parts.value;
 }
@@ -48,7 +47,7 @@ CLKIT_INLINE SUM from_lane(SUM value, uint source) {
 CLKIT_INLINE SUM warp_exclusive_sum(SUM value) {
 #if IS_FLOAT
     SUM before = SUM_ZERO;
-#pragma unroll
+    UNROLL_FOR_WARPS
     for (uint lane = 0; lane < WARP_SIZE - 1; ++lane) {
         const SUM other = from_lane(value, lane);
         before = lane < lane_id() ? SUM_OF(before, other) : before;
@@ -56,7 +55,7 @@ CLKIT_INLINE SUM warp_exclusive_sum(SUM value) {
     return before;
 #else
     SUM inclusive = value;
-#pragma unroll
+    UNROLL_FOR_WARPS
     for (uint distance = 1; distance < WARP_SIZE; distance *= 2) {
         const SUM earlier = from_lane(inclusive, lane_id() - distance);
         inclusive = lane_id() >= distance ? SUM_OF(earlier, inclusive) : inclusive;
@@ -73,14 +72,14 @@ CLKIT_INLINE SUM warp_exclusive_sum(SUM value) {
 /// A barrier must lie between two calls.
 CLKIT_INLINE GroupPrefix group_prefix(SUM value, SUM* total, local GroupSum* shared) {
     const SUM in_warp = warp_exclusive_sum(value);
-    if (lane_id() == WARP_SIZE - 1) {
+    if (lane_id() == OWN_WARP_SIZE - 1) {
         shared->warp_totals[warp_id()] = SUM_OF(in_warp, value);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     SUM before = SUM_ZERO;
     *total = SUM_ZERO;
-#pragma unroll
-    for (uint warp = 0; warp < GROUP_SIZE / WARP_SIZE; ++warp) {
+    UNROLL_FOR_WARPS
+    for (uint warp = 0; warp < WARP_COUNT; ++warp) {
         before = warp == warp_id() ? *total : before;
         *total = SUM_OF(*total, shared->warp_totals[warp]);
     }

@@ -1,28 +1,9 @@
 // What the single-pass scan and sort need from NVIDIA's GPUs.
 #pragma once
 
-#include <clkit/warp.cl>
+#include "lanes.cl"
 
-#include "tile.cl"
-
-#define WARP_SIZE CLKIT_WARP_WIDTH
 #define LINE_BYTES 128u
-/// With PTX, shuffles and ballots use none of the handle's local memory.
-#define OWN_WARP ((clkit_warp){0})
-
-// Groups here have one dimension, which makes these cheaper than their kin in warp.cl.
-
-CLKIT_INLINE uint lane_id(void) {
-    return item_id() % WARP_SIZE;
-}
-
-CLKIT_INLINE uint warp_id(void) {
-    return item_id() / WARP_SIZE;
-}
-
-CLKIT_INLINE void warp_barrier(void) {
-    __asm__ volatile("bar.warp.sync -1;" : : : "memory");
-}
 
 /// A barrier that tells whether `condition` holds for any work-item.
 CLKIT_INLINE bool any_in_group(bool condition) {

@@ -2,12 +2,16 @@
 // each.
 #pragma once
 
-#include <clkit/detail/common.cl>
+#include "launch/parts.cl"
 
 #define TILE (GROUP_SIZE * ITEMS)
 #ifdef LIMITS_REGISTERS
 // With a required size, NVIDIA's compiler would ignore the limit.
 #define TILE_KERNEL kernel
+#elif defined(CLKIT_DETAIL_SUB_GROUP_ORDER) && CLKIT_DETAIL_SUB_GROUP_SIZE
+#define TILE_KERNEL                                               \
+    kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1), \
+                          intel_reqd_sub_group_size(CLKIT_DETAIL_SUB_GROUP_SIZE)))
 #else
 #define TILE_KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
 #endif
@@ -20,8 +24,17 @@
 /// four.
 #define ELEMENTS_FROM(type, name, first) VIEW(type, name, name##_offset + (first) * sizeof(type))
 
+#if defined(CLKIT_DETAIL_SUB_GROUP_ORDER) && defined(cl_khr_subgroups)
+#pragma OPENCL EXTENSION cl_khr_subgroups : enable
+#endif
+
 CLKIT_INLINE uint item_id(void) {
+#ifdef CLKIT_DETAIL_SUB_GROUP_ORDER
+    // OpenCL does not promise that a sub-group's local ids are consecutive.
+    return get_sub_group_id() * get_max_sub_group_size() + get_sub_group_local_id();
+#else
     return (uint)get_local_id(0);
+#endif
 }
 
 /// The position in a tile of a work-item's element `i`, when neighbouring work-items hold neighbouring

@@ -16,24 +16,10 @@
 // A coordinate outside its grid or image changes nothing and returns zero.
 #pragma once
 
+#include <clkit/detail/atomics_amdgcn.cl>
 #include <clkit/detail/atomics_extension.cl>
 #include <clkit/detail/atomics_integer.cl>
 #include <clkit/detail/atomics_ptx.cl>
-
-// The values of clkit::AtomicBackend.
-#define CLKIT_ATOMIC_NONE 0
-#define CLKIT_ATOMIC_INTEGER 1
-#define CLKIT_ATOMIC_EXTENSION 2
-#define CLKIT_ATOMIC_PTX 3
-
-/// The back end of an atomic such as add_f32 or max_f16x2_local, as a constant that `#if` can test.
-#define CLKIT_ATOMIC_BACKEND(NAME) CLKIT_DETAIL_JOIN(CLKIT_DETAIL_BACKEND_##NAME, _number)
-
-// The host defines each CLKIT_DETAIL_BACKEND_NAME as the prefix of a back end's functions.
-#define clkit_detail_none_number CLKIT_ATOMIC_NONE
-#define clkit_detail_integer_number CLKIT_ATOMIC_INTEGER
-#define clkit_detail_extension_number CLKIT_ATOMIC_EXTENSION
-#define clkit_detail_ptx_number CLKIT_ATOMIC_PTX
 
 CLKIT_INLINE bool clkit_detail_is_inside(int3 _size, int3 _at) {
     return _at.s0 >= 0 && _at.s0 < _size.s0 && _at.s1 >= 0 && _at.s1 < _size.s1 && _at.s2 >= 0 &&

@@ -116,6 +116,10 @@ ComposedProgram& ComposedProgram::combine_with(const Monoid& monoid) {
     return *this;
 }
 
+Kernel ComposedProgram::fit(std::string_view name) {
+    return fitted_kernel(defines_.tile(), [&](const TileShape& /*own*/) { return kernel(name); });
+}
+
 Kernel ComposedProgram::kernel(std::string_view name) const {
     return remembered_kernel(context_, identity().append(name), [&] { return generate(name); });
 }

@@ -27,7 +27,12 @@ public:
     /// Defines `clkit_operand`, `clkit_operator` and `clkit_identity`.
     ComposedProgram& combine_with(const Monoid& monoid);
 
+    /// Shrinks the tile until the driver can run all the program's kernels, and returns one of them.
     /// @throws BuildError that points into the user's text.
+    [[nodiscard]] Kernel fit(std::string_view name);
+
+    /// These two are for after fit().
+    [[nodiscard]] const TileShape& tile() const noexcept { return defines_.tile(); }
     [[nodiscard]] Kernel kernel(std::string_view name) const;
 
     /// `others` are the arguments after the inputs.

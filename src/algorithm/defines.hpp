@@ -31,6 +31,7 @@ public:
     }
 
     [[nodiscard]] const TileShape& tile() const noexcept { return tile_; }
+    [[nodiscard]] TileShape& tile() noexcept { return tile_; }
     /// Without those of the tile.
     [[nodiscard]] const std::string& lines() const noexcept { return lines_; }
 

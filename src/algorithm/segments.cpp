@@ -33,17 +33,16 @@ BufferView<std::uint32_t> mark_segments(const SegmentOffsets& segments, const Le
     constexpr std::size_t header_words = 3;
     constexpr std::size_t word_bits = CHAR_BIT * sizeof(cl_uint);
     const Context& context = segments.offsets.region.context;
-    const TileShape tile = elementwise_tile(context);
     const Input offsets = segments.offsets;
-    ComposedProgram program{context, "algorithm/segments.cl", Defines{tile}};
+    ComposedProgram program{context, "algorithm/segments.cl", Defines{elementwise_tile(context)}};
     program.read("offsets", offsets, "uint");
-    const Kernel kernel = program.kernel("mark_segments");
+    const Kernel kernel = program.fit("mark_segments");
 
     // The end is marked too, and a word is read together with the next.
     const auto marks = scratch<std::uint32_t>(context, header_words + elements.capacity / word_bits + 2);
     fill(marks, 0);
     data_faults(context).watch(context, fault, [&](const FaultSlot& slot) {
-        program.launch(kernel, tile.groups(tile.tiles_in(offsets.size())), segments.length, elements, marks,
+        program.launch(kernel, program.tile().covering(offsets.size()), segments.length, elements, marks,
                        slot);
     });
     return marks;

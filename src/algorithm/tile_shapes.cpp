@@ -8,8 +8,10 @@ namespace clkit::detail {
 namespace {
 
 TileMemory staged_tile_memory(const Context& context, const ElementType& type) {
-    // Without shuffles, a work-item needs up to two elements beside its own for the group's sum.
-    return {.per_element = type.size, .per_item = capabilities(context).has_shuffles() ? 0 : 2 * type.size};
+    // Without warps of a known width, a work-item needs up to two elements beside its own for the group's
+    // sum.
+    return {.per_element = type.size,
+            .per_item = capabilities(context).has_fixed_warps() ? 0 : 2 * type.size};
 }
 
 TileShape tile_of_elements(const Context& context, const Tunable<TileShape>& tunable,

@@ -78,6 +78,7 @@ clkit_add_library(clkit_core core
     launch/image_arguments.cpp
     launch/kernel.cpp
     launch/launch.cpp
+    launch/launch_parts.cpp
     launch/launch_plan.cpp
     launch/number_conversion.cpp
     launch/overlap_guard.cpp

@@ -3,9 +3,11 @@
 #include <clkit/clkit.hpp>
 
 #include "algorithm/sort/sort_check.hpp"
+#include "coverage/codec_kernels.hpp"
 #include "coverage/kernel_coverage.hpp"
 #include "reference/frame.hpp"
 #include "reference/geometry.hpp"
+#include "shim/shim.hpp"
 #include "support/images.hpp"
 
 #include <iostream>
@@ -300,29 +302,37 @@ void check_samples(const Context& context, Sample white) {
         std::ranges::equal(returned, samples, [](double a, double b) { return std::abs(a - b) < rounding; }));
 }
 
+void check_all(const Context& context) {
+    const Image image = Image::random(75, 21);
+    check_copy_and_fill(context);
+    check_scan_and_compaction(context);
+    check_composed_algorithms(context);
+    check_runs_and_segments(context);
+    check_ranks_and_index(context);
+    check_sorts(context);
+    check_scatter_add(context);
+
+    const ImageBuffer source = image.upload(context);
+    check_separable_filters(image, source);
+    check_window_filters(image, source);
+    check_geometry(image, source);
+    check_warps(image, source);
+    check_color(image, source);
+    check_chains(context);
+    check_samples<std::uint8_t>(context, 255);
+    check_samples<float>(context, 1);
+    if (context.options().portable) {
+        test::check_jpeg_kernels(context);
+        test::check_channel_kernels(context);
+    }
+}
+
 }  // namespace
 
 TEST_CASE("every kernel runs, and matches the reference") {
-    const Image image = Image::random(75, 21);
     for (const Context& context : test::contexts()) {
         INFO("portable ", context.options().portable);
-        check_copy_and_fill(context);
-        check_scan_and_compaction(context);
-        check_composed_algorithms(context);
-        check_runs_and_segments(context);
-        check_ranks_and_index(context);
-        check_sorts(context);
-        check_scatter_add(context);
-
-        const ImageBuffer source = image.upload(context);
-        check_separable_filters(image, source);
-        check_window_filters(image, source);
-        check_geometry(image, source);
-        check_warps(image, source);
-        check_color(image, source);
-        check_chains(context);
-        check_samples<std::uint8_t>(context, 255);
-        check_samples<float>(context, 1);
+        check_all(context);
     }
 
     if (clkit::kernel_path(test::context()) != clkit::KernelPath::cpu) {
@@ -334,5 +344,23 @@ TEST_CASE("every kernel runs, and matches the reference") {
     CHECK(!coverage.launched.empty());
     for (const std::string& kernel : coverage.missed) {
         FAIL_CHECK("nothing here launches " << kernel);
+    }
+}
+
+// CTest runs this by itself, with CLKIT_LAUNCH_PARTS set.
+TEST_CASE("every kernel runs in parts, and within a low limit on its groups" *
+          doctest::test_suite("constrained") * doctest::skip()) {
+    if (!test::runs_sweep()) {
+        return;
+    }
+    const test::shim::Pretence pretence{test::shim::Pretence::Kind::low_kernel_limits};
+    const test::shim::LaunchWatch watch{[](const test::shim::Launch& launch) {
+        const bool is_part = launch.offset[2] != 0;
+        CHECK((is_part || launch.global == launch.local));
+        return true;
+    }};
+    for (const bool portable : {false, true}) {
+        INFO("portable ", portable);
+        check_all(Context{{.portable = portable, .cache_bytes = 0}});
     }
 }

@@ -3,9 +3,8 @@
 #include <clkit/core/embedded_file.hpp>
 #include <clkit/detail/opencl.hpp>
 
+#include "shim/shim.hpp"
 #include "support/support.hpp"
-
-#include <dlfcn.h>
 
 #include <algorithm>
 #include <array>
@@ -40,7 +39,8 @@ std::string text_of(Query query, Arguments... arguments) {
     return text.data();
 }
 
-void record(cl_kernel kernel) {
+bool record(const test::shim::Launch& seen) {
+    cl_kernel kernel = seen.kernel;
     cl_program program = nullptr;
     cl_uint count = 0;
     CHECK(clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, nullptr) == CL_SUCCESS);
@@ -51,7 +51,10 @@ void record(cl_kernel kernel) {
         launch.parameters.push_back(text_of(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_NAME));
     }
     launches.insert(std::move(launch));
+    return true;
 }
+
+const test::shim::LaunchWatch watch{record};
 
 /// The last word of each parameter in `list`.
 std::vector<std::string> parameter_names(std::string_view list) {
@@ -106,14 +109,4 @@ test::KernelCoverage test::kernel_coverage() {
         }
     }
     return coverage;
-}
-
-// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
-cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
-                              const size_t* offset, const size_t* global, const size_t* local, cl_uint count,
-                              const cl_event* waits, cl_event* event) {
-    record(kernel);
-    const auto driver =
-        reinterpret_cast<decltype(&clEnqueueNDRangeKernel)>(dlsym(RTLD_NEXT, "clEnqueueNDRangeKernel"));
-    return driver(queue, kernel, dimensions, offset, global, local, count, waits, event);
 }

@@ -7,7 +7,7 @@ target_link_libraries(test_large PRIVATE clkit_test_support)
 clkit_enable_warnings(test_large)
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
-    clkit_add_test(robustness fault_test.cpp first_call_test.cpp scale_test.cpp small_device_test.cpp)
+    clkit_add_test(robustness fault_test.cpp first_call_test.cpp long_launch_test.cpp scale_test.cpp small_device_test.cpp)
     target_link_libraries(test_robustness PRIVATE clkit_test_shim)
     clkit_add_scale_test(robustness)
 

@@ -32,6 +32,15 @@ std::int64_t builds_to_sort(const clkit::Context& context, std::size_t size) {
     return builds;
 }
 
+clkit::BuildOptions move_options() {
+    return clkit::BuildOptions{}
+        .define("FROM_WORD", "uint")
+        .define("TO_WORD", "uint")
+        .define("FLIP", 0)
+        .define("GROUP_SIZE", 1)
+        .define("ITEMS", 1);
+}
+
 }  // namespace
 
 TEST_CASE("a first sort builds only the programs for its size") {
@@ -57,12 +66,7 @@ TEST_CASE("a first large sort leaves the slowest builds to the second") {
 
 TEST_CASE("a build is put off once, and only if the disk cache lacks it") {
     constexpr std::string_view file = "algorithm/sort/move.cl";
-    const auto options = clkit::BuildOptions{}
-                             .define("FROM_WORD", "uint")
-                             .define("TO_WORD", "uint")
-                             .define("FLIP", 0)
-                             .define("GROUP_SIZE", 1)
-                             .define("ITEMS", 1);
+    const auto options = move_options();
     const test::TemporaryFolder cache;
     const clkit::Context context{test::context().device(), {.cache_folder = cache.path()}};
     CHECK(clkit::detail::puts_off_build(context, file, options));
@@ -82,12 +86,7 @@ TEST_CASE("a first blur builds one program") {
 TEST_CASE("pending kernels share the build of their program, and one that fails spoils no other") {
     using clkit::detail::PendingKernel;
     const clkit::Context context = unused_context();
-    const auto options = clkit::BuildOptions{}
-                             .define("FROM_WORD", "uint")
-                             .define("TO_WORD", "uint")
-                             .define("FLIP", 0)
-                             .define("GROUP_SIZE", 1)
-                             .define("ITEMS", 1);
+    const auto options = move_options();
     CHECK(builds_in([&] {
               const PendingKernel first{context, "algorithm/sort/move.cl", "move_elements", options};
               const PendingKernel second{context, "algorithm/sort/move.cl", "move_elements", options};

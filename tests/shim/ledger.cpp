@@ -36,6 +36,7 @@ struct State {
     std::optional<ArmedFault> fault;
     std::map<MemoryLimit::Kind, std::size_t> most_bytes;
     Pretence::Kind pretence = Pretence::Kind::none;
+    LaunchWatch::Function watch;
 };
 
 /// Never destroyed, because static objects release their handles after main().
@@ -92,6 +93,19 @@ Pretence::Pretence(Kind kind) {
 
 Pretence::~Pretence() {
     locked([](State& state) { state.pretence = Kind::none; });
+}
+
+LaunchWatch::LaunchWatch(Function function) {
+    locked([&](State& state) { state.watch = std::move(function); });
+}
+
+LaunchWatch::~LaunchWatch() {
+    locked([](State& state) { state.watch = nullptr; });
+}
+
+bool ledger::show_launch(const Launch& launch) {
+    const LaunchWatch::Function watch = locked([](State& state) { return state.watch; });
+    return !watch || watch(launch);
 }
 
 bool ledger::call_fails(std::string_view function) {

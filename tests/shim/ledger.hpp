@@ -19,5 +19,7 @@ void set_failed(cl_event event);
 bool has_failed(cl_event event);
 
 Pretence::Kind pretence();
+/// Whether the launch is to run.
+bool show_launch(const Launch& launch);
 
 }  // namespace test::shim::ledger

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <functional>
-#include <numeric>
 #include <string>
 #include <string_view>
 
@@ -23,8 +21,8 @@ void overwrite(void* value, T pretended) {
     std::memcpy(value, &pretended, sizeof pretended);
 }
 
-void lower_group_size(void* value) {
-    overwrite(value, std::min(*static_cast<const std::size_t*>(value), Pretence::small_group_size));
+void lower_group_size(void* value, std::size_t limit) {
+    overwrite(value, std::min(*static_cast<const std::size_t*>(value), limit));
 }
 
 void hide_extension(void* extensions, std::string_view name) {
@@ -44,7 +42,7 @@ void make_plain(cl_device_info property, void* value) {
 /// The limit on each side of a group stays, since real devices report more there than for a whole group.
 void make_small(cl_device_info property, void* value) {
     switch (property) {
-        case CL_DEVICE_MAX_WORK_GROUP_SIZE: return lower_group_size(value);
+        case CL_DEVICE_MAX_WORK_GROUP_SIZE: return lower_group_size(value, Pretence::small_group_size);
         case CL_DEVICE_LOCAL_MEM_SIZE: return overwrite(value, Pretence::small_local_bytes);
         case CL_DEVICE_EXTENSIONS: return hide_extension(value, "cl_khr_fp64");
         case CL_DEVICE_DOUBLE_FP_CONFIG: return overwrite<cl_device_fp_config>(value, 0);
@@ -68,6 +66,15 @@ std::nullptr_t refuse_images(cl_int* status) {
     return nullptr;
 }
 
+std::size_t group_limit(cl_kernel kernel) {
+    if (ledger::pretence() != low_kernel_limits) {
+        return is_small() ? Pretence::small_group_size : SIZE_MAX;
+    }
+    std::size_t name_bytes = 0;
+    LOADER(clGetKernelInfo)(kernel, CL_KERNEL_FUNCTION_NAME, 0, nullptr, &name_bytes);
+    return name_bytes % 2 == 0 ? 32 : 16;
+}
+
 /// With the arguments that are bound.
 cl_ulong local_bytes(cl_kernel kernel) {
     cl_ulong bytes = 0;
@@ -82,11 +89,14 @@ cl_int get_device_info(cl_device_id device, cl_device_info property, std::size_t
                        std::size_t* size) {
     const cl_int status = LOADER(clGetDeviceInfo)(device, property, room, value, size);
     const Pretence::Kind kind = status == CL_SUCCESS && value != nullptr ? ledger::pretence() : none;
-    if (kind == plain_device || kind == small_device) {
+    if (kind == plain_device || kind == small_device || kind == low_kernel_limits || kind == amd_device) {
         make_plain(property, value);
     }
     if (kind == small_device) {
         make_small(property, value);
+    }
+    if (kind == amd_device && (property == CL_DEVICE_VENDOR_ID || property == CL_DEVICE_MAX_COMPUTE_UNITS)) {
+        overwrite<cl_uint>(value, property == CL_DEVICE_VENDOR_ID ? 0x1002 : 1);
     }
     if (kind == small_allocations && property == CL_DEVICE_MAX_MEM_ALLOC_SIZE) {
         overwrite(value, Pretence::small_allocation_bytes);
@@ -100,8 +110,8 @@ cl_int get_device_info(cl_device_id device, cl_device_info property, std::size_t
 cl_int get_kernel_work_group_info(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info property,
                                   std::size_t room, void* value, std::size_t* size) {
     const cl_int status = LOADER(clGetKernelWorkGroupInfo)(kernel, device, property, room, value, size);
-    if (status == CL_SUCCESS && value != nullptr && property == CL_KERNEL_WORK_GROUP_SIZE && is_small()) {
-        lower_group_size(value);
+    if (status == CL_SUCCESS && value != nullptr && property == CL_KERNEL_WORK_GROUP_SIZE) {
+        lower_group_size(value, group_limit(kernel));
     }
     return status;
 }
@@ -140,14 +150,18 @@ cl_sampler create_sampler(cl_context context, cl_bool normalized, cl_addressing_
 cl_int enqueue_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const std::size_t* offset,
                       const std::size_t* global, const std::size_t* local, cl_uint count,
                       const cl_event* waits, cl_event* event) {
-    if (is_small()) {
-        if (local != nullptr && std::reduce(local, local + dimensions, std::size_t{1}, std::multiplies{}) >
-                                    Pretence::small_group_size) {
-            return CL_INVALID_WORK_GROUP_SIZE;
-        }
-        if (local_bytes(kernel) > Pretence::small_local_bytes) {
-            return CL_OUT_OF_RESOURCES;
-        }
+    Launch launch{kernel};
+    std::copy_n(global, dimensions, launch.global.begin());
+    std::copy_n(offset, offset != nullptr ? dimensions : 0, launch.offset.begin());
+    std::copy_n(local, local != nullptr ? dimensions : 0, launch.local.begin());
+    if (launch.local[0] * launch.local[1] * launch.local[2] > group_limit(kernel)) {
+        return CL_INVALID_WORK_GROUP_SIZE;
+    }
+    if (is_small() && local_bytes(kernel) > Pretence::small_local_bytes) {
+        return CL_OUT_OF_RESOURCES;
+    }
+    if (!ledger::show_launch(launch)) {
+        return LOADER(clEnqueueMarkerWithWaitList)(queue, count, waits, event);
     }
     return LOADER(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, global, local, count, waits,
                                           event);

@@ -4,8 +4,10 @@
 
 #include <clkit/detail/opencl.hpp>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string_view>
 
 namespace test::shim {
@@ -66,6 +68,29 @@ public:
     ~MemoryLimit();
 };
 
+/// The arguments of `clEnqueueNDRangeKernel`, in three dimensions.
+struct Launch {
+    using Sizes = std::array<std::size_t, 3>;
+
+    cl_kernel kernel = nullptr;
+    Sizes offset{};
+    Sizes global{1, 1, 1};
+    /// Also where the driver is to choose.
+    Sizes local{1, 1, 1};
+};
+
+/// Shows each launch to a function while this object lives. A marker takes the place of one for which that
+/// returns false.
+class LaunchWatch {
+public:
+    using Function = std::function<bool(const Launch&)>;
+
+    explicit LaunchWatch(Function function);
+    LaunchWatch(const LaunchWatch&) = delete;
+    LaunchWatch& operator=(const LaunchWatch&) = delete;
+    ~LaunchWatch();
+};
+
 /// Changes the devices that are listed while this object lives, and how they behave meanwhile.
 class Pretence {
 public:
@@ -84,6 +109,10 @@ public:
         huge_device,
         /// The real device, with that small limit for one allocation.
         small_allocations,
+        /// A plain device whose kernels allow groups of only 32 or 16 work-items, depending on their names.
+        low_kernel_limits,
+        /// A plain device with AMD's vendor id and with one compute unit.
+        amd_device,
     };
 
     explicit Pretence(Kind kind);

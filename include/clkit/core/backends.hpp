@@ -18,12 +18,14 @@ enum class AtomicBackend {
     integer,    ///< OpenCL 1.2's integer atomics.
     extension,  ///< `cl_ext_float_atomics`.
     ptx,        ///< NVIDIA's own instructions.
+    amdgcn,     ///< AMD's own instructions.
 };
 
 enum class WarpBackend {
     local_memory,  ///< Local memory and barriers.
     sub_groups,    ///< Sub-groups for launches in which they hold whole warps; local memory for the others.
     ptx,           ///< NVIDIA's own instructions.
+    amdgcn,        ///< AMD's own instructions.
 };
 
 /// What programs built for `context` use. One whose own `-cl-std` is below CL2.0 gets `integer` in place of

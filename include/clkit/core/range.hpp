@@ -27,6 +27,8 @@ struct RangeSpec {
     Extent offset;
     bool counts_groups = false;
     bool rounds_up = false;
+    /// The work of a built-in launch, where its buffers do not show it.
+    double taps = 0;
 
     friend bool operator==(const RangeSpec&, const RangeSpec&) = default;
 };
@@ -69,6 +71,7 @@ private:
     using Spec = detail::RangeSpec;
 
     explicit Range(const detail::Extent& global) { spec_.global = global; }
+    explicit Range(const Spec& spec) : spec_{spec} {}
 
     Range in_groups() const { return with(&Spec::counts_groups, true); }
 

@@ -1,5 +1,6 @@
 // Copying bytes. WORD is the type that is moved, and WORDS_PER_ITEM how many of them each work-item moves.
 // Words are only loaded and stored, so a float word keeps every bit of whatever it holds.
+#include "launch/parts.cl"
 
 /// The range is `head` bytes, `words` aligned words and `tail` bytes.
 kernel void copy(global const uchar* source, ulong source_offset, global uchar* destination,

@@ -1,4 +1,5 @@
 // Filling memory with copies of one element.
+#include "launch/parts.cl"
 
 typedef union {
     uint4 word;

@@ -15,7 +15,7 @@ TILE_KERNEL void find_block_minima(CANDIDATE_PARAMETERS, global uchar* minima, u
     CLKIT_DETAIL_GUARD_LONE_ITEM(GROUP_SIZE);
     local KEY partial[GROUP_SIZE / BLOCK_ITEMS][BLOCK_ITEMS + 1];
     const ulong count = LENGTH(count);
-    const uint block = get_global_id(0) / BLOCK_ITEMS;
+    const uint block = ((uint)get_group_id(0) * GROUP_SIZE + item_id()) / BLOCK_ITEMS;
     const uint column = item_id() % BLOCK_ITEMS;
     const ulong first = (ulong)block * BLOCK_LENGTH + column;
     KEY least = ~(KEY)0;

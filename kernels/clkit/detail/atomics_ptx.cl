@@ -2,9 +2,10 @@
 // its faster form that returns nothing.
 #pragma once
 
+#include <clkit/detail/atomic_backends.cl>
 #include <clkit/detail/packed_halves.cl>
 
-#if CLKIT_PTX_CAPABILITY
+#if CLKIT_ATOMIC_BACKEND(add_f32) == CLKIT_ATOMIC_PTX
 
 #define CLKIT_DETAIL_DEFINE_PTX(NAME, T, SPACE, INSTRUCTION, REGISTER)             \
     CLKIT_INLINE T clkit_detail_ptx_##NAME(volatile SPACE T* _address, T _value) { \
@@ -18,6 +19,10 @@
 
 CLKIT_DETAIL_DEFINE_PTX(add_f32, float, global, "atom.global.add.f32", "f")
 CLKIT_DETAIL_DEFINE_PTX(add_f32_local, float, local, "atom.shared.add.f32", "f")
+#endif
+
+#if CLKIT_ATOMIC_BACKEND(add_f16x2) == CLKIT_ATOMIC_PTX
+
 CLKIT_DETAIL_DEFINE_PTX(add_f64, double, global, "atom.global.add.f64", "d")
 CLKIT_DETAIL_DEFINE_PTX(add_f64_local, double, local, "atom.shared.add.f64", "d")
 CLKIT_DETAIL_DEFINE_PTX(add_f16x2, uint, global, "atom.global.add.noftz.f16x2", "r")

@@ -3,7 +3,7 @@
 
 #include <clkit/detail/warp_lanes.cl>
 
-#if CLKIT_PTX_CAPABILITY
+#if CLKIT_DETAIL_USES_PTX
 
 // The instruction's last operand holds the lane bits that select the segment, above the limit within one.
 #define CLKIT_DETAIL_DEFINE_SHUFFLE(NAME, MODE, LIMIT, OWN)                             \
@@ -30,6 +30,24 @@ CLKIT_INLINE uint clkit_ballot(clkit_warp _warp, bool _predicate) {
     return _votes;
 }
 
+#elif CLKIT_DETAIL_USES_AMDGCN
+
+/// A wave is one warp or two. This is where the work-item's warp starts in it.
+CLKIT_INLINE uint clkit_detail_first_in_wave(void) {
+    return __builtin_amdgcn_mbcnt_hi(UINT_MAX, __builtin_amdgcn_mbcnt_lo(UINT_MAX, 0)) & CLKIT_WARP_WIDTH;
+}
+
+CLKIT_INLINE uint clkit_detail_read_lane(clkit_warp _warp, uint _value, uint _source) {
+    const uint _address = (clkit_detail_first_in_wave() + _source) * (uint)sizeof(uint);
+    return as_uint(__builtin_amdgcn_ds_bpermute(as_int(_address), as_int(_value)));
+}
+
+CLKIT_INLINE uint clkit_ballot(clkit_warp _warp, bool _predicate) {
+    // A comparison across the wave, which unlike the ballot has one name for both sizes and in all releases.
+    enum { _not_equal = 33 };
+    return (uint)(__builtin_amdgcn_uicmp((uint)_predicate, 0, _not_equal) >> clkit_detail_first_in_wave());
+}
+
 #else
 
 /// The `_value` of the lane `_source`. The barriers must stay in the code even where they never run: without
@@ -47,19 +65,6 @@ CLKIT_INLINE uint clkit_detail_read_lane(clkit_warp _warp, uint _value, uint _so
     barrier(CLK_LOCAL_MEM_FENCE);
     return _result;
 }
-
-/// SOURCE is a position in the segment. It wraps around below zero, so one comparison finds both ends.
-#define CLKIT_DETAIL_DEFINE_SHUFFLE(NAME, SOURCE)                                       \
-    CLKIT_INLINE uint NAME(clkit_warp _warp, uint _value, uint _operand, uint _width) { \
-        const uint _own = clkit_lane_id() & (_width - 1);                               \
-        const uint _source = _operand < _width && (SOURCE) < _width ? (SOURCE) : _own;  \
-        return clkit_detail_read_lane(_warp, _value, clkit_lane_id() - _own + _source); \
-    }
-
-CLKIT_DETAIL_DEFINE_SHUFFLE(clkit_shuffle_u32, _operand)
-CLKIT_DETAIL_DEFINE_SHUFFLE(clkit_shuffle_up_u32, _own - _operand)
-CLKIT_DETAIL_DEFINE_SHUFFLE(clkit_shuffle_down_u32, _own + _operand)
-CLKIT_DETAIL_DEFINE_SHUFFLE(clkit_shuffle_xor_u32, _own ^ _operand)
 
 CLKIT_INLINE uint clkit_ballot(clkit_warp _warp, bool _predicate) {
 #if CLKIT_DETAIL_USES_SUB_GROUPS
@@ -79,5 +84,22 @@ CLKIT_INLINE uint clkit_ballot(clkit_warp _warp, bool _predicate) {
     barrier(CLK_LOCAL_MEM_FENCE);
     return _votes;
 }
+
+#endif
+
+#if !CLKIT_DETAIL_USES_PTX
+
+/// SOURCE is a position in the segment. It wraps around below zero, so one comparison finds both ends.
+#define CLKIT_DETAIL_DEFINE_SHUFFLE(NAME, SOURCE)                                       \
+    CLKIT_INLINE uint NAME(clkit_warp _warp, uint _value, uint _operand, uint _width) { \
+        const uint _own = clkit_lane_id() & (_width - 1);                               \
+        const uint _source = _operand < _width && (SOURCE) < _width ? (SOURCE) : _own;  \
+        return clkit_detail_read_lane(_warp, _value, clkit_lane_id() - _own + _source); \
+    }
+
+CLKIT_DETAIL_DEFINE_SHUFFLE(clkit_shuffle_u32, _operand)
+CLKIT_DETAIL_DEFINE_SHUFFLE(clkit_shuffle_up_u32, _own - _operand)
+CLKIT_DETAIL_DEFINE_SHUFFLE(clkit_shuffle_down_u32, _own + _operand)
+CLKIT_DETAIL_DEFINE_SHUFFLE(clkit_shuffle_xor_u32, _own ^ _operand)
 
 #endif

@@ -9,8 +9,14 @@
 #define CLKIT_WARP_LOCAL_MEMORY 0
 #define CLKIT_WARP_SUB_GROUPS 1
 #define CLKIT_WARP_PTX 2
+#define CLKIT_WARP_AMDGCN 3
 
-#define CLKIT_DETAIL_USES_SUB_GROUPS (CLKIT_DETAIL_SUB_GROUPS && __OPENCL_C_VERSION__ >= 200)
+#define CLKIT_DETAIL_USES_SUB_GROUPS \
+    (CLKIT_DETAIL_WARP_BACKEND == CLKIT_WARP_SUB_GROUPS && __OPENCL_C_VERSION__ >= 200)
+#define CLKIT_DETAIL_USES_PTX (CLKIT_DETAIL_WARP_BACKEND == CLKIT_WARP_PTX)
+#define CLKIT_DETAIL_USES_AMDGCN (CLKIT_DETAIL_WARP_BACKEND == CLKIT_WARP_AMDGCN)
+/// Whatever the launch, a warp's lanes exchange registers.
+#define CLKIT_DETAIL_HAS_FIXED_WARPS (CLKIT_DETAIL_USES_PTX || CLKIT_DETAIL_USES_AMDGCN)
 
 #if CLKIT_DETAIL_USES_SUB_GROUPS && defined(cl_khr_subgroups)
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
@@ -24,7 +30,8 @@
 
 /// Words of local memory: enough for the largest work-group that the device runs.
 #define CLKIT_DETAIL_MAX_WARPS ((CLKIT_DETAIL_MAX_GROUP_SIZE + CLKIT_WARP_WIDTH - 1) / CLKIT_WARP_WIDTH)
-#define CLKIT_DETAIL_WARP_SLOTS (CLKIT_DETAIL_MAX_WARPS * (CLKIT_PTX_CAPABILITY ? 1 : CLKIT_WARP_WIDTH))
+#define CLKIT_DETAIL_WARP_SLOTS \
+    (CLKIT_DETAIL_MAX_WARPS * (CLKIT_DETAIL_HAS_FIXED_WARPS ? 1 : CLKIT_WARP_WIDTH))
 
 typedef struct {
     local uint* _slots;
@@ -45,7 +52,7 @@ CLKIT_INLINE uint clkit_detail_group_size(void) {
 }
 
 CLKIT_INLINE uint clkit_lane_id(void) {
-#if CLKIT_PTX_CAPABILITY
+#if CLKIT_DETAIL_USES_PTX
     uint _lane;
     __asm__("mov.u32 %0, %%laneid;" : "=r"(_lane));
     return _lane;
@@ -67,8 +74,8 @@ CLKIT_INLINE uint clkit_lane_count(void) {
 
 /// The back end that this launch uses, which is the same in the whole work-group.
 CLKIT_INLINE int clkit_warp_backend(void) {
-#if CLKIT_PTX_CAPABILITY
-    return CLKIT_WARP_PTX;
+#if CLKIT_DETAIL_HAS_FIXED_WARPS
+    return CLKIT_DETAIL_WARP_BACKEND;
 #elif CLKIT_DETAIL_USES_SUB_GROUPS
     // Sub-groups must hold whole warps. Drivers differ in whether one may span rows.
     const uint _size = get_max_sub_group_size();

@@ -2,6 +2,7 @@
 // ones.
 #pragma once
 
+#include "launch/parts.cl"
 #include "pixels.cl"
 
 /// `index` is that of a vector's first pixel.

@@ -3,6 +3,8 @@
 
 #include <clkit/image.cl>
 
+#include "launch/parts.cl"
+
 int border_index(int index, int length) {
     return clkit_border_index(index, length, BORDER);
 }

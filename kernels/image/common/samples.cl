@@ -5,6 +5,8 @@
 // SEARCHES is for a curve so steep that a guess can be several codes off, and SYSTEM_GAMMA is for HLG.
 #include <clkit/image.cl>
 
+#include "launch/parts.cl"
+
 /// Mirrors the host's struct of this name.
 typedef struct {
     long first_pixel;  // Where the first packed pixel is in the image, and

@@ -1,7 +1,7 @@
 // A work-group of GROUP_COLUMNS by GROUP_ROWS work-items covers a tile of TILE_COLUMNS by TILE_ROWS pixels.
 #pragma once
 
-#include <clkit/detail/common.cl>
+#include "launch/parts.cl"
 
 CLKIT_INLINE int tile_left(void) {
     return (int)get_group_id(0) * TILE_COLUMNS;

@@ -1,6 +1,7 @@
 // The taps of a resize. Positions are exact fractions, since a float is too coarse across a large image.
 // A work-item makes up to MAX_TAPS weights of one new pixel.
 #include "interpolation.cl"
+#include "launch/parts.cl"
 #include "resize_axis.cl"
 
 long floored_quotient(long dividend, long divisor) {

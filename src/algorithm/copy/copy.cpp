@@ -52,7 +52,7 @@ void copy_with_kernel(const Source& source, const Destination& destination, cons
                        BuildOptions{}
                            .define("WORD", word_type(shape.word))
                            .define("WORDS_PER_ITEM", static_cast<int>(shape.words_per_item)));
-    kernel(Range{items}.local(group_size).rounded_up(), from_start(source), first_index(source),
+    kernel(in_fitting_groups(kernel, items, group_size), from_start(source), first_index(source),
            from_start(destination), first_index(destination), split.head, split.words, split.tail);
 }
 

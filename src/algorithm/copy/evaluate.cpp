@@ -16,12 +16,12 @@ void evaluate_input(const Input& source, const Elements& destination) {
     if (source.size() == 0) {
         return;
     }
-    const TileShape tile = elementwise_tile(context);
-    ComposedProgram program{context, "algorithm/copy/evaluate.cl", Defines{tile}};
+    ComposedProgram program{context, "algorithm/copy/evaluate.cl", Defines{elementwise_tile(context)}};
     const MovedInput moved{source};
     program.read("source", source, moved.word_type);
-    program.launch(program.kernel("evaluate"), tile.groups(tile.tiles_in(source.size() * moved.words)),
-                   length_of(source), moved.words, destination);
+    const Kernel kernel = program.fit("evaluate");
+    program.launch(kernel, program.tile().covering(source.size() * moved.words), length_of(source),
+                   moved.words, destination);
 }
 
 }  // namespace clkit::detail

@@ -34,9 +34,10 @@ void fill_words(const BufferView<std::byte>& destination, std::span<const std::b
     }
     const WordSplit split = split_into_words(destination.offset_bytes(), destination.size(), widest_word);
     const std::size_t items = std::max(divide_rounding_up(split.words, tile.items), split.head + split.tail);
-    fill_kernel(context, "fill_words", widest_word)(
-        Range{items}.local(tile.group_size).rounded_up(), from_start(destination), first_index(destination),
-        split.head, split.words, split.tail, tile.items, RawBytes{word.data(), word.size()});
+    const Kernel kernel = fill_kernel(context, "fill_words", widest_word);
+    kernel(in_fitting_groups(kernel, items, tile.group_size), from_start(destination),
+           first_index(destination), split.head, split.words, split.tail, tile.items,
+           RawBytes{word.data(), word.size()});
 }
 
 void fill_units(const BufferView<std::byte>& destination, std::span<const std::byte> element) {
@@ -45,9 +46,9 @@ void fill_units(const BufferView<std::byte>& destination, std::span<const std::b
     const std::size_t units = destination.size() / unit;
     const std::size_t group_size =
         row_group_size(context.device(), defaults(context).copy.fill.standard.group_size);
-    fill_kernel(context, "fill_units", unit)(Range{units}.local(group_size).rounded_up(),
-                                             from_start(destination), first_index(destination), units,
-                                             upload(context, element), element.size() / unit);
+    const Kernel kernel = fill_kernel(context, "fill_units", unit);
+    kernel(in_fitting_groups(kernel, units, group_size), from_start(destination), first_index(destination),
+           units, upload(context, element), element.size() / unit);
 }
 
 }  // namespace

@@ -25,14 +25,14 @@ void move_by_index(const InputChecks& require, const IndexedMove& move, const In
         return;
     }
     const Context& context = output.region.context;
-    const TileShape tile = elementwise_tile(context);
     const MovedInput moved{input};
-    ComposedProgram program{context, "algorithm/copy/gather.cl",
-                            Defines{tile}.define("PARTS", moved.words).define("SCATTERS", move.scatters)};
+    ComposedProgram program{
+        context, "algorithm/copy/gather.cl",
+        Defines{elementwise_tile(context)}.define("PARTS", moved.words).define("SCATTERS", move.scatters)};
     program.read("input", input, moved.word_type).read("indices", indices, type_name(indices.type()));
-    const Kernel kernel = program.kernel("move_by_index");
+    const Kernel kernel = program.fit("move_by_index");
     data_faults(context).watch(context, move.fault, [&](const FaultSlot& slot) {
-        program.launch(kernel, tile.groups(tile.tiles_in(indices.size() * moved.words)), move.length,
+        program.launch(kernel, program.tile().covering(indices.size() * moved.words), move.length,
                        move.indexed, output, slot);
     });
 }

@@ -168,6 +168,17 @@ Defines kernel_defines(const Binning& binning, const BinScale& scale, const Hist
         .define("ALONE", plan.is_alone);
 }
 
+ComposedProgram program_for(const Binning& binning, const BinScale& scale, const HistogramShape& shape,
+                            const Plan& plan) {
+    ComposedProgram program{binning.sums.region.context, "algorithm/histogram/histogram.cl",
+                            kernel_defines(binning, scale, shape, plan)};
+    program.read("keys", binning.keys, type_name(binning.keys.type()));
+    if (binning.values) {
+        program.read("values", *binning.values, type_name(binning.sums.type));
+    }
+    return program;
+}
+
 /// With `clears`, the sums start from 0.
 void add_by_key(const Binning& binning, const BinScale& scale, bool clears,
                 std::size_t longest_chain = max_chain) {
@@ -175,16 +186,14 @@ void add_by_key(const Binning& binning, const BinScale& scale, bool clears,
         return clears ? fill(bytes_of(binning.sums), std::byte{}) : void();
     }
     const Context& context = binning.sums.region.context;
-    const HistogramShape shape = tuned_to_fit(context, defaults(context).histogram.shape);
-    const Plan plan = plan_for(binning, shape, longest_chain);
-    ComposedProgram program{context, "algorithm/histogram/histogram.cl",
-                            kernel_defines(binning, scale, shape, plan)};
-    program.read("keys", binning.keys, type_name(binning.keys.type()));
-    if (binning.values) {
-        program.read("values", *binning.values, type_name(binning.sums.type));
-    }
+    HistogramShape shape = tuned_to_fit(context, defaults(context).histogram.shape);
     // It is built first, so that a mistake in an expression changes nothing.
-    const Kernel kernel = program.kernel("sum_by_key");
+    const Kernel kernel = fitted_kernel(shape, [&](const HistogramShape& tried) {
+        return program_for(binning, scale, tried, plan_for(binning, tried, longest_chain))
+            .kernel("sum_by_key");
+    });
+    const Plan plan = plan_for(binning, shape, longest_chain);
+    const ComposedProgram program = program_for(binning, scale, shape, plan);
     if (clears) {
         fill(bytes_of(binning.sums), std::byte{});
     }

@@ -53,14 +53,14 @@ void merge_records(const Confluence& keys, const std::optional<Confluence>& valu
                    const std::optional<BufferView<std::uint32_t>>& count) {
     check_merge(keys, values, count);
     const Context& context = keys.output.region.context;
-    const TileShape tile = merge_tile(context, keys.output.type);
+    const TileShape wanted = merge_tile(context, keys.output.type);
     // Where one side's values are computed, both are moved whole.
     const Confluence& carried = values ? *values : keys;
     const MovedInput moved{carried.a.formula() != nullptr ? carried.a : carried.b};
     ComposedProgram program{context, "algorithm/merge/merge.cl",
-                            Defines{tile}
+                            Defines{wanted}
                                 .define("VALUE_WORDS", values ? moved.words : 0)
-                                .define("HOLDS_ELEMENTS", values && moved.fits_registers(tile))};
+                                .define("HOLDS_ELEMENTS", values && moved.fits_registers(wanted))};
     const std::string key_type = type_name(keys.output.type);
     program.read("a", keys.a, key_type).read("b", keys.b, key_type);
     if (values) {
@@ -69,16 +69,17 @@ void merge_records(const Confluence& keys, const std::optional<Confluence>& valu
             .read("a_values", values->a, values->b.formula() != nullptr ? "b_values_type" : moved.word_type)
             .read("b_values", values->b, is_a_computed ? "a_values_type" : moved.word_type);
     }
-    const Kernel split_merge = program.kernel("split_merge");
+    const Kernel split_merge = program.fit("split_merge");
+    const TileShape& tile = program.tile();
 
     const Length a_length = length_of(keys.a, carried.a);
     const Length b_length = length_of(keys.b, carried.b);
     const std::size_t tiles = tile.tiles_in(keys.output.size());
     const auto splits = scratch<std::uint32_t>(context, tiles + 1);
     // Small groups spread the searches over more compute units.
-    const TileShape searches{.group_size = row_group_size(context.device(), 32)};
-    program.launch(split_merge, searches.groups(searches.tiles_in(splits.size())), a_length, b_length, splits,
-                   splits.size(), count ? Elements{*count} : Elements{no_bytes(context)}, count.has_value());
+    const TileShape searches{.group_size = fitting_group(split_merge, row_group_size(context.device(), 32))};
+    program.launch(split_merge, searches.covering(splits.size()), a_length, b_length, splits, splits.size(),
+                   count ? Elements{*count} : Elements{no_bytes(context)}, count.has_value());
     if (tiles > 0) {
         program.launch(program.kernel("merge_tiles"), tile.groups(tiles), a_length, b_length, splits,
                        keys.output, carried.output);

@@ -33,15 +33,15 @@ void fill_random(Distribution distribution, const Elements& destination, const R
     }
     const std::size_t per_block = philox_block_bytes / destination.type.size;
     const std::size_t skipped = options.first % per_block;
-    const TileShape tile{elementwise_group(context), 1};
-    const Kernel kernel =
-        builtin_kernel(context, "algorithm/random/fill.cl", "fill_random",
-                       tile.defines()
-                           .define("WORD", Words{destination.type.size}.type())
-                           .define("CONVERT", block_conversion(distribution, destination.type)));
-    kernel(tile.groups(tile.tiles_in(divide_rounding_up(skipped + destination.size(), per_block))),
-           buffer_of(destination), destination.region.offset, destination.size(), options.seed,
-           options.first / per_block, skipped);
+    TileShape tile{elementwise_group(context), 1};
+    const Kernel kernel = fitted_kernel(tile, [&](const TileShape& shape) {
+        return builtin_kernel(context, "algorithm/random/fill.cl", "fill_random",
+                              shape.defines()
+                                  .define("WORD", Words{destination.type.size}.type())
+                                  .define("CONVERT", block_conversion(distribution, destination.type)));
+    });
+    kernel(tile.covering(divide_rounding_up(skipped + destination.size(), per_block)), buffer_of(destination),
+           destination.region.offset, destination.size(), options.seed, options.first / per_block, skipped);
 }
 
 }  // namespace clkit::detail

@@ -30,7 +30,7 @@ constexpr std::string_view shortage_message =
     "nth_element: 'n' needs {} elements, but the device counts fewer";
 
 /// The `wanted` first elements of a stable sort.
-struct Selection {
+struct Ranking {
     const Input& input;
     Order order;
     std::size_t wanted;
@@ -55,17 +55,16 @@ ElementType ordered_type(const ElementType& type) {
     return type.size == sizeof(cl_ulong) ? element_type_of<cl_ulong>() : element_type_of<cl_uint>();
 }
 
-void select_first(const Selection& job, const Selected& results) {
+void select_first(const Ranking& job, const Selected& results) {
     const Input& input = job.input;
     const Context& context = input.context();
     const ElementType& type = input.type();
-    const TileShape tile = rank_tile(context);
     const bool looks_back = capabilities(context).can_look_back();
     const std::size_t passes = divide_rounding_up(type.size * CHAR_BIT, digit_bits);
     const bool in_blocks = input.size() >= min_size_for_blocks &&
                            job.wanted * block_length * min_block_reduction <= input.size();
     ComposedProgram program{context, "algorithm/rank/rank.cl",
-                            prefix_defines(context, tile, looks_back)
+                            prefix_defines(context, rank_tile(context), looks_back)
                                 .define("KEY", Words{ordered_type(type).size}.type())
                                 .define("BITS", Words{type.size}.type())
                                 .define("FLOAT_KEYS", is_float(type))
@@ -74,7 +73,8 @@ void select_first(const Selection& job, const Selected& results) {
                                 .define("BLOCK_LENGTH", block_length)
                                 .define("IN_BLOCKS", in_blocks)};
     program.read("input", input, Words{type.size}.type());
-    const Kernel count_next_digits = program.kernel("count_next_digits");
+    const Kernel count_next_digits = program.fit("count_next_digits");
+    const TileShape& tile = program.tile();
 
     const Elements blocks = scratch_words(context, in_blocks ? job.wanted : 0);
     const auto launch = [&](const Kernel& kernel, std::size_t groups, const auto&... more) {

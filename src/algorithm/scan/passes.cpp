@@ -7,31 +7,39 @@
 namespace clkit::detail {
 
 void enqueue_scan(const ScanJob& scan, const Elements& output) {
-    const TileWork& work = scan.work;
+    TileWork work = scan.work;
     const Context& context = scan.input.context();
+    ComposedProgram program = tile_program(work, "algorithm/scan/scan.cl", scan.input);
+    const Kernel scan_tiles = program.fit("scan_tiles");
+    work.shape = program.tile();
     const std::size_t tiles = work.shape.tiles_in(scan.input.size() + (work.appends_total ? 1 : 0));
     const std::uint64_t zero = 0;
     const Monoid* monoid = work.combination.monoid;
     const void* identity = monoid != nullptr ? static_cast<const void*>(monoid->identity.data()) : &zero;
     const RawBytes initial{scan.initial != nullptr ? scan.initial : identity, work.type.size};
-    const ComposedProgram program = tile_program(work, "algorithm/scan/scan.cl", scan.input);
     // Both kernels end with what tells a tile about the earlier ones.
-    const auto launch = [&](std::string_view kernel, const auto&... earlier) {
-        program.launch(program.kernel(kernel), work.shape.groups(tiles), length_of(scan.input), output,
-                       initial, scan.kind == ScanKind::inclusive, earlier...);
+    const auto launch = [&](const Kernel& kernel, const auto&... earlier) {
+        program.launch(kernel, work.shape.groups(tiles), length_of(scan.input), output, initial,
+                       scan.kind == ScanKind::inclusive, earlier...);
     };
 
     const ElementType partial = partial_type(work.wrapping, work.type);
     if (tiles == 1) {
-        launch("scan_tiles", no_bytes(context));
+        launch(scan_tiles, no_bytes(context));
     } else if (capabilities(context).can_look_back()) {
         const StampedWords status = tile_status(context, tiles, partial.size);
-        launch("scan_in_one_pass", status.bytes, status.stamp);
+        launch(program.kernel("scan_in_one_pass"), status.bytes, status.stamp);
     } else {
+        const TileReduction reduction{work, scan.input};
+        if (reduction.tile().group_size < work.shape.group_size) {
+            // Both programs must have the same tiles.
+            work.shape = reduction.tile();
+            return enqueue_scan({work, scan.kind, scan.input, scan.initial}, output);
+        }
         const Elements carries = scratch_elements(context, tiles, partial);
-        reduce_tiles(work, scan.input, carries, tiles);
+        reduction.enqueue(carries, tiles);
         enqueue_scan({work.on_partial_results(), ScanKind::exclusive, carries, scan.initial}, carries);
-        launch("scan_tiles", bytes_of(carries));
+        launch(scan_tiles, bytes_of(carries));
     }
 }
 

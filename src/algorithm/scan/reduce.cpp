@@ -2,7 +2,6 @@
 
 #include "algorithm/inputs.hpp"
 #include "algorithm/scan/tiles.hpp"
-#include "algorithm/tile_prefix.hpp"
 #include "core/builtin/defaults/defaults.hpp"
 
 namespace clkit::detail {
@@ -24,23 +23,20 @@ void check_reduction(const InputChecks& require, const Combination& combination,
 /// A tree whose shape depends only on the size, so floats round the same way on every run.
 void reduce_tree(const TileWork& work, const Input& input, const Elements& result) {
     const Context& context = input.context();
-    std::size_t groups = work.shape.tiles_in(input.size());
+    const TileReduction reduction{work, input};
+    std::size_t groups = reduction.tile().tiles_in(input.size());
     if (const auto per_unit = defaults(context).scan.reduce_groups_per_unit; per_unit && work.commutes()) {
         groups = std::min(groups, *per_unit * context.device().limits().compute_units);
     }
     if (groups <= 1) {
-        return reduce_tiles(work, input, result, 1);
+        return reduction.enqueue(result, 1);
     }
     const ElementType total = partial_type(work.wrapping, work.type);
     if (work.commutes() && capabilities(context).can_look_back()) {
-        const ComposedProgram program = tile_program(work, "algorithm/scan/reduce.cl", input);
-        const Kernel kernel = program.kernel("reduce_in_one_pass");
-        const StampedWords totals = take_slots(context, groups, total.size);
-        return program.launch(kernel, work.shape.groups(groups), length_of(input), result, totals.bytes,
-                              totals.stamp);
+        return reduction.enqueue_in_one_pass(result, groups, total.size);
     }
     const Elements partial = scratch_elements(context, groups, total);
-    reduce_tiles(work, input, partial, groups);
+    reduction.enqueue(partial, groups);
     reduce_tree(work.on_partial_results(), partial, result);
 }
 

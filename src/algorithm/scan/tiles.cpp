@@ -110,11 +110,22 @@ ComposedProgram tile_program(const TileWork& work, std::string_view gpu_file, co
     return program;
 }
 
-void reduce_tiles(const TileWork& work, const Input& input, const Elements& results, std::size_t groups) {
-    // Only a scan's way through a tile keeps the order of the elements.
-    const ComposedProgram program =
-        tile_program(work, work.commutes() ? "algorithm/scan/reduce.cl" : "algorithm/scan/scan.cl", input);
-    program.launch(program.kernel("reduce_tiles"), work.shape.groups(groups), length_of(input), results);
+// Only a scan's way through a tile keeps the order of the elements.
+TileReduction::TileReduction(const TileWork& work, const Input& input)
+    : input_{input},
+      program_{
+          tile_program(work, work.commutes() ? "algorithm/scan/reduce.cl" : "algorithm/scan/scan.cl", input)},
+      kernel_{program_.fit("reduce_tiles")} {}
+
+void TileReduction::enqueue(const Elements& results, std::size_t groups) const {
+    program_.launch(kernel_, tile().groups(groups), length_of(input_), results);
+}
+
+void TileReduction::enqueue_in_one_pass(const Elements& result, std::size_t groups,
+                                        std::size_t total_size) const {
+    const Kernel kernel = program_.kernel("reduce_in_one_pass");
+    const StampedWords totals = take_slots(input_.context(), groups, total_size);
+    program_.launch(kernel, tile().groups(groups), length_of(input_), result, totals.bytes, totals.stamp);
 }
 
 }  // namespace clkit::detail

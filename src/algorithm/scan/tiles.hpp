@@ -53,9 +53,25 @@ std::string stored_operand_type(const Combination& combination, const ElementTyp
 /// `gpu_file` is for devices whose groups are not serial. The program refers to `input`.
 ComposedProgram tile_program(const TileWork& work, std::string_view gpu_file, const Input& input);
 
-/// Reduces each tile of `input` to one element of `results`; a tile may be empty. If the work commutes,
-/// on a GPU there may be fewer groups, which then take the tiles in turn.
-void reduce_tiles(const TileWork& work, const Input& input, const Elements& results, std::size_t groups);
+/// Reduces each tile of an input to one result; a tile may be empty.
+class TileReduction {
+public:
+    /// It refers to `input`.
+    TileReduction(const TileWork& work, const Input& input);
+
+    /// It is smaller than the work's if the driver demands that.
+    [[nodiscard]] const TileShape& tile() const noexcept { return program_.tile(); }
+
+    /// If the work commutes, on a GPU there may be fewer groups than tiles, and they take the tiles in turn.
+    void enqueue(const Elements& results, std::size_t groups) const;
+    /// All the way to one result, for work that commutes on a device that can look back.
+    void enqueue_in_one_pass(const Elements& result, std::size_t groups, std::size_t total_size) const;
+
+private:
+    const Input& input_;
+    ComposedProgram program_;
+    Kernel kernel_;
+};
 
 /// In runs/by_segment.cpp.
 void reduce_segments(const Combination& combination, const Input& input, const Elements& totals,

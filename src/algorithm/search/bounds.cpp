@@ -24,14 +24,22 @@ struct Search {
             .read("needles", needles, type_name(needles.type()));
         return program;
     }
+
+    /// Each step of a search reads a cache line of its own.
+    [[nodiscard]] double taps() const {
+        constexpr double line_bytes = 64;
+        return static_cast<double>(needles.size()) * static_cast<double>(std::bit_width(keys.size())) *
+               line_bytes;
+    }
 };
 
 void search_directly(const Search& search) {
     // Each step of a search waits for memory, so on any device a work-item makes several searches in step.
     constexpr std::size_t searches_per_item = 4;
     const TileShape tile{elementwise_group(search.keys.context()), searches_per_item};
-    const ComposedProgram program = search.program("algorithm/search/bounds.cl", Defines{tile});
-    program.launch(program.kernel("find_bounds"), tile.groups(tile.tiles_in(search.needles.size())),
+    ComposedProgram program = search.program("algorithm/search/bounds.cl", Defines{tile});
+    const Kernel kernel = program.fit("find_bounds");
+    program.launch(kernel, with_taps(program.tile().covering(search.needles.size()), search.taps()),
                    length_of(search.keys), length_of(search.needles), search.places);
 }
 
@@ -54,23 +62,24 @@ void search_through_index(const Search& search, const SearchIndexDefaults& index
         entry_count += blocks;
     }
 
-    const TileShape tile{row_group_size(context.device(), index.tile.group_size), index.tile.items};
-    const ComposedProgram program =
-        search.program("algorithm/search/indexed.cl", Defines{tile}
+    const TileShape wanted{row_group_size(context.device(), index.tile.group_size), index.tile.items};
+    ComposedProgram program =
+        search.program("algorithm/search/indexed.cl", Defines{wanted}
                                                           .define("ROOT_LEVELS", std::countr_zero(root_keys))
                                                           .define("NODE_KEYS", index.node_keys)
                                                           .define("LEAF_KEYS", index.leaf_keys));
-    const Kernel make_index = program.kernel("make_index");
+    const Kernel make_index = program.fit("make_index");
+    const TileShape& tile = program.tile();
     const Bytes entries = bytes_of(scratch_elements(context, entry_count, search.keys.type()));
-    const auto launch = [&](const Kernel& kernel, std::size_t groups, const auto&... more) {
-        program.launch(kernel, tile.groups(groups), length_of(search.keys), length_of(search.needles),
-                       search.places, entries, root_stride, root_blocks, levels, more...);
+    const auto launch = [&](const Kernel& kernel, const Range& range, const auto&... more) {
+        program.launch(kernel, range, length_of(search.keys), length_of(search.needles), search.places,
+                       entries, root_stride, root_blocks, levels, more...);
     };
-    launch(make_index, divide_rounding_up(entry_count, tile.group_size), entry_count);
+    launch(make_index, tile.groups(divide_rounding_up(entry_count, tile.group_size)), entry_count);
     const std::size_t tiles = tile.tiles_in(search.needles.size());
-    launch(program.kernel("find_indexed_bounds"),
-           std::max(std::min(tiles, index.groups_per_unit * limits.compute_units),
-                    divide_rounding_up(tiles, index.max_tiles_per_group)));
+    const std::size_t groups = std::max(std::min(tiles, index.groups_per_unit * limits.compute_units),
+                                        divide_rounding_up(tiles, index.max_tiles_per_group));
+    launch(program.kernel("find_indexed_bounds"), with_taps(tile.groups(groups), search.taps()));
 }
 
 }  // namespace

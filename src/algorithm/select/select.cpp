@@ -25,22 +25,23 @@ struct Selection {
 std::size_t run_selection(const Selection& job, const std::optional<Elements>& count) {
     const Input& input = job.input;
     const Context& context = input.context();
-    const TileShape shape = compact_tile(context);
+    const TileShape wanted = compact_tile(context);
     const MovedInput moved{input};
     const std::size_t shares = divide_rounding_up(moved.words, max_words_per_group);
     const bool keeps_rest = job.rest == Unflagged::appended;
     const bool looks_back = capabilities(context).can_look_back() && !keeps_rest && shares == 1;
     ComposedProgram program{context, "algorithm/select/select.cl",
-                            prefix_defines(context, shape, looks_back)
+                            prefix_defines(context, wanted, looks_back)
                                 .define("KEEPS_REST", keeps_rest)
-                                .define("HOLDS_ELEMENTS", moved.fits_registers(shape))};
+                                .define("HOLDS_ELEMENTS", moved.fits_registers(wanted))};
     if (job.flags != nullptr) {
         program.read("input", input, moved.word_type)
             .read("flags", *job.flags, Words{job.flags->type().size}.type());
     } else {
         program.read("input", input, equated_type(input.type()));
     }
-    const Kernel kernel = program.kernel("select_flagged");
+    const Kernel kernel = program.fit("select_flagged");
+    const TileShape& shape = program.tile();
 
     const Length length = job.flags != nullptr ? length_of(input, *job.flags) : length_of(input);
     const std::size_t capacity = std::min(job.output.size(), input.size());

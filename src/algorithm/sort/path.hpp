@@ -56,8 +56,8 @@ public:
     /// At least one of each program that a sort may need.
     [[nodiscard]] virtual std::vector<PendingKernel> all_kernels() const = 0;
 
-    /// Up to this many records take sort_at_once(), which needs no workspace and may work in place.
-    [[nodiscard]] virtual std::size_t max_keys_at_once() const = 0;
+    /// Whether so few records take sort_at_once(), which needs no workspace and may work in place.
+    [[nodiscard]] virtual bool sorts_at_once(std::size_t capacity) const = 0;
     virtual void sort_at_once(const SortJob& job) const = 0;
 
     /// Never less for a larger `capacity`.

@@ -55,11 +55,11 @@ RadixSort::RadixSort(const Context& context, const ElementType& key, std::size_t
 void RadixSort::build_all_kernels() const {
     std::vector<PendingKernel> kernels = path_->all_kernels();
     if (gathers_values()) {
-        kernels.push_back(move_kernel(value_size_, value_size_));
+        kernels.push_back(move_kernel(value_size_, value_size_, move_tile()));
     }
     if (widens_keys()) {
-        kernels.push_back(move_kernel(key_.size, carried_.key.size));
-        kernels.push_back(move_kernel(carried_.key.size, key_.size));
+        kernels.push_back(move_kernel(key_.size, carried_.key.size, move_tile()));
+        kernels.push_back(move_kernel(carried_.key.size, key_.size, move_tile()));
     }
     for (const PendingKernel& kernel : kernels) {
         static_cast<void>(kernel.get());
@@ -69,15 +69,13 @@ void RadixSort::build_all_kernels() const {
 std::size_t RadixSort::workspace_bytes(std::size_t capacity, const SortOptions& options) const {
     return (widens_keys() ? 2 * word_bytes(capacity) : 0) +
            (gathers_values() ? 2 * word_bytes(capacity) : 0) +
-           (capacity <= path_->max_keys_at_once() || options.segments.offsets
-                ? 0
-                : path_->workspace_bytes(capacity));
+           (options.segments.offsets || path_->sorts_at_once(capacity) ? 0
+                                                                       : path_->workspace_bytes(capacity));
 }
 
 bool RadixSort::sorts_in_place(std::size_t capacity, const SortOptions& options) const {
-    const std::size_t limit =
-        options.segments.offsets ? max_short_segment(context_, carried_) : path_->max_keys_at_once();
-    return capacity <= limit && !gathers_values();
+    return !gathers_values() && (options.segments.offsets ? capacity <= max_short_segment(context_, carried_)
+                                                          : path_->sorts_at_once(capacity));
 }
 
 Parity RadixSort::sort(const Records& even, const Records& odd, const Bytes& workspace,
@@ -124,7 +122,7 @@ void RadixSort::copy(const Records& from, const Records& to, const SortOptions& 
 }
 
 bool RadixSort::ends_in_first(const Elements& keys, const SortOptions& options) const {
-    return !ends_even_ && !options.segments.offsets && keys.size() > path_->max_keys_at_once() &&
+    return !ends_even_ && !options.segments.offsets && !path_->sorts_at_once(keys.size()) &&
            pass_count(compared_bits(keys.type, options)) % 2 == 1;
 }
 
@@ -150,8 +148,7 @@ void RadixSort::run(const Records& source, const Records& first, const Records& 
         if (ends_even_) {
             job.end_in_second();
         }
-        return job.capacity() <= path_->max_keys_at_once() ? path_->sort_at_once(job)
-                                                           : path_->sort_in_passes(job);
+        return path_->sorts_at_once(job.capacity()) ? path_->sort_at_once(job) : path_->sort_in_passes(job);
     }
     // What lies in no segment is not touched, so the records must be complete before.
     const std::size_t size = source.keys.size();
@@ -185,11 +182,12 @@ void RadixSort::move(const Elements& from, const Elements& to, const Bytes& indi
     }
     const std::size_t words = Words{from.type.size}.count;
     const Bytes counter = counter_of(context_, options);
-    move_kernel(from.type.size, to.type.size)
-        .get()(Range::groups(move_tile().tiles_in(from.size() * words)), buffer_of(from), from.region.offset,
-               buffer_of(to), to.region.offset, words, !indices.empty(), from_start(indices),
-               indices.offset_bytes(), from.size(), !counter.empty(), from_start(counter),
-               counter.offset_bytes());
+    TileShape tile = move_tile();
+    const Kernel kernel = fitted_kernel(
+        tile, [&](const TileShape& shape) { return move_kernel(from.type.size, to.type.size, shape).get(); });
+    kernel(tile.covering(from.size() * words), buffer_of(from), from.region.offset, buffer_of(to),
+           to.region.offset, words, !indices.empty(), from_start(indices), indices.offset_bytes(),
+           from.size(), !counter.empty(), from_start(counter), counter.offset_bytes());
 }
 
 TileShape RadixSort::move_tile() const {
@@ -197,12 +195,12 @@ TileShape RadixSort::move_tile() const {
     return {.group_size = row_group_size(context_.device(), tile.group_size), .items = tile.items};
 }
 
-PendingKernel RadixSort::move_kernel(std::size_t from_size, std::size_t to_size) const {
+PendingKernel RadixSort::move_kernel(std::size_t from_size, std::size_t to_size,
+                                     const TileShape& tile) const {
     // A widened key is unsigned, and has the order of the narrow one.
     const std::uint64_t flip = from_size == to_size ? 0 : bits_to_flip(key_, Order::ascending);
     return {context_, "algorithm/sort/move.cl", "move_elements",
-            move_tile()
-                .defines()
+            tile.defines()
                 .define("FROM_WORD", Words{from_size}.type())
                 .define("TO_WORD", Words{to_size}.type())
                 .define("FLIP", static_cast<int>(flip))};

@@ -59,7 +59,8 @@ private:
     void move(const Elements& from, const Elements& to, const Bytes& indices,
               const SortOptions& options) const;
     [[nodiscard]] TileShape move_tile() const;
-    [[nodiscard]] PendingKernel move_kernel(std::size_t from_size, std::size_t to_size) const;
+    [[nodiscard]] PendingKernel move_kernel(std::size_t from_size, std::size_t to_size,
+                                            const TileShape& tile) const;
 
     Context context_;
     ElementType key_;

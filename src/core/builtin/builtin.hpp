@@ -5,7 +5,9 @@
 #include <clkit/core/error.hpp>
 #include <clkit/core/program.hpp>
 
+#include "core/builtin/group_limit.hpp"
 #include "core/builtin/operands.hpp"
+#include "core/launch/launch_parts.hpp"
 #include "core/runtime/context_capabilities.hpp"
 #include "core/runtime/overlap.hpp"
 #include "core/runtime/scratch.hpp"

@@ -5,10 +5,14 @@
 #include "core/builtin/builtin.hpp"
 #include "core/builtin/pending_kernel.hpp"
 #include "core/driver/quirks.hpp"
+#include "core/launch/kernel_state.hpp"
+#include "core/program/device_defines.hpp"
 #include "core/program/program_state.hpp"
 #include "core/runtime/context_state.hpp"
 
 #include <fmt/format.h>
+
+#include <algorithm>
 
 namespace clkit::detail {
 namespace {
@@ -58,16 +62,35 @@ Kernel BuiltinProgram::kernel(const Context& context, std::string_view source,
                               SourceFile (*load)(std::string_view), std::string_view name,
                               const BuildOptions& options) {
     const std::lock_guard lock{mutex_};
-    if (!program_) {
-        program_ = std::make_shared<const ProgramState>(context, load(source), options);
+    if (!is_built_) {
+        build(context, load(source), options);
         is_built_ = true;
     }
-    auto found = kernels_.find(name);
+    const auto found = kernels_.find(name);
     if (found == kernels_.end()) {
-        const Kernel kernel = Internals::make<Program>(context, program_).kernel(name);
-        found = kernels_.emplace(name, Internals::state(kernel)).first;
+        throw BuildError{fmt::format("A program of the library has no kernel '{}'", name)};
     }
     return Internals::make<Kernel>(context, found->second);
+}
+
+void BuiltinProgram::build(const Context& context, const SourceFile& source, const BuildOptions& options) {
+    const auto state = std::make_shared<const ProgramState>(context, source, options);
+    const auto program = Internals::make<Program>(context, state);
+    BuiltinTraits traits{.runs_in_parts = state->flags.find(runs_in_parts_flag) != std::string::npos};
+    for (const Signature& signature : state->signatures) {
+        const Kernel kernel = program.kernel(signature.name);
+        kernels_.insert_or_assign(signature.name, Internals::state(kernel));
+        if (!quirks::understates_group_limits(context.device())) {
+            traits.group_limit = std::clamp<std::size_t>(kernel.max_work_group_size(), 1, traits.group_limit);
+        }
+    }
+    for (const auto& [name, kernel] : kernels_) {
+        kernel->builtin = traits;
+    }
+}
+
+std::size_t group_limit(const Kernel& kernel) noexcept {
+    return Internals::state(kernel)->builtin.group_limit;
 }
 
 Kernel builtin_kernel(const Context& context, std::string_view file, std::string_view name,

@@ -30,10 +30,11 @@ public:
                   std::string_view name, const BuildOptions& options);
 
 private:
+    void build(const Context& context, const SourceFile& source, const BuildOptions& options);
+
     std::mutex mutex_;
     std::atomic<bool> is_built_ = false;
     std::atomic<bool> was_requested_ = false;
-    std::shared_ptr<const ProgramState> program_;
     std::map<std::string, Shared<KernelState>, std::less<>> kernels_;
 };
 

@@ -9,7 +9,7 @@ namespace clkit::detail {
 bool can_run_group(const Device& device, const GroupNeeds& needs) {
     const DeviceLimits& limits = device.limits();
     return needs.columns <= limits.max_work_item_sizes[0] && needs.rows <= limits.max_work_item_sizes[1] &&
-           needs.columns * needs.rows <= limits.max_work_group_size &&
+           needs.items() <= limits.max_work_group_size &&
            needs.local_bytes * (quirks::doubles_local_memory(device) ? 2 : 1) <= limits.local_memory_bytes;
 }
 

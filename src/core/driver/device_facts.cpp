@@ -14,6 +14,7 @@ namespace clkit::detail {
 namespace {
 
 // OpenCL 1.2's headers lack the names of these queries.
+constexpr cl_device_info max_num_sub_groups = 0x105C;
 constexpr cl_device_info atomic_memory_capabilities = 0x1063;
 constexpr cl_device_info non_uniform_work_group_support = 0x1065;
 constexpr cl_device_info single_fp_atomic_capabilities = 0x4231;
@@ -67,6 +68,22 @@ DeviceLimits query_limits(const cl::Device& device) {
     return limits;
 }
 
+/// Leaves `value` as it is when the driver does not know the property, even though it lists the extension.
+template <class T>
+void query_optional(const cl::Device& device, cl_device_info property, T& value) {
+    check_not_exhausted(device.getInfo(property, &value), "query the device's features");
+}
+
+/// From OpenCL 2.1 on they are part of the core, and a driver need not list an extension for them.
+bool has_sub_groups(const cl::Device& device, const DeviceFacts& facts) {
+    cl_uint most = 0;
+    if (facts.opencl_major >= 2) {
+        query_optional(device, max_num_sub_groups, most);
+    }
+    return most != 0 || has_extension(facts, "cl_khr_subgroups") ||
+           has_extension(facts, "cl_intel_subgroups");
+}
+
 DeviceFeatures query_features(const cl::Device& device, const DeviceFacts& facts) {
     cl_bool unified_memory = CL_FALSE;
     check(device.getInfo(CL_DEVICE_HOST_UNIFIED_MEMORY, &unified_memory), "query the device's memory");
@@ -75,16 +92,10 @@ DeviceFeatures query_features(const cl::Device& device, const DeviceFacts& facts
         .fp64 = has_extension(facts, "cl_khr_fp64"),
         .images = query<CL_DEVICE_IMAGE_SUPPORT>(device) == CL_TRUE,
         .int64_atomics = has_extension(facts, "cl_khr_int64_base_atomics"),
-        .sub_groups = has_extension(facts, "cl_khr_subgroups") || has_extension(facts, "cl_intel_subgroups"),
+        .sub_groups = has_sub_groups(device, facts),
         .spirv = has_extension(facts, "cl_khr_il_program"),
         .unified_memory = unified_memory == CL_TRUE,
     };
-}
-
-/// Leaves `value` as it is when the driver does not know the property, even though it lists the extension.
-template <class T>
-void query_optional(const cl::Device& device, cl_device_info property, T& value) {
-    check_not_exhausted(device.getInfo(property, &value), "query the device's features");
 }
 
 /// Whether OpenCL C 2.0's atomics work between work-groups, which OpenCL 3.0 made optional.
@@ -118,7 +129,9 @@ DeviceFacts query_facts(cl_device_id handle) {
     facts.platform_name = query_text<CL_PLATFORM_NAME>(cl::Platform{query<CL_DEVICE_PLATFORM>(device)});
     facts.driver_version = query_text<CL_DRIVER_VERSION>(device);
     facts.opencl_version = query_text<CL_DEVICE_VERSION>(device);
+    facts.opencl_major = first_number(facts.opencl_version);
     facts.type = query_type(device);
+    facts.vendor_id = query<CL_DEVICE_VENDOR_ID>(device);
     std::istringstream extensions{query_text<CL_DEVICE_EXTENSIONS>(device)};
     facts.extensions.assign(std::istream_iterator<std::string>{extensions}, {});
     facts.limits = query_limits(device);
@@ -126,11 +139,12 @@ DeviceFacts query_facts(cl_device_id handle) {
     facts.address_bits = query<CL_DEVICE_ADDRESS_BITS>(device);
     facts.native_float_lanes = query<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>(device);
     facts.float_config = query<CL_DEVICE_SINGLE_FP_CONFIG>(device);
+    facts.may_have_watchdog = facts.type == DeviceType::gpu;
     if (has_extension(facts, "cl_nv_device_attribute_query")) {
+        facts.may_have_watchdog = query<CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV>(device) == CL_TRUE;
         facts.nvidia_compute_capability = 10 * query<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>(device) +
                                           query<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>(device);
     }
-    facts.opencl_major = first_number(facts.opencl_version);
     facts.driver_major = first_number(facts.driver_version);
     cl_bool non_uniform_groups = facts.opencl_major == 2 ? CL_TRUE : CL_FALSE;
     if (facts.opencl_major >= 3) {

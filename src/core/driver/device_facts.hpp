@@ -8,6 +8,10 @@
 
 namespace clkit::detail {
 
+constexpr cl_uint amd_vendor_id = 0x1002;
+constexpr cl_uint intel_vendor_id = 0x8086;
+constexpr cl_uint arm_vendor_id = 0x13B5;
+
 /// What `cl_ext_float_atomics` offers for one type.
 struct FloatAtomics {
     bool global_add = false;
@@ -28,12 +32,15 @@ struct DeviceFacts {
     DeviceFeatures features;
     std::vector<std::string> extensions;
 
+    cl_uint vendor_id = 0;
     unsigned address_bits = 0;
     /// Floats in one of the device's vector registers.
     unsigned native_float_lanes = 1;
     cl_device_fp_config float_config = 0;
     /// Such as 90 for 9.0; 0 unless NVIDIA's own driver runs the device.
     unsigned nvidia_compute_capability = 0;
+    /// The system may end a long launch. Only NVIDIA's driver says whether its GPU drives a display.
+    bool may_have_watchdog = false;
     /// Such as 3 for OpenCL 3.0.
     unsigned opencl_major = 1;
     /// Such as 580 for the driver 580.65.06.

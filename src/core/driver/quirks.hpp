@@ -7,8 +7,6 @@
 // - Intel's CPU runtime refuses a program that only its kernels still hold, so each Kernel holds its program.
 // - Intel's CPU runtime can return a wrong `sub_group_shuffle` in a kernel without a barrier, so
 //   <clkit/warp.cl> keeps one.
-// - NVIDIA runs larger work-groups than it reports for a kernel, so a launch is refused only if the driver
-//   refuses it.
 #pragma once
 
 #include <clkit/core/device.hpp>
@@ -46,6 +44,17 @@ inline bool may_break_argument_info(std::string_view source) {
         at = end;
     }
     return false;
+}
+
+/// NVIDIA runs larger work-groups than it reports for a kernel. Built-in kernels ignore that limit, and on
+/// any device a launch is refused only if the driver refuses it.
+inline bool understates_group_limits(const Device& device) {
+    return Internals::facts(device).nvidia_compute_capability != 0;
+}
+
+/// AMD's driver keeps only the low 32 bits of a launch's size along each axis. A wider launch runs in parts.
+inline bool truncates_wide_launches(const Device& device) {
+    return device.platform_name().starts_with("AMD") || Internals::facts(device).vendor_id == amd_vendor_id;
 }
 
 /// Mesa's llvmpipe is a CPU, but runs work-items as a GPU does and silently ends their loops after 65,535

@@ -74,7 +74,7 @@ Grid resolve_grid(const Range& range, const std::string& kernel, const Sizes& re
     check_dimensions(spec.local, spec, kernel, "local size");
     check_dimensions(spec.offset, spec, kernel, "offset");
     Grid grid{spec.global.dimensions, spec.global.sizes,
-              choose_local(spec, kernel, required_local, facts.limits), spec.offset.sizes};
+              choose_local(spec, kernel, required_local, facts.limits), spec.offset.sizes, spec.taps};
     if (grid.empty()) {
         return grid;
     }

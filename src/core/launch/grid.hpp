@@ -17,6 +17,7 @@ struct Grid {
     Sizes global{};
     Sizes local{};  ///< Zeros when the driver decides.
     Sizes offset{};
+    double taps = 0;  ///< See with_taps().
 
     [[nodiscard]] bool empty() const noexcept { return global[0] == 0 || global[1] == 0 || global[2] == 0; }
     [[nodiscard]] std::size_t group_size() const noexcept { return local[0] * local[1] * local[2]; }

@@ -8,6 +8,7 @@
 #include "core/launch/overlap_guard.hpp"
 #include "core/launch/stored_arguments.hpp"
 
+#include <cstdint>
 #include <mutex>
 
 namespace clkit::detail {
@@ -19,6 +20,14 @@ struct Binding {
     bool is_partial = false;
 };
 
+/// What the kernels of one built-in program have in common.
+struct BuiltinTraits {
+    /// The lowest of their limits.
+    std::size_t group_limit = SIZE_MAX;
+    /// They have kernels/launch/parts.cl at work.
+    bool runs_in_parts = false;
+};
+
 struct KernelState {
     /// `source` is null for a built-in kernel.
     KernelState(const cl::Program& built, const Device& device, Signature declared,
@@ -28,6 +37,8 @@ struct KernelState {
     DriverKernel driver;
     /// Null unless the driver needs it.
     std::shared_ptr<OverlapGuard> overlap_guard;
+    /// Set before a built-in kernel is shared.
+    BuiltinTraits builtin;
 
     /// Held from the first `clSetKernelArg` to the enqueue, and for the members below.
     std::mutex mutex;

@@ -4,6 +4,7 @@
 #include "core/launch/binding.hpp"
 #include "core/launch/image_arguments.hpp"
 #include "core/launch/kernel_state.hpp"
+#include "core/launch/launch_parts.hpp"
 #include "core/launch/pointers.hpp"
 #include "core/runtime/allocation.hpp"
 #include "core/runtime/context_state.hpp"
@@ -11,7 +12,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
+#include <vector>
 
 namespace clkit::detail {
 namespace {
@@ -51,9 +54,9 @@ QueueWatch::Handles samplers_in(std::span<const Argument> arguments) {
 }
 
 /// The launch's own event if the context times its work, else nothing.
-std::optional<Event> enqueue_bound(const Context& context, const KernelState& state,
-                                   const DriverKernel& driver, const Grid& grid,
-                                   std::span<const Argument> arguments) {
+std::optional<Event> enqueue_grid(const Context& context, const KernelState& state,
+                                  const DriverKernel& driver, const Grid& grid,
+                                  std::span<const Argument> arguments) {
     const bool has_offset = grid.offset != Sizes{};
     const bool timing = context.options().timing;
     const ContextState& owner = state_of(context);
@@ -88,6 +91,32 @@ std::optional<Event> enqueue_bound(const Context& context, const KernelState& st
         owner.recorder->add_launch(state.signature.name, event());
     }
     return adopt_event(context, std::exchange(event(), nullptr));
+}
+
+/// None if the launch runs as one.
+std::vector<Grid> parts_of(const Context& context, const KernelState& state, const Grid& grid,
+                           std::span<const Argument> arguments) {
+    if (!state.builtin.runs_in_parts) {
+        return is_too_wide(context.device(), grid) ? narrow_parts(grid) : std::vector<Grid>{};
+    }
+    double taps = grid.taps;
+    for (const Argument& argument : arguments) {
+        taps = std::max(taps, argument.region != nullptr ? static_cast<double>(argument.region->bytes) : 0);
+    }
+    return builtin_parts(context, grid, taps);
+}
+
+/// The same as enqueue_grid(), with the last part's event if there are several.
+std::optional<Event> enqueue_bound(const Context& context, const KernelState& state,
+                                   const DriverKernel& driver, const Grid& grid,
+                                   std::span<const Argument> arguments) {
+    const std::vector<Grid> parts = parts_of(context, state, grid, arguments);
+    for (std::size_t index = 0; index + 1 < parts.size(); ++index) {
+        enqueue_grid(context, state, driver, parts[index], arguments);
+        // A watchdog times all that a driver submits at once.
+        check(clFlush(state_of(context).queue()), "start kernel '{}'", state.signature.name);
+    }
+    return enqueue_grid(context, state, driver, parts.empty() ? grid : parts.back(), arguments);
 }
 
 bool needs_guard_zones(const Context& context, const KernelState& state) {

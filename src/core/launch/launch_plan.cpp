@@ -1,7 +1,12 @@
 #include "core/launch/launch_plan.hpp"
 
+#include <clkit/core/error.hpp>
+
 #include "core/driver/quirks.hpp"
 #include "core/launch/group_choice.hpp"
+#include "core/launch/launch_parts.hpp"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -46,14 +51,24 @@ std::size_t LaunchPlanner::private_limit(const Device& device) {
 LaunchPlan LaunchPlanner::make_plan(const Context& context, const Range& range) {
     LaunchPlan plan;
     plan.grid = resolve_grid(range, signature_.name, kernel_.required_local, context.device());
-    if (!program_ || plan.grid.empty() || plan.grid.group_size() != 0) {
+    const bool runs_in_parts = program_ && !plan.grid.empty() && is_too_wide(context.device(), plan.grid);
+    if (runs_in_parts && survey().reads_extent) {
+        throw ArgumentError{
+            fmt::format("Kernel '{}': this driver runs fewer than 2^32 work-items along an axis. Spread the "
+                        "range over two "
+                        "axes, or let the kernel's source use only get_global_id() and get_local_id(), so "
+                        "that it can run in parts",
+                        signature_.name)};
+    }
+    if (!program_ || runs_in_parts || plan.grid.empty() || plan.grid.group_size() != 0) {
         return plan;
     }
     const GroupChoice choice = choose_group(context.device(), kernel_, plan.grid.global,
                                             private_limit(context.device()), survey().cooperates);
     plan.grid.local = choice.exact;
     if (const std::optional<Grid> padded =
-            choice.padded ? padded_grid(plan.grid, *choice.padded, choice.padded_axis) : std::nullopt) {
+            choice.padded ? padded_grid(plan.grid, *choice.padded, choice.padded_axis) : std::nullopt;
+        padded && !is_too_wide(context.device(), *padded)) {
         plan.padded_grid = *padded;
         plan.padded_entry = entry(context, padded_along(choice.padded_axis));
     }

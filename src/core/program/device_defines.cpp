@@ -14,9 +14,6 @@
 namespace clkit::detail {
 namespace {
 
-/// The same as CLKIT_WARP_WIDTH in kernels, whatever the device's own width is.
-constexpr std::size_t header_warp_width = 32;
-
 /// Calls `visit` with the name of each atomic, such as "add_f32_local", and its back end.
 template <class Visit>
 void for_each_atomic(const Context& context, const Visit& visit) {
@@ -51,9 +48,11 @@ std::vector<Define> device_defines(const Context& context) {
         {"CLKIT_HAS_ATOMIC_F64",
          truth(atomic_backend(context, AtomicOperation::add, AtomicType::f64) != AtomicBackend::none)},
         {"CLKIT_DETAIL_PTX_VECTOR_ATOMICS", truth(capabilities(context).ptx_vector_atomics)},
-        {"CLKIT_DETAIL_SUB_GROUPS", truth(warp_backend(context) == WarpBackend::sub_groups)},
+        {"CLKIT_DETAIL_WARP_BACKEND", std::to_string(static_cast<int>(warp_backend(context)))},
+        {"CLKIT_DETAIL_BUILTINS_USE_WARPS", truth(capabilities(context).uses_sub_groups())},
+        {"CLKIT_DETAIL_SUB_GROUP_SIZE", std::to_string(capabilities(context).sub_group_size)},
         {"CLKIT_DETAIL_CHOOSES_SUB_GROUP_SIZE",
-         truth(std::ranges::count(facts.sub_group_sizes, header_warp_width) > 0)},
+         truth(std::ranges::count(facts.sub_group_sizes, warp_width) > 0)},
         {"CLKIT_DETAIL_MAX_GROUP_SIZE", std::to_string(facts.limits.max_work_group_size)},
     };
     for_each_atomic(context, [&](const std::string& name, AtomicBackend backend) {
@@ -64,16 +63,27 @@ std::vector<Define> device_defines(const Context& context) {
 }
 
 std::string header_flags(const Context& context, const ExpandedSource& source, std::string_view flags) {
-    const bool needs_opencl_c_2 =
-        (source.has_file("clkit/atomics.cl") && uses_atomics_extension(context)) ||
-        (source.has_file("clkit/warp.cl") && warp_backend(context) == WarpBackend::sub_groups);
-    if (!needs_opencl_c_2 || flags.find("-cl-std=") != std::string_view::npos) {
-        return "";
+    const Capabilities& device = capabilities(context);
+    const bool has_sub_groups = device.warp == WarpBackend::sub_groups;
+    const bool needs_opencl_c_2 = (source.has_file("clkit/atomics.cl") && uses_atomics_extension(context)) ||
+                                  (source.has_file("clkit/warp.cl") && has_sub_groups);
+    std::string added;
+    if (needs_opencl_c_2 && flags.find("-cl-std=") == std::string_view::npos) {
+        const DeviceFacts& facts = Internals::facts(context.device());
+        // Without the second flag, the newer language would let the driver choose groups of unequal size.
+        added = fmt::format(" -cl-std=CL{}{}", facts.opencl_major >= 3 ? "3.0" : "2.0",
+                            facts.non_uniform_groups ? " -cl-uniform-work-group-size" : "");
     }
-    const DeviceFacts& facts = Internals::facts(context.device());
-    // Without the second flag, the newer language would let the driver choose groups of unequal size.
-    return fmt::format(" -cl-std=CL{}{}", facts.opencl_major >= 3 ? "3.0" : "2.0",
-                       facts.non_uniform_groups ? " -cl-uniform-work-group-size" : "");
+    if (has_sub_groups && device.uses_sub_groups() && source.has_file("block/lanes.cl")) {
+        added += " -DCLKIT_DETAIL_SUB_GROUP_ORDER";
+    }
+    // Where tiles wait for each other they must run together, and such a GPU is too fast for that to take
+    // long.
+    if (device.splits_launches && source.has_file("launch/parts.cl") &&
+        !(device.group_progress && source.has_file("block/tile.cl"))) {
+        added += runs_in_parts_flag;
+    }
+    return added;
 }
 
 }  // namespace clkit::detail

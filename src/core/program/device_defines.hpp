@@ -15,6 +15,9 @@ class ExpandedSource;
 /// The defines that every program starts with.
 std::vector<Define> device_defines(const Context& context);
 
+/// Among the flags of a program whose launches may be split: see kernels/launch/parts.cl.
+constexpr std::string_view runs_in_parts_flag = " -DCLKIT_DETAIL_RUNS_IN_PARTS";
+
 /// The flags that the kernel headers within `source` need beside the program's own `flags`. Mostly none.
 std::string header_flags(const Context& context, const ExpandedSource& source, std::string_view flags);
 

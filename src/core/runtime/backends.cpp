@@ -1,7 +1,6 @@
 #include <clkit/core/backends.hpp>
 
 #include "core/driver/device_facts.hpp"
-#include "core/driver/quirks.hpp"
 #include "core/runtime/context_capabilities.hpp"
 #include "core/support/internals.hpp"
 
@@ -11,13 +10,17 @@ namespace clkit {
 namespace detail {
 namespace {
 
-bool has_ptx_instruction(const Context& context, AtomicOperation operation, AtomicType type,
-                         AddressSpace space) {
-    if (operation == AtomicOperation::add) {
-        return capabilities(context).ptx != 0;
+bool has_instruction(const Capabilities& device, AtomicOperation operation, AtomicType type,
+                     AddressSpace space) {
+    const bool is_global = space == AddressSpace::global;
+    if (operation != AtomicOperation::add) {
+        return (type == AtomicType::f16x2 || type == AtomicType::f16x4) && is_global &&
+               device.ptx_vector_atomics;
     }
-    const bool is_packed = type == AtomicType::f16x2 || type == AtomicType::f16x4;
-    return is_packed && space == AddressSpace::global && capabilities(context).ptx_vector_atomics;
+    if (type != AtomicType::f32) {
+        return device.additions.f64_and_halves;
+    }
+    return is_global ? device.additions.global_f32 : device.additions.local_f32;
 }
 
 bool has_extension_function(const DeviceFacts& facts, AtomicOperation operation, AtomicType type,
@@ -49,25 +52,16 @@ AtomicBackend atomic_backend(const Context& context, AtomicOperation operation, 
     if (type == AtomicType::f64 && !(facts.features.fp64 && facts.features.int64_atomics)) {
         return AtomicBackend::none;
     }
-    if (detail::capabilities(context).opencl_c_2 &&
-        detail::has_extension_function(facts, operation, type, space)) {
+    const detail::Capabilities& device = detail::capabilities(context);
+    if (device.opencl_c_2 && detail::has_extension_function(facts, operation, type, space)) {
         return AtomicBackend::extension;
     }
-    return detail::has_ptx_instruction(context, operation, type, space) ? AtomicBackend::ptx
-                                                                        : AtomicBackend::integer;
+    return detail::has_instruction(device, operation, type, space) ? device.additions.backend
+                                                                   : AtomicBackend::integer;
 }
 
 WarpBackend warp_backend(const Context& context) {
-    if (detail::capabilities(context).ptx != 0) {
-        return WarpBackend::ptx;
-    }
-    const Device& device = context.device();
-    const bool has_functions = device.features().sub_groups &&
-                               device.has_extension("cl_khr_subgroup_shuffle") &&
-                               device.has_extension("cl_khr_subgroup_ballot");
-    const bool is_usable =
-        detail::capabilities(context).opencl_c_2 && !detail::quirks::emulates_sub_groups(device);
-    return has_functions && is_usable ? WarpBackend::sub_groups : WarpBackend::local_memory;
+    return detail::capabilities(context).warp;
 }
 
 KernelPath kernel_path(const Context& context) noexcept {
@@ -87,11 +81,11 @@ std::string_view to_string(AddressSpace space) noexcept {
 }
 
 std::string_view to_string(AtomicBackend backend) noexcept {
-    return detail::name_of(backend, "none", "integer", "extension", "ptx");
+    return detail::name_of(backend, "none", "integer", "extension", "ptx", "amdgcn");
 }
 
 std::string_view to_string(WarpBackend backend) noexcept {
-    return detail::name_of(backend, "local_memory", "sub_groups", "ptx");
+    return detail::name_of(backend, "local_memory", "sub_groups", "ptx", "amdgcn");
 }
 
 }  // namespace clkit

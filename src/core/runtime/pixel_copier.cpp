@@ -100,8 +100,13 @@ void PixelCopier::enqueue(const Context& context, Into into, const PixelCopy& co
     }
     enqueue_copy(context, "copy", copy.width * copy.height * sizeof(cl_float4),
                  [&](cl_command_queue queue, cl_event* event) {
-                     return kernel != nullptr ? copy_pixels_by_kernel(queue, kernel, copy, event)
-                                              : copy_pixels_by_driver(queue, into, copy, event);
+                     // The kernel's own limit on its groups may be below the device's.
+                     const cl_int status = kernel != nullptr
+                                               ? copy_pixels_by_kernel(queue, kernel, copy, event)
+                                               : CL_INVALID_WORK_GROUP_SIZE;
+                     return status != CL_INVALID_WORK_GROUP_SIZE
+                                ? status
+                                : copy_pixels_by_driver(queue, into, copy, event);
                  });
 }
 

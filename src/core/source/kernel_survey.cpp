@@ -20,6 +20,13 @@ bool shows_cooperation(std::string_view word) {
             !is_one_of(word, {"work_group_barrier", "work_group_size_hint"}));
 }
 
+bool shows_extent(std::string_view word) {
+    return is_one_of(word, {"get_global_size", "get_global_offset", "get_global_linear_id", "get_num_groups",
+                            "get_group_id"}) ||
+           word.starts_with("__builtin_amdgcn_workgroup") || word.starts_with("__builtin_amdgcn_grid") ||
+           is_assembly(word);
+}
+
 bool is_constant(const Definitions& definitions, std::span<const std::string> declaration) {
     const Definition head{Definition::Kind::variable,
                           {declaration.begin(), std::ranges::find(declaration, "=")}};
@@ -50,10 +57,12 @@ bool has_static_variable(const Definitions& definitions, const TokenList& words)
 
 KernelSurvey survey_kernel(const Definitions& definitions, std::string_view kernel) {
     KernelSurvey survey{.cooperates = false,
+                        .reads_extent = false,
                         .has_hidden_declaration = false,
                         .pointers = find_pointer_use(definitions, kernel)};
     for (const Definition* definition : definitions.reach(kernel)) {
         survey.cooperates = survey.cooperates || std::ranges::any_of(definition->words, shows_cooperation);
+        survey.reads_extent = survey.reads_extent || std::ranges::any_of(definition->words, shows_extent);
         survey.is_warp_kernel = survey.is_warp_kernel || definition->has("CLKIT_WARP_KERNEL");
         survey.has_hidden_declaration = survey.has_hidden_declaration ||
                                         std::ranges::any_of(definition->words, [](std::string_view word) {

@@ -12,6 +12,8 @@ namespace clkit::detail {
 struct KernelSurvey {
     /// Its work-items share local memory or work as sub-groups, so each group must be whole.
     bool cooperates = true;
+    /// It asks for the size or the offset of its range, or about its group's place in that.
+    bool reads_extent = true;
     /// It is declared with `CLKIT_WARP_KERNEL`.
     bool is_warp_kernel = false;
     /// Its declaration has more than its signature tells, so no other kernel can stand in for it.

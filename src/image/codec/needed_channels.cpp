@@ -12,7 +12,7 @@ namespace clkit::detail {
 namespace {
 
 constexpr std::size_t channels_group_size = 256;
-constexpr int surveyed_pixels_per_item = 16;
+constexpr std::size_t surveyed_pixels_per_item = 16;
 
 enum ChannelFinding : cl_uint { found_color = 1, found_transparency = 2 };
 
@@ -20,24 +20,22 @@ template <class Sample>
 BufferView<const std::byte> keep_needed(const BufferView<const Sample>& samples, SampleFormat& format,
                                         DroppableChannels droppable) {
     const Context& context = samples.context();
-    const std::size_t group_size = row_group_size(context.device(), channels_group_size);
-    const BuildOptions options = BuildOptions{}
-                                     .define("SAMPLE", sizeof(Sample) == 1 ? "uchar" : "ushort")
-                                     .define("GROUP_SIZE", static_cast<int>(group_size))
-                                     .define("ITEMS", surveyed_pixels_per_item)
-                                     .define("HAS_COLOR", cl_uint{found_color})
-                                     .define("HAS_TRANSPARENCY", cl_uint{found_transparency});
+    TileShape tile{row_group_size(context.device(), channels_group_size), surveyed_pixels_per_item};
+    const auto kernel = [&](std::string_view name) {
+        return builtin_kernel(context, "image/codec/channels.cl", name,
+                              tile.defines()
+                                  .define("SAMPLE", sizeof(Sample) == 1 ? "uchar" : "ushort")
+                                  .define("HAS_COLOR", cl_uint{found_color})
+                                  .define("HAS_TRANSPARENCY", cl_uint{found_transparency}));
+    };
+    const Kernel survey =
+        fitted_kernel(tile, [&](const TileShape& /*tile*/) { return kernel("survey_channels"); });
     const auto channels = static_cast<cl_uint>(format.channels());
     const cl_ulong pixels = samples.size() / channels;
-    const auto launch = [&](std::string_view name, std::size_t items, const auto&... arguments) {
-        builtin_kernel(context, "image/codec/channels.cl", name, options)(
-            Range::groups(divide_rounding_up(pixels, group_size * items)).local(group_size), samples, pixels,
-            channels, arguments...);
-    };
 
     const auto findings = scratch<cl_uint>(context, 1);
     fill(findings, 0);
-    launch("survey_channels", surveyed_pixels_per_item, cl_uint{std::numeric_limits<Sample>::max()},
+    survey(tile.covering(pixels), samples, pixels, channels, cl_uint{std::numeric_limits<Sample>::max()},
            findings);
     const cl_uint found = findings.read().front();
     const bool is_gray = droppable.color && (found & found_color) == 0;
@@ -47,7 +45,8 @@ BufferView<const std::byte> keep_needed(const BufferView<const Sample>& samples,
         return samples.template as<std::byte>();
     }
     const auto kept = scratch<Sample>(context, pixels * format.channels());
-    launch("keep_channels", 1, is_gray ? 1U : 3U, has_alpha ? 1U : 0U, kept);
+    kernel("keep_channels")(TileShape{tile.group_size}.covering(pixels), samples, pixels, channels,
+                            is_gray ? 1U : 3U, has_alpha ? 1U : 0U, kept);
     return kept.template as<std::byte>();
 }
 

@@ -84,12 +84,14 @@ std::array<Statistics, channels> measure(std::string_view function, const ImageB
     if (image.empty()) {
         return {};
     }
-    const PixelRunShape shape = defaults(context).color.moments;
+    PixelRunShape shape = defaults(context).color.moments;
+    const Kernel kernel = fitted_kernel(shape, [&](const PixelRunShape& tried) {
+        return builtin_kernel(context, "image/color/moments.cl", "measure",
+                              tried.options().define("RANGE_ONLY", wanted == Wanted::range));
+    });
     const std::size_t lanes = channels * shape.pixels_per_vector;
     const std::size_t floats_per_group = lanes * sizeof(Moments) / sizeof(float);
     const BufferView<float> results = scratch<float>(context, shape.groups(pixels.size()) * floats_per_group);
-    const Kernel kernel = builtin_kernel(context, "image/color/moments.cl", "measure",
-                                         shape.options().define("RANGE_ONLY", wanted == Wanted::range));
     kernel(shape.covering(pixels.size()), pixels, pixels.size(), results);
 
     const std::vector<float> floats = results.read();
@@ -129,12 +131,13 @@ std::vector<cl_uint> count_bins(std::string_view function, const ImageBuffer& im
     // Some drivers keep a little of the local memory for themselves.
     const bool fits_locally =
         counts.size() * sizeof(cl_uint) < context.device().limits().local_memory_bytes * 7 / 8;
-    const PixelRunShape shape = tuned(context, defaults(context).color.histogram);
-    const Kernel kernel =
-        builtin_kernel(context, "image/color/histogram.cl", "count_bins",
-                       bin_options(scales[0].method, /*in_doubles=*/false, shape.options())
-                           .define("LOCAL_COUNTS", fits_locally)
-                           .define("REFINES_QUOTIENTS", context.device().type() != DeviceType::cpu));
+    PixelRunShape shape = tuned(context, defaults(context).color.histogram);
+    const Kernel kernel = fitted_kernel(shape, [&](const PixelRunShape& tried) {
+        return builtin_kernel(context, "image/color/histogram.cl", "count_bins",
+                              bin_options(scales[0].method, /*in_doubles=*/false, tried.options())
+                                  .define("LOCAL_COUNTS", fits_locally)
+                                  .define("REFINES_QUOTIENTS", context.device().type() != DeviceType::cpu));
+    });
     kernel(shape.covering(pixels.size()), pixels, pixels.size(), low, high, least_per_unit, most_per_unit,
            scales[0].slack, bins, counts, Local<cl_uint>{fits_locally ? counts.size() : 1});
     return counts.read();

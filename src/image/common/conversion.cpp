@@ -104,8 +104,6 @@ void launch_conversion(std::string_view name, Image& image, const BufferView<Byt
     const Context& context = image.context();
     packing.width = static_cast<cl_uint>(swaps_axes(format.orientation) ? image.height() : image.width());
     set_steps(packing, image, format.orientation);
-    const std::size_t group_size = row_group_size(context.device(), preferred_group_size);
-    packing.groups_per_row = static_cast<cl_uint>(divide_rounding_up(std::size_t{packing.width}, group_size));
     const char* const sample = format.sample_bytes() == 1   ? "uchar"
                                : format.sample_bytes() == 2 ? "ushort"
                                                             : "float";
@@ -120,6 +118,9 @@ void launch_conversion(std::string_view name, Image& image, const BufferView<Byt
                                      .define("PREMULTIPLIED", static_cast<int>(AlphaMode::premultiplied))
                                      .define("OPAQUE", static_cast<int>(AlphaMode::opaque));
     const Kernel kernel = builtin_kernel(context, "image/common/samples.cl", name, options);
+    const std::size_t group_size =
+        fitting_group(kernel, row_group_size(context.device(), preferred_group_size));
+    packing.groups_per_row = static_cast<cl_uint>(divide_rounding_up(std::size_t{packing.width}, group_size));
     const std::size_t rows = image.pixels().size() / packing.width;
     const Range range = Range::groups(packing.groups_per_row * rows).local(group_size);
     switch (format.sample_bytes()) {

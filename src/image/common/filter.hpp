@@ -23,6 +23,11 @@ struct FilterImages {
     [[nodiscard]] std::size_t width() const noexcept { return static_cast<std::size_t>(size.s[0]); }
     [[nodiscard]] std::size_t height() const noexcept { return static_cast<std::size_t>(size.s[1]); }
     [[nodiscard]] Dimensions source_size() const noexcept { return {width(), height()}; }
+
+    /// For a launch that would take long on a large image.
+    [[nodiscard]] Range with_taps_per_pixel(const Range& range, std::size_t taps) const {
+        return with_taps(range, static_cast<double>(source.size()) * static_cast<double>(taps));
+    }
 };
 
 /// Checks that both images can be used and have the same size, then calls `filter` unless they are empty.

@@ -24,7 +24,13 @@ void box_and_transpose(const FilterImages& images, int radius, Combine combine, 
     const int repeats = std::max(radius - height, 0) / period;
     const int reach = combine == Combine::sum ? radius - repeats * period : std::min(radius, height);
 
-    const RunShape& shape = defaults(images.context()).separable.box_passes;
+    RunShape shape = defaults(images.context()).separable.box_passes;
+    const Kernel kernel = fitted_kernel(shape, [&](const RunShape& tried) {
+        return builtin_kernel(images.context(), "image/filter/box_passes.cl", "filter_and_transpose",
+                              tried.options(border_options(border))
+                                  .define("COMBINE", static_cast<int>(combine))
+                                  .define("GROUP_COLUMNS", static_cast<int>(tried.group_columns)));
+    });
     const std::size_t taps = 2 * static_cast<std::size_t>(reach) + 1;
     const std::size_t runs_per_block = std::max<std::size_t>(taps / shape.run, 1);
     const std::size_t block_height = runs_per_block * shape.run;
@@ -33,11 +39,6 @@ void box_and_transpose(const FilterImages& images, int radius, Combine combine, 
                               runs_in(std::min(block_height, images.height()));
     const std::size_t work_rows = divide_rounding_up(images.height(), block_height) *
                                   (runs_per_block + (steps > max_box_steps ? pixels_per_total : 0));
-    const Kernel kernel =
-        builtin_kernel(images.context(), "image/filter/box_passes.cl", "filter_and_transpose",
-                       shape.options(border_options(border))
-                           .define("COMBINE", static_cast<int>(combine))
-                           .define("GROUP_COLUMNS", static_cast<int>(shape.group_columns)));
     const BufferView<Pixel> work_space = scratch<Pixel>(images.context(), work_rows * images.width());
     for (std::size_t step = 0; step < steps; step += max_box_steps) {
         kernel(shape.covering(images.width(), images.height(), block_height), images.source,

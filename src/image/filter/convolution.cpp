@@ -33,13 +33,17 @@ void convolve_unrolled(const FilterImages& images, const WeightMatrix& weights, 
 
 void convolve_in_runs(const FilterImages& images, const WeightMatrix& weights, Border border,
                       const Finish& finish) {
-    const detail::RunShape shape = tuned(images.context(), detail::defaults(images.context()).window.large);
-    const Kernel kernel = detail::builtin_kernel(
-        images.context(), "image/filter/convolve_runs.cl", "convolve_runs",
-        shape.options(detail::border_options(border)).define("FINISH", static_cast<int>(finish.mode)));
-    kernel(shape.covering(images.width(), images.height()), images.source, images.destination, images.size,
-           detail::upload<float>(images.context(), detail::by_columns(weights)),
-           detail::int2(weights.width() / 2, weights.height() / 2), finish.parameters);
+    detail::RunShape shape = tuned(images.context(), detail::defaults(images.context()).window.large);
+    const Kernel kernel = detail::fitted_kernel(shape, [&](const detail::RunShape& tried) {
+        return detail::builtin_kernel(
+            images.context(), "image/filter/convolve_runs.cl", "convolve_runs",
+            tried.options(detail::border_options(border)).define("FINISH", static_cast<int>(finish.mode)));
+    });
+    kernel(
+        images.with_taps_per_pixel(shape.covering(images.width(), images.height()), weights.values().size()),
+        images.source, images.destination, images.size,
+        detail::upload<float>(images.context(), detail::by_columns(weights)),
+        detail::int2(weights.width() / 2, weights.height() / 2), finish.parameters);
 }
 
 }  // namespace

@@ -57,13 +57,18 @@ void bilateral_filter(const ImageBuffer& source, ImageBuffer& destination, const
         if (space == 0 || color == 0) {
             return copy(images.source, images.destination);
         }
-        const detail::RunShape shape =
-            tuned(images.context(), detail::defaults(images.context()).window.bilateral);
-        const Kernel kernel =
-            detail::builtin_kernel(images.context(), "image/filter/bilateral.cl", "bilateral",
-                                   shape.options(detail::border_options(border)));
-        kernel(shape.covering(images.width(), images.height()), images.source, images.destination,
-               images.size, detail::bilateral_radius(options), cl_float2{{falloff(space), falloff(color)}});
+        detail::RunShape shape = tuned(images.context(), detail::defaults(images.context()).window.bilateral);
+        const Kernel kernel = detail::fitted_kernel(shape, [&](const detail::RunShape& tried) {
+            return detail::builtin_kernel(images.context(), "image/filter/bilateral.cl", "bilateral",
+                                          tried.options(detail::border_options(border)));
+        });
+        // A weight takes a distance and an exponential.
+        constexpr std::size_t taps_per_weight = 4;
+        const std::size_t side = 2 * static_cast<std::size_t>(detail::bilateral_radius(options)) + 1;
+        kernel(images.with_taps_per_pixel(shape.covering(images.width(), images.height()),
+                                          taps_per_weight * side * side),
+               images.source, images.destination, images.size, detail::bilateral_radius(options),
+               cl_float2{{falloff(space), falloff(color)}});
     });
 }
 

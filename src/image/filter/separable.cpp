@@ -54,15 +54,19 @@ BuildOptions with_modes(BuildOptions options, const SeparableFilter& filter) {
         .define("FINISH", static_cast<int>(filter.finish.mode));
 }
 
-void filter_in_strips(const FilterImages& images, SeparableFilter filter, const StripShape& shape) {
+void filter_in_strips(const FilterImages& images, SeparableFilter filter, StripShape shape) {
+    const std::size_t radius_x = filter.weights.radius_x();
+    const std::size_t radius_y = filter.weights.radius_y();
     const Finish afterwards = shape.channels < pixel_channels ? std::exchange(filter.finish, {}) : Finish{};
-    const StripLaunch launch =
-        plan_strips(images, shape, filter.weights.radius_x(), filter.weights.radius_y(), filter.border);
+    const Kernel kernel = fitted_kernel(shape, [&](const StripShape& tried) {
+        return builtin_kernel(images.context(), "image/filter/separable_strips.cl", "filter_strips",
+                              with_modes(strip_options(tried, radius_x, radius_y, filter.border), filter));
+    });
+    const StripLaunch launch = plan_strips(images, shape, radius_y);
     const std::vector<float> both = joined(filter.weights);
-    const Kernel kernel = builtin_kernel(images.context(), "image/filter/separable_strips.cl",
-                                         "filter_strips", with_modes(launch.options, filter));
-    kernel(launch.range, images.source, images.destination, images.size, launch.strip_height,
-           RawBytes{both.data(), both.size() * sizeof(float)}, filter.finish.parameters);
+    kernel(images.with_taps_per_pixel(launch.range, both.size()), images.source, images.destination,
+           images.size, launch.strip_height, RawBytes{both.data(), both.size() * sizeof(float)},
+           filter.finish.parameters);
     finish_in_own_pass(images, afterwards);
 }
 
@@ -77,14 +81,16 @@ void filter_in_tiles(const FilterImages& images, const SeparableFilter& filter) 
 }
 
 void weigh_and_transpose(const FilterImages& images, std::span<const float> weights, Border border) {
-    const RunShape shape = tuned(images.context(), defaults(images.context()).separable.passes);
-    const Kernel kernel = builtin_kernel(images.context(), "image/filter/separable_passes.cl",
-                                         "filter_and_transpose", shape.options(border_options(border)));
+    RunShape shape = tuned(images.context(), defaults(images.context()).separable.passes);
+    const Kernel kernel = fitted_kernel(shape, [&](const RunShape& tried) {
+        return builtin_kernel(images.context(), "image/filter/separable_passes.cl", "filter_and_transpose",
+                              tried.options(border_options(border)));
+    });
     const auto on_device = upload(images.context(), weights);
     for (std::size_t begin = 0; begin < weights.size(); begin += max_taps_per_launch) {
-        kernel(shape.covering(images.width(), images.height()), images.source, images.destination,
-               images.size, on_device, weights.size() / 2, begin,
-               std::min(begin + max_taps_per_launch, weights.size()));
+        const std::size_t end = std::min(begin + max_taps_per_launch, weights.size());
+        kernel(images.with_taps_per_pixel(shape.covering(images.width(), images.height()), end - begin),
+               images.source, images.destination, images.size, on_device, weights.size() / 2, begin, end);
     }
 }
 
@@ -98,7 +104,7 @@ void finish_in_own_pass(const FilterImages& images, const Finish& finish) {
                                          border_options(Border::clamp)
                                              .define("CHANNELS", static_cast<int>(pixel_channels))
                                              .define("FINISH", static_cast<int>(finish.mode)));
-    kernel(Range{images.source.size()}.local(finish_group_size).rounded_up(), images.source,
+    kernel(in_fitting_groups(kernel, images.source.size(), finish_group_size), images.source,
            images.destination, images.source.size(), finish.parameters);
 }
 

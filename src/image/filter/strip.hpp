@@ -9,7 +9,6 @@
 namespace clkit::detail {
 
 struct StripLaunch {
-    BuildOptions options;
     Range range;
     std::size_t strip_height;
 };
@@ -18,7 +17,9 @@ struct StripLaunch {
 /// once.
 bool can_run_strips(const Device& device, const StripShape& shape, std::size_t radius, std::size_t stages);
 
-StripLaunch plan_strips(const FilterImages& images, const StripShape& shape, std::size_t radius_x,
-                        std::size_t radius_y, Border border);
+BuildOptions strip_options(const StripShape& shape, std::size_t radius_x, std::size_t radius_y,
+                           Border border);
+
+StripLaunch plan_strips(const FilterImages& images, const StripShape& shape, std::size_t radius_y);
 
 }  // namespace clkit::detail

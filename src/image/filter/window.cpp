@@ -57,15 +57,21 @@ void filter_window(const FilterImages& images, const WindowFilter& filter, Borde
         kernel(tile->options(border_options(border)))(tile->covering(images.width(), images.height()),
                                                       images.source, images.destination, images.size,
                                                       tile->height, parameters);
-    } else if (const auto* runs = std::get_if<RunShape>(&filter.shape)) {
-        kernel(runs->options(border_options(border)))(runs->covering(images.width(), images.height()),
-                                                      images.source, images.destination, images.size,
-                                                      parameters);
+    } else if (std::holds_alternative<RunShape>(filter.shape)) {
+        RunShape shape = std::get<RunShape>(filter.shape);
+        const Kernel runs = fitted_kernel(
+            shape, [&](const RunShape& tried) { return kernel(tried.options(border_options(border))); });
+        runs(shape.covering(images.width(), images.height()), images.source, images.destination, images.size,
+             parameters);
     } else {
-        const StripLaunch strips =
-            plan_strips(images, std::get<StripShape>(filter.shape), filter.radius_x, filter.radius_y, border);
-        kernel(strips.options)(strips.range, images.source, images.destination, images.size,
-                               strips.strip_height, parameters);
+        StripShape shape = std::get<StripShape>(filter.shape);
+        const Kernel strips = fitted_kernel(shape, [&](const StripShape& tried) {
+            return kernel(strip_options(tried, filter.radius_x, filter.radius_y, border));
+        });
+        const StripLaunch launch = plan_strips(images, shape, filter.radius_y);
+        strips(
+            images.with_taps_per_pixel(launch.range, (2 * filter.radius_x + 1) * (2 * filter.radius_y + 1)),
+            images.source, images.destination, images.size, launch.strip_height, parameters);
     }
 }
 

@@ -154,10 +154,10 @@ void warp_perspective(const ImageBuffer& source, ImageBuffer& destination, const
                               static_cast<float>(scale * w), 0}};
         };
         const Tiling tiling = tuned(images.context(), defaults(images.context()).geometry.warp);
-        warp_kernel(images.context(), WarpMap::perspective, method, border, tiling)(
-            tiling.covering(destination.width(), destination.height()), images.source, images.size,
-            images.destination, int2(size_of(destination)), in_source({0.5, 0.5, 1}), in_source({1, 0, 0}),
-            in_source({0, 1, 0}));
+        const auto [kernel, range] =
+            plan_warp(images.context(), WarpMap::perspective, method, border, tiling, size_of(destination));
+        kernel(range, images.source, images.size, images.destination, int2(size_of(destination)),
+               in_source({0.5, 0.5, 1}), in_source({1, 0, 0}), in_source({0, 1, 0}));
     });
 }
 

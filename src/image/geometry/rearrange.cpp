@@ -22,10 +22,11 @@ void move_pixels(const FilterImages& images, const Rearranging& how) {
     const Context& context = images.context();
     const GeometryDefaults& table = defaults(context).geometry;
     const Arrangement& arrangement = how.arrangement;
-    const Tiling tiling = tuned(context, arrangement.transposes() ? table.turns : table.rows);
+    Tiling tiling = tuned(context, arrangement.transposes() ? table.turns : table.rows);
     const auto index = [&](cl_int2 at) { return std::int64_t{at.s[1]} * images.size.s[0] + at.s[0]; };
-    const Kernel kernel =
-        builtin_kernel(context, "image/geometry/rearrange.cl", "rearrange", tiling.options());
+    const Kernel kernel = fitted_kernel(tiling, [&](const Tiling& tried) {
+        return builtin_kernel(context, "image/geometry/rearrange.cl", "rearrange", tried.options());
+    });
     kernel(tiling.covering(how.size.width, how.size.height), images.source, images.destination,
            int2(how.size), index(arrangement.origin), index(arrangement.column_step),
            index(arrangement.row_step));

@@ -23,10 +23,10 @@ void remap(const ImageBuffer& source, ImageBuffer& destination, const ImageBuffe
     run_resampler("remap", source, destination, [&](const FilterImages& images) {
         const Tiling tiling = tuned(images.context(), defaults(images.context()).geometry.warp);
         const Dimensions scale = units == MapUnits::pixels ? Dimensions{1, 1} : images.source_size();
-        warp_kernel(images.context(), WarpMap::image, method, border, tiling)(
-            tiling.covering(map.width(), map.height()), images.source, images.size, images.destination,
-            int2(size_of(map)), map.pixels(),
-            cl_float2{{static_cast<float>(scale.width), static_cast<float>(scale.height)}});
+        const auto [kernel, range] =
+            plan_warp(images.context(), WarpMap::image, method, border, tiling, size_of(map));
+        kernel(range, images.source, images.size, images.destination, int2(size_of(map)), map.pixels(),
+               cl_float2{{static_cast<float>(scale.width), static_cast<float>(scale.height)}});
     });
 }
 

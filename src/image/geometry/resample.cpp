@@ -104,14 +104,15 @@ std::size_t columns_per_line(const Axis& across, const ResizeShape& shape) {
     return columns < shape.lines.group_columns ? columns : columns - columns % shape.lines.group_columns;
 }
 
-void resize_in_lines(const FilterImages& images, const Plan& plan, const ResizeShape& shape) {
+void resize_in_lines(const FilterImages& images, const Plan& plan, ResizeShape shape) {
     const bool unrolls = plan.across.taps == plan.down.taps &&
                          (plan.is_anti_ringing || plan.down.taps <= shape.max_unrolled_taps);
-    const Kernel kernel =
-        builtin_kernel(images.context(), "image/geometry/resize_lines.cl", "resize",
-                       shape.lines.options(plan.options()
-                                               .define("LINE_LENGTH", shape.line_length)
-                                               .define("TAPS", unrolls ? plan.down.taps : 0)));
+    const Kernel kernel = fitted_kernel(shape.lines, [&](const Tiling& tried) {
+        return builtin_kernel(images.context(), "image/geometry/resize_lines.cl", "resize",
+                              tried.options(plan.options()
+                                                .define("LINE_LENGTH", shape.line_length)
+                                                .define("TAPS", unrolls ? plan.down.taps : 0)));
+    });
     Tiling tiling = shape.lines;
     tiling.columns = columns_per_line(plan.across, shape);
     kernel(tiling.covering(plan.across.to, plan.down.to), images.source, images.destination, plan.tables,
@@ -123,9 +124,11 @@ cl_int2 resize_axis(const FilterImages& images, const Plan& plan, bool is_down) 
     const Axis& axis = is_down ? plan.down : plan.across;
     const std::size_t width = is_down ? images.width() : axis.to;
     const std::size_t height = is_down ? axis.to : images.height();
-    const Tiling tiling = tuned(images.context(), defaults(images.context()).geometry.turns);
-    const Kernel kernel = builtin_kernel(images.context(), "image/geometry/resize_pass.cl", "resize_axis",
-                                         tiling.options(plan.options()));
+    Tiling tiling = tuned(images.context(), defaults(images.context()).geometry.turns);
+    const Kernel kernel = fitted_kernel(tiling, [&](const Tiling& tried) {
+        return builtin_kernel(images.context(), "image/geometry/resize_pass.cl", "resize_axis",
+                              tried.options(plan.options()));
+    });
     for (int begin = 0; begin < axis.taps; begin += max_resize_taps) {
         kernel(tiling.covering(width, height), images.source, images.destination, int2(width, height),
                plan.tables, axis, is_down, begin, std::min(begin + max_resize_taps, axis.taps));
@@ -194,7 +197,7 @@ BufferView<const float> make_tables(const Context& context, const ResizeAxes& ax
     const Kernel kernel = builtin_kernel(context, "image/geometry/resize_tables.cl", "make_tables",
                                          BuildOptions{}.define("MAX_TAPS", max_resize_taps));
     kernel(Range{std::max(items(axes.across), items(axes.down)), 2}
-               .local(resize_table_group_size, 1)
+               .local(fitting_group(kernel, resize_table_group_size), 1)
                .rounded_up(),
            tables, axes.across, axes.down, weighs_border);
     return tables;

@@ -67,15 +67,21 @@ Affine detail::inverse_of(std::string_view function, const Affine& map) {
     return inverse;
 }
 
-Kernel detail::warp_kernel(const Context& context, WarpMap map, Interpolation method, Border border,
-                           const Tiling& tiling) {
+detail::WarpLaunch detail::plan_warp(const Context& context, WarpMap map, Interpolation method, Border border,
+                                     Tiling tiling, const Dimensions& result) {
     constexpr std::array names{"warp", "warp_perspective", "remap"};
-    return builtin_kernel(context, "image/geometry/warp.cl", names.at(static_cast<std::size_t>(map)),
-                          tiling.options(border_options(border)
-                                             .define("MAP", static_cast<int>(map))
-                                             .define("METHOD", static_cast<int>(method))
-                                             .define("FRACTION_BITS", warp_fraction_bits)
-                                             .define("MAX_DISTANCE", max_source_distance)));
+    // Of the widest method, whose weights cost as much again.
+    constexpr double taps_per_pixel = 2 * 6 * 6;
+    Kernel kernel = fitted_kernel(tiling, [&](const Tiling& shape) {
+        return builtin_kernel(context, "image/geometry/warp.cl", names.at(static_cast<std::size_t>(map)),
+                              shape.options(border_options(border)
+                                                .define("MAP", static_cast<int>(map))
+                                                .define("METHOD", static_cast<int>(method))
+                                                .define("FRACTION_BITS", warp_fraction_bits)
+                                                .define("MAX_DISTANCE", max_source_distance)));
+    });
+    return {std::move(kernel), with_taps(tiling.covering(result.width, result.height),
+                                         taps_per_pixel * static_cast<double>(result.width * result.height))};
 }
 
 void detail::check_warp_method(std::string_view function, Interpolation method) {
@@ -90,9 +96,10 @@ bool detail::transposes(const Affine& transform) {
 
 void detail::interpolate(const FilterImages& images, const SampleGrid& grid, Interpolation method,
                          Border border, const Tiling& tiling) {
-    const Kernel kernel = warp_kernel(images.context(), WarpMap::affine, method, border, tiling);
-    kernel(tiling.covering(grid.width, grid.height), images.source, images.size, images.destination,
-           int2(grid.width, grid.height), grid.origin, grid.column_step, grid.row_step);
+    const auto [kernel, range] =
+        plan_warp(images.context(), WarpMap::affine, method, border, tiling, {grid.width, grid.height});
+    kernel(range, images.source, images.size, images.destination, int2(grid.width, grid.height), grid.origin,
+           grid.column_step, grid.row_step);
 }
 
 Affine Affine::rotation(double degrees, double center_x, double center_y) noexcept {

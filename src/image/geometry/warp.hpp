@@ -26,8 +26,14 @@ constexpr int max_source_distance = 1 << 29;
 /// As in kernels/image/geometry/warp.cl.
 enum class WarpMap { affine, perspective, image };
 
-Kernel warp_kernel(const Context& context, WarpMap map, Interpolation method, Border border,
-                   const Tiling& tiling);
+/// A kernel of that file, with the range for a result of some size.
+struct WarpLaunch {
+    Kernel kernel;
+    Range range;
+};
+
+WarpLaunch plan_warp(const Context& context, WarpMap map, Interpolation method, Border border, Tiling tiling,
+                     const Dimensions& result);
 
 /// @throws ArgumentError for a method that is for resizing only.
 void check_warp_method(std::string_view function, Interpolation method);

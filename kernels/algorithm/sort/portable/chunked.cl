@@ -1,4 +1,4 @@
-// A pass for any GPU. It assumes no sub-group width, and no progress between groups.
+// A pass for any GPU. It assumes no progress between groups.
 #include "chunks.cl"
 
 TILE_KERNEL void count_digits(PASS_PARAMETERS) {
@@ -52,7 +52,7 @@ CLKIT_INLINE void find_chunk_starts(global uchar* workspace, Pass pass, uint nex
 }
 
 TILE_KERNEL void scatter(PASS_PARAMETERS) {
-    local TileSort shared;
+    local ChunkSort shared;
     local uint shifts[RADIX];
     const Chunk chunk = own_chunk(count_of(pass, counter));
 

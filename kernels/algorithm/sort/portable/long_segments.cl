@@ -3,7 +3,7 @@
 #include "chunk_pass.cl"
 
 TILE_KERNEL void scatter_segments(PASS_PARAMETERS, CHUNK_PARAMETERS) {
-    local TileSort shared;
+    local ChunkSort shared;
     local uint shifts[RADIX];
     if (!has_chunk(chunk_list, count_total, counts)) {
         return;

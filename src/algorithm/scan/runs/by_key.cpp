@@ -26,16 +26,18 @@ std::size_t run_reduction(const RunReduction& job, const std::optional<Elements>
     if (job.values != nullptr) {
         work.read_operands(program, *job.values);
     }
-    const Kernel kernel = program.kernel("reduce_runs");
+    const Kernel kernel = program.fit("reduce_runs");
 
     const Length length = length_of(job.keys, job.values != nullptr ? *job.values : job.keys);
     const std::size_t capacity = std::min(job.distinct.size(), job.keys.size());
     return with_count(context, count, {capacity, job.keys.size(), job.overflow_message},
                       [&](const Elements& counter, const FaultSlot& slot) {
-                          work.launch_tiles(job.keys.size(), [&](const Range& groups, const TileSums& sums) {
-                              program.launch(kernel, groups, length, job.distinct, job.totals.elements,
-                                             capacity, counter, sums, slot);
-                          });
+                          work.launch_tiles(program.tile(), job.keys.size(),
+                                            [&](const Range& groups, const TileSums& sums) {
+                                                program.launch(kernel, groups, length, job.distinct,
+                                                               job.totals.elements, capacity, counter, sums,
+                                                               slot);
+                                            });
                       });
 }
 
@@ -92,8 +94,8 @@ void scan_by_key(ScanKind kind, const Combination& combination, const Input& key
     ComposedProgram program = work.program("algorithm/scan/runs/scan_runs.cl", kind);
     work.read_operands(program, values);
     program.read("keys", keys, equated_type(keys.type()));
-    const Kernel kernel = program.kernel("scan_runs");
-    work.launch_tiles(keys.size(), [&](const Range& groups, const TileSums& sums) {
+    const Kernel kernel = program.fit("scan_runs");
+    work.launch_tiles(program.tile(), keys.size(), [&](const Range& groups, const TileSums& sums) {
         program.launch(kernel, groups, length_of(keys, values), output, sums);
     });
 }

@@ -51,13 +51,13 @@ void reduce_segments(const Combination& combination, const Input& input, const E
     ComposedProgram program = work.program("algorithm/scan/runs/reduce_segments.cl");
     work.read_operands(program, input);
     program.read("offsets", offsets, "uint");
-    const Kernel kernel = program.kernel("reduce_segments");
+    const Kernel kernel = program.fit("reduce_segments");
 
-    const std::size_t chunks = chunks_for(context, work.tile().tiles_in(input.size() + totals.size()));
+    const std::size_t chunks = chunks_for(context, program.tile().tiles_in(input.size() + totals.size()));
     const auto reduce = [&](const TileSums& sums) {
         data_faults(context).watch(context, bad_segment_message(combination.kind),
                                    [&](const FaultSlot& slot) {
-                                       program.launch(kernel, work.tile().groups(chunks), length_of(input),
+                                       program.launch(kernel, program.tile().groups(chunks), length_of(input),
                                                       parts.length, totals, sums, slot);
                                    });
     };
@@ -68,7 +68,7 @@ void reduce_segments(const Combination& combination, const Input& input, const E
     const Bytes sums = bytes_of(scratch_elements(context, chunks, work.sum_type()));
     reduce({.memory = sums, .is_counting = true});
     if (chunks > 1) {
-        launch(program.kernel("join_chunks"), work.tile().groups(1), totals, totals.size(), sums, chunks);
+        launch(program.kernel("join_chunks"), program.tile().groups(1), totals, totals.size(), sums, chunks);
     }
 }
 
@@ -90,11 +90,11 @@ void scan_segments(ScanKind kind, const Combination& combination, const Input& i
     const RunWork work{context, combination, output.type};
     ComposedProgram program = work.program("algorithm/scan/runs/scan_runs.cl", kind);
     work.read_operands(program, input);
-    const Kernel kernel = program.kernel("scan_runs");
+    const Kernel kernel = program.fit("scan_runs");
     const auto marks = mark_segments(
         parts, length_of(input),
         is_inclusive ? CLKIT_BAD_SEGMENT("inclusive_scan") : CLKIT_BAD_SEGMENT("exclusive_scan"));
-    work.launch_tiles(input.size(), [&](const Range& groups, const TileSums& sums) {
+    work.launch_tiles(program.tile(), input.size(), [&](const Range& groups, const TileSums& sums) {
         program.launch(kernel, groups, marks, output, sums);
     });
 }

@@ -5,22 +5,23 @@
 namespace clkit::detail {
 
 RunWork::RunWork(const Context& context, const Combination& combination, const ElementType& type)
-    : context_{context}, combination_{combination}, type_{type}, tile_{runs_tile(context, type)} {}
+    : context_{context}, combination_{combination}, type_{type} {}
 
 ComposedProgram RunWork::program(std::string_view file, ScanKind kind) const {
-    return operand_program(context_, file,
-                           prefix_defines(context_, tile_, capabilities(context_).can_look_back())
-                               .define("IS_INCLUSIVE", kind == ScanKind::inclusive),
-                           combination_, type_);
+    return operand_program(
+        context_, file,
+        prefix_defines(context_, runs_tile(context_, type_), capabilities(context_).can_look_back())
+            .define("IS_INCLUSIVE", kind == ScanKind::inclusive),
+        combination_, type_);
 }
 
 void RunWork::read_operands(ComposedProgram& program, const Input& operands) const {
     program.read("input", operands, stored_operand_type(combination_, type_, operands.type()));
 }
 
-void RunWork::launch_tiles(std::size_t size,
+void RunWork::launch_tiles(const TileShape& tile, std::size_t size,
                            const std::function<void(const Range&, const TileSums&)>& launch) const {
-    const std::size_t tiles = size / tile_.size() + 1;
+    const std::size_t tiles = size / tile.size() + 1;
     const auto scan = [&](const Elements& sums) {
         const TileWork work{.combination = combination_,
                             .type = type_,
@@ -31,7 +32,7 @@ void RunWork::launch_tiles(std::size_t size,
         enqueue_scan({work, ScanKind::exclusive, totals, nullptr}, totals);
     };
     launch_with_prefixes({context_, tiles, capabilities(context_).can_look_back(), sum_type(), scan},
-                         [&](const TileSums& sums) { launch(tile_.groups(tiles), sums); });
+                         [&](const TileSums& sums) { launch(tile.groups(tiles), sums); });
 }
 
 }  // namespace clkit::detail

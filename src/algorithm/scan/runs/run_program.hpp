@@ -13,7 +13,6 @@ class RunWork {
 public:
     RunWork(const Context& context, const Combination& combination, const ElementType& type);
 
-    [[nodiscard]] const TileShape& tile() const noexcept { return tile_; }
     /// The type Runs.
     [[nodiscard]] ElementType sum_type() const { return partial_type(Wrapping::runs, type_); }
 
@@ -23,14 +22,13 @@ public:
     void read_operands(ComposedProgram& program, const Input& operands) const;
 
     /// Calls `launch` with the groups for so many elements, as often as the device needs.
-    void launch_tiles(std::size_t size,
+    void launch_tiles(const TileShape& tile, std::size_t size,
                       const std::function<void(const Range&, const TileSums&)>& launch) const;
 
 private:
     const Context& context_;
     Combination combination_;
     ElementType type_;
-    TileShape tile_;
 };
 
 }  // namespace clkit::detail

@@ -16,7 +16,9 @@ public:
         return {single_kernel(), pass_kernel("start_sort")};
     }
 
-    [[nodiscard]] std::size_t max_keys_at_once() const override { return defaults_.single.size(); }
+    [[nodiscard]] bool sorts_at_once(std::size_t capacity) const override {
+        return capacity <= defaults_.single.size();
+    }
 
     void sort_at_once(const SortJob& job) const override {
         job.at_once().launch(single_kernel().get(), Range::groups(1));

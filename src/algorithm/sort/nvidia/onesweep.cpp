@@ -166,8 +166,7 @@ void Onesweep::sort_buckets(const BucketKernels& kernels, const Pass& to_result)
     const std::size_t capacity = to_result.arguments.capacity;
     const std::size_t cuts = to_result.workspace.offset_bytes() + cuts_offset(capacity);
     const std::size_t groups = bucket_groups(capacity);
-    to_result.launch(kernels.find_cuts.get(),
-                     Range::groups(groups + 1).local(capabilities(context_).warp_width), cuts);
+    to_result.launch(kernels.find_cuts.get(), Range::groups(groups + 1).local(warp_width), cuts);
     to_result.launch(kernels.sort.get(), defaults_.bucket_tile.groups(groups), cuts);
 }
 

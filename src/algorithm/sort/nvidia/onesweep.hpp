@@ -16,7 +16,9 @@ public:
     Onesweep(const Context& context, const RecordType& type);
 
     [[nodiscard]] std::vector<PendingKernel> all_kernels() const override;
-    [[nodiscard]] std::size_t max_keys_at_once() const override { return small_.tile().size(); }
+    [[nodiscard]] bool sorts_at_once(std::size_t capacity) const override {
+        return capacity <= small_.tile().size();
+    }
     void sort_at_once(const SortJob& job) const override { small_.sort_one_tile(job); }
     [[nodiscard]] std::size_t workspace_bytes(std::size_t capacity) const override;
     [[nodiscard]] bool ends_on_either_side() const override { return true; }

@@ -11,7 +11,7 @@ SmallSorts::SmallSorts(const Context& context, const RecordType& type)
       defaults_{defaults(context).sort.small},
       tile_{defaults(context).sort.onesweep.bucket_tile},
       compute_units_{context.device().limits().compute_units},
-      row_{capabilities(context).warp_width} {}
+      row_{warp_width} {}
 
 std::vector<PendingKernel> SmallSorts::all_kernels() const {
     return {tile_kernel(), counting_kernel(), merge_kernel()};

@@ -14,23 +14,24 @@ public:
     PortableSort(const Context& context, const RecordType& type);
 
     [[nodiscard]] std::vector<PendingKernel> all_kernels() const override;
-    [[nodiscard]] std::size_t max_keys_at_once() const override { return single_.size(); }
+    [[nodiscard]] bool sorts_at_once(std::size_t capacity) const override;
     void sort_at_once(const SortJob& job) const override;
     [[nodiscard]] std::size_t workspace_bytes(std::size_t capacity) const override;
     void sort_in_passes(const SortJob& job) const override;
 
-    [[nodiscard]] const TileShape& single_tile() const noexcept { return single_; }
-    [[nodiscard]] const TileShape& pass_tile() const noexcept { return tile_; }
+    /// These build the tile's program, to see whether it fits.
+    [[nodiscard]] TileShape single_tile() const;
+    [[nodiscard]] TileShape pass_tile() const;
 
 private:
-    [[nodiscard]] std::size_t chunks_in(std::size_t capacity) const;
-    [[nodiscard]] PendingKernel single_kernel() const;
-    [[nodiscard]] PendingKernel pass_kernel(std::string_view name) const;
+    [[nodiscard]] std::size_t chunks_in(std::size_t capacity, const TileShape& tile) const;
+    [[nodiscard]] PendingKernel single_kernel(const TileShape& tile) const;
+    [[nodiscard]] PendingKernel pass_kernel(std::string_view name, const TileShape& tile) const;
 
     Context context_;
     RecordType type_;
-    TileShape single_;
-    TileShape tile_;
+    TileShape wanted_single_;
+    TileShape wanted_pass_;
     std::size_t wanted_chunks_;
 };
 

@@ -2,6 +2,9 @@
 //
 // stored() gives the numbers by which a tuning file names a shape. Files that users have keep working only
 // while those stay the same, so a shape whose numbers change their meaning needs a new setting.
+//
+// shrink_to() takes a power of two below the group's size, and leaves a group with at most that many
+// work-items.
 #pragma once
 
 #include <clkit/core/build_options.hpp>
@@ -10,6 +13,7 @@
 #include "core/format/tuning_format.hpp"
 #include "core/support/arithmetic.hpp"
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 
@@ -20,6 +24,8 @@ struct GroupNeeds {
     std::size_t columns;
     std::size_t rows = 1;
     std::size_t local_bytes = 0;
+
+    [[nodiscard]] constexpr std::size_t items() const noexcept { return columns * rows; }
 };
 
 /// For kernels/block/tile.cl: a group takes a tile of `items` elements for each of its work-items.
@@ -35,8 +41,8 @@ struct TileShape {
         return divide_rounding_up(count, size());
     }
     [[nodiscard]] Range groups(std::size_t count) const { return Range::groups(count).local(group_size); }
-    [[nodiscard]] BuildOptions defines() const {
-        BuildOptions options;
+    [[nodiscard]] Range covering(std::size_t elements) const { return groups(tiles_in(elements)); }
+    [[nodiscard]] BuildOptions defines(BuildOptions options = {}) const {
         options.define("GROUP_SIZE", static_cast<int>(group_size)).define("ITEMS", static_cast<int>(items));
         if (max_registers != 0) {
             options.define("LIMITS_REGISTERS").flag("-cl-nv-maxrregcount=" + std::to_string(max_registers));
@@ -44,6 +50,7 @@ struct TileShape {
         return options;
     }
     [[nodiscard]] GroupNeeds group() const noexcept { return {group_size}; }
+    void shrink_to(std::size_t limit) noexcept { group_size = limit; }
     [[nodiscard]] Numbers stored() const noexcept { return {group_size, items}; }
 };
 
@@ -65,6 +72,7 @@ struct HistogramShape {
     std::size_t copies_kib = 0;
 
     [[nodiscard]] GroupNeeds group() const noexcept { return {group_size}; }
+    void shrink_to(std::size_t limit) noexcept { group_size = limit; }
     [[nodiscard]] Numbers stored() const noexcept { return {group_size, items, groups_per_unit, copies_kib}; }
 };
 
@@ -87,6 +95,7 @@ struct PixelRunShape {
         return Range::groups(groups(pixels)).local(group_size);
     }
     [[nodiscard]] GroupNeeds group() const noexcept { return {group_size}; }
+    void shrink_to(std::size_t limit) noexcept { group_size = limit; }
     [[nodiscard]] Numbers stored() const noexcept { return {group_size, run}; }
 };
 
@@ -109,6 +118,10 @@ struct Tiling {
             .local(group_columns, group_rows);
     }
     [[nodiscard]] GroupNeeds group() const noexcept { return {group_columns, group_rows}; }
+    void shrink_to(std::size_t limit) noexcept {
+        group_columns = std::min(group_columns, limit);
+        group_rows = limit / group_columns;
+    }
     [[nodiscard]] Numbers stored() const noexcept { return {columns, rows, group_columns, group_rows}; }
 };
 
@@ -138,6 +151,12 @@ struct RunShape {
         return covering(width, height, run);
     }
     [[nodiscard]] GroupNeeds group() const noexcept { return {group_columns, group_rows}; }
+    void shrink_to(std::size_t limit) noexcept {
+        group_columns = std::min(group_columns, limit);
+        group_rows = limit / group_columns;
+        // A group that transposes its runs through local memory is at least as wide as they are long.
+        run = columns == 1 ? std::min(run, group_columns) : run;
+    }
     [[nodiscard]] Numbers stored() const noexcept { return {run, group_columns, group_rows}; }
 };
 
@@ -169,6 +188,12 @@ struct StripShape {
     std::size_t height = 0;
 
     [[nodiscard]] bool is_none() const noexcept { return columns == 0; }
+    [[nodiscard]] GroupNeeds group() const noexcept { return {columns * pixel_channels / channels}; }
+    void shrink_to(std::size_t limit) noexcept {
+        channels = std::max(channels, pixel_channels / limit);
+        columns = limit * channels / pixel_channels;
+        rows = std::min(rows, columns);
+    }
     [[nodiscard]] Numbers stored() const noexcept { return {columns, rows, channels, height}; }
 };
 

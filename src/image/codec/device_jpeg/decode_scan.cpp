@@ -55,7 +55,7 @@ struct SubsequenceStates {
 
 JpegProgram decoding_program(const Context& context) {
     return {
-        context, "image/codec/device_jpeg/decode.cl",
+        context, "image/codec/device_jpeg/decode.cl", "inverse_dct",
         quirks::cuts_long_loops(context.device()) ? decoding_group_size_for_short_loops : decoding_group_size,
         BuildOptions{}
             .define("SUBSEQUENCE_BYTES", subsequence_bytes)
@@ -195,6 +195,12 @@ public:
     }
 
 private:
+    /// Huffman codes are read bit by bit, and some of them several times.
+    [[nodiscard]] Range subsequences() const {
+        constexpr double taps_per_subsequence = 64.0 * subsequence_bytes;
+        return with_taps(program_.range_for(shape_.subsequences), taps_per_subsequence * shape_.subsequences);
+    }
+
     /// Returns whether the states have settled.
     bool synchronize() {
         const std::size_t groups = program_.groups_for(shape_.subsequences);
@@ -203,9 +209,8 @@ private:
         const Kernel kernel = program_.kernel("synchronize");
         fill(verdict_, 0);
         for (cl_uint pass = 0; pass <= last_pass; ++pass) {
-            kernel(program_.range_for(shape_.subsequences), words_, intervals_, tables_, long_codes_, layout_,
-                   shape_, pass, handovers[pass % 2], handovers[1 - pass % 2], states_, block_counts_,
-                   verdict_);
+            kernel(subsequences(), words_, intervals_, tables_, long_codes_, layout_, shape_, pass,
+                   handovers[pass % 2], handovers[1 - pass % 2], states_, block_counts_, verdict_);
             if (pass > 0 && verdict_.read().front() < pass) {
                 return true;
             }
@@ -217,9 +222,9 @@ private:
         exclusive_scan(block_counts_, block_counts_);
         const auto coefficients = scratch<cl_short>(context_, layout_.padded_samples());
         fill(coefficients, 0);
-        program_.kernel("decode_coefficients")(program_.range_for(shape_.subsequences), words_, intervals_,
-                                               tables_, long_codes_, layout_, shape_, states_, block_counts_,
-                                               coefficients, verdict_);
+        program_.kernel("decode_coefficients")(subsequences(), words_, intervals_, tables_, long_codes_,
+                                               layout_, shape_, states_, block_counts_, coefficients,
+                                               verdict_);
         return coefficients;
     }
 

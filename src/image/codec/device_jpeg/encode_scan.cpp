@@ -34,7 +34,7 @@ class ScanEncoder {
 public:
     ScanEncoder(const Context& context, const BaselineFrame& frame)
         : context_{context},
-          program_{context, "image/codec/device_jpeg/encode.cl", encoding_group_size},
+          program_{context, "image/codec/device_jpeg/encode.cl", "forward_dct", encoding_group_size},
           layout_{frame},
           coefficients_{scratch<cl_short>(context, layout_.padded_samples())} {}
 

@@ -54,32 +54,34 @@ struct JpegLayout {
 /// One of the programs in image/codec/device_jpeg, whose kernels all have the same group size.
 class JpegProgram {
 public:
-    JpegProgram(const Context& context, std::string_view file, std::size_t wanted_group_size,
-                const BuildOptions& options = {})
+    /// `any_kernel` is one of the file's.
+    JpegProgram(const Context& context, std::string_view file, std::string_view any_kernel,
+                std::size_t wanted_group_size, BuildOptions options = {})
         : context_{context},
           file_{file},
-          group_size_{std::bit_floor(row_group_size(context.device(), wanted_group_size))},
-          options_{
-              BuildOptions{options}.define("GROUP_SIZE", static_cast<int>(group_size_)).define("ITEMS", 1)} {}
+          tile_{std::bit_floor(row_group_size(context.device(), wanted_group_size))},
+          options_{std::move(options)} {
+        fitted_kernel(tile_, [&](const TileShape& /*own*/) { return kernel(any_kernel); });
+    }
 
     [[nodiscard]] Kernel kernel(std::string_view name) const {
-        return builtin_kernel(context_, file_, name, options_);
+        return builtin_kernel(context_, file_, name, tile_.defines(options_));
     }
 
     [[nodiscard]] std::size_t groups_for(std::size_t items) const {
-        return divide_rounding_up(items, group_size_);
+        return divide_rounding_up(items, tile_.group_size);
     }
 
     [[nodiscard]] Range range_for(std::size_t items, std::size_t rows = 1) const {
-        return Range::groups(groups_for(items), rows).local(group_size_, 1);
+        return Range::groups(groups_for(items), rows).local(tile_.group_size, 1);
     }
 
-    [[nodiscard]] std::size_t group_size() const { return group_size_; }
+    [[nodiscard]] std::size_t group_size() const { return tile_.group_size; }
 
 private:
     Context context_;
     std::string_view file_;
-    std::size_t group_size_;
+    TileShape tile_;
     BuildOptions options_;
 };
 

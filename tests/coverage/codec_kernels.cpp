@@ -1,14 +1,13 @@
-// The kernels of the codecs. Files run in the order of their names, so this comes before the count of
-// launches.
+#include "coverage/codec_kernels.hpp"
+
 #include "image/codec/both_jpeg_codecs.hpp"
 #include "image/codec/needed_channels.hpp"
 #include "support/support.hpp"
 
 #include <random>
 
-TEST_CASE("the JPEG kernels match libjpeg, on whole and on damaged files") {
+void test::check_jpeg_kernels(const clkit::Context& context) {
     using namespace clkit::detail;
-    const clkit::Context& context = test::contexts().back();
     std::mt19937 random{1};
     HostImage image = HostImage::allocate({37, 21}, {.order = clkit::ChannelOrder::rgb});
     std::ranges::generate(image.samples<std::uint8_t>(), [&] { return static_cast<std::uint8_t>(random()); });
@@ -34,9 +33,9 @@ TEST_CASE("the JPEG kernels match libjpeg, on whole and on damaged files") {
     }
 }
 
-TEST_CASE("the kernels leave out the channels that say nothing") {
+void test::check_channel_kernels(const clkit::Context& context) {
     const std::vector<std::uint8_t> gray{7, 7, 7, 255, 9, 9, 9, 255};
-    const clkit::Buffer<std::uint8_t> samples{test::contexts().back(), gray};
+    const clkit::Buffer<std::uint8_t> samples{context, gray};
     clkit::detail::SampleFormat format;
     const auto kept = keep_needed_channels(samples.as<std::byte>(), format, {.alpha = true, .color = true});
     CHECK(format.order == clkit::ChannelOrder::gray);
