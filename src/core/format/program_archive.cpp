@@ -16,7 +16,7 @@
 namespace clkit::detail {
 namespace {
 
-constexpr std::string_view magic = "clkitprg";
+constexpr std::string_view archive_magic = "clkitprg";
 constexpr std::uint64_t format_version = 1;
 constexpr std::size_t digest_digits = 32;
 
@@ -35,7 +35,7 @@ bool is_valid_parameter(const Parameter& parameter) {
 }
 
 /// An image has no size, so that number holds its typedef's dimensions, and above them its unfit textures.
-constexpr unsigned dimension_bits = 2;
+constexpr unsigned typedef_dimension_bits = 2;
 
 bool has_image_facts(const Parameter& parameter) {
     return parameter.kind == Parameter::Kind::image && parameter.type.scalar == Scalar::none;
@@ -60,9 +60,9 @@ public:
     }
 
     void size(const Parameter& parameter) {
-        number(has_image_facts(parameter)
-                   ? parameter.typedef_dimensions | parameter.unfit_texels.to_ulong() << dimension_bits
-                   : parameter.type.size);
+        number(has_image_facts(parameter) ? parameter.typedef_dimensions | parameter.unfit_texels.to_ulong()
+                                                                               << typedef_dimension_bits
+                                          : parameter.type.size);
     }
 
     void marks(const Parameter& parameter) {
@@ -100,9 +100,9 @@ public:
         }
         unsigned facts = 0;
         number(facts);
-        parameter.typedef_dimensions = facts % (1U << dimension_bits);
-        parameter.unfit_texels = facts >> dimension_bits;
-        require_valid(parameter.unfit_texels.to_ulong() == facts >> dimension_bits);
+        parameter.typedef_dimensions = facts % (1U << typedef_dimension_bits);
+        parameter.unfit_texels = facts >> typedef_dimension_bits;
+        require_valid(parameter.unfit_texels.to_ulong() == facts >> typedef_dimension_bits);
     }
 
     void marks(Parameter& parameter) {
@@ -183,15 +183,15 @@ std::string pack(const ProgramArchive& archive) {
     transfer_fields(body, archive);
     Writer version;
     version.number(format_version);
-    return fmt::format("{}{}{}{}", magic, version.bytes, digest(body.bytes), body.bytes);
+    return fmt::format("{}{}{}{}", archive_magic, version.bytes, digest(body.bytes), body.bytes);
 }
 
 ProgramArchive unpack(std::string_view bytes) {
-    if (!bytes.starts_with(magic)) {
+    if (!bytes.starts_with(archive_magic)) {
         throw Error{
             "it did not come from Program::binary(). Give a driver's own binary to Program::from_handle()"};
     }
-    Parser parser{bytes.substr(magic.size())};
+    Parser parser{bytes.substr(archive_magic.size())};
     std::uint64_t version = 0;
     parser.number(version);
     if (version != format_version) {

@@ -14,9 +14,9 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr std::string_view opening = "{\"traceEvents\": [\n";
-constexpr std::string_view separator = ",\n";
-constexpr std::string_view closing = "\n]}\n";
+constexpr std::string_view trace_opening = "{\"traceEvents\": [\n";
+constexpr std::string_view trace_separator = ",\n";
+constexpr std::string_view trace_closing = "\n]}\n";
 constexpr int process_id = 1;
 
 /// A name from a driver or a user need not be valid UTF-8.
@@ -35,7 +35,7 @@ double microseconds(std::chrono::duration<double, std::micro> time) {
 }  // namespace
 
 TraceFile::TraceFile(const std::string& path) : file_{path, std::ios::binary} {
-    append(std::string{opening} + one_line(metadata_event("process_name", "clkit")));
+    append(std::string{trace_opening} + one_line(metadata_event("process_name", "clkit")));
     if (!file_) {
         throw Error{
             fmt::format("Cannot write CLKIT_TRACE='{}': {}", path, std::generic_category().message(errno))};
@@ -55,7 +55,7 @@ int TraceFile::add_track(const std::string& name) {
     const int track = ++tracks_;
     Json event = metadata_event("thread_name", name);
     event["tid"] = track;
-    append(std::string{separator} + one_line(event));
+    append(std::string{trace_separator} + one_line(event));
     return track;
 }
 
@@ -72,15 +72,15 @@ void TraceFile::add(int track, std::span<const TraceSpan> spans) {
         if (!span.is_kernel) {
             event["args"] = {{"bytes", span.bytes}};
         }
-        entries.append(separator).append(one_line(event));
+        entries.append(trace_separator).append(one_line(event));
     }
     append(entries);
 }
 
 void TraceFile::append(const std::string& entries) {
     const std::lock_guard lock{mutex_};
-    file_ << entries << closing << std::flush;
-    file_.seekp(-std::ssize(closing), std::ios::cur);
+    file_ << entries << trace_closing << std::flush;
+    file_.seekp(-std::ssize(trace_closing), std::ios::cur);
 }
 
 }  // namespace clkit::detail

@@ -14,7 +14,7 @@ namespace clkit::detail {
 namespace {
 
 template <class T>
-ScalarBytes bytes_of(T value) noexcept {
+ScalarBytes scalar_bytes_of(T value) noexcept {
     ScalarBytes result;
     std::memcpy(result.bytes.data(), &value, sizeof value);
     return result;
@@ -31,7 +31,7 @@ std::optional<ScalarBytes> to_integer(Source value) noexcept {
         exact = std::trunc(value) == value && value >= static_cast<double>(Limits::min()) &&
                 value < std::ldexp(1.0, Limits::digits);
     }
-    return exact ? std::optional{bytes_of(static_cast<Target>(value))} : std::nullopt;
+    return exact ? std::optional{scalar_bytes_of(static_cast<Target>(value))} : std::nullopt;
 }
 
 template <class Source>
@@ -53,13 +53,13 @@ std::optional<ScalarBytes> convert_value(Source value, Scalar target) noexcept {
         case Scalar::u64: return to_integer<std::uint64_t>(value);
         case Scalar::f16: {
             const cl_half half = cl_half_from_double(static_cast<double>(value), CL_HALF_RTE);
-            return unless_overflowed(value, cl_half_to_float(half), bytes_of(half));
+            return unless_overflowed(value, cl_half_to_float(half), scalar_bytes_of(half));
         }
         case Scalar::f32: {
             const auto single = static_cast<float>(value);
-            return unless_overflowed(value, single, bytes_of(single));
+            return unless_overflowed(value, single, scalar_bytes_of(single));
         }
-        case Scalar::f64: return bytes_of(static_cast<double>(value));
+        case Scalar::f64: return scalar_bytes_of(static_cast<double>(value));
         default: return std::nullopt;
     }
 }

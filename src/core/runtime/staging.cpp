@@ -14,8 +14,8 @@
 namespace clkit::detail {
 namespace {
 
-constexpr std::size_t slot_bytes = std::size_t{4} << 20;
-constexpr std::size_t min_staged_bytes = 4 * slot_bytes;
+constexpr std::size_t staging_slot_bytes = std::size_t{4} << 20;
+constexpr std::size_t min_staged_bytes = 4 * staging_slot_bytes;
 
 /// At least two, so that one copies while another's chunk is on the bus.
 std::size_t thread_count() {
@@ -80,18 +80,18 @@ void Staging::for_each_chunk(const Region& region, const Move& move) {
     region.context.finish();
     const std::lock_guard lock{mutex_};
     if (!slots_) {
-        slots_ = allocate_pinned(state_of(region.context), thread_count() * slot_bytes);
+        slots_ = allocate_pinned(state_of(region.context), thread_count() * staging_slot_bytes);
     }
     std::atomic<std::size_t> next = 0;
     const auto work = [&](std::byte* slot) {
-        for (std::size_t offset = next.fetch_add(slot_bytes); offset < region.bytes;
-             offset = next.fetch_add(slot_bytes)) {
-            move(offset, {slot, std::min(slot_bytes, region.bytes - offset)});
+        for (std::size_t offset = next.fetch_add(staging_slot_bytes); offset < region.bytes;
+             offset = next.fetch_add(staging_slot_bytes)) {
+            move(offset, {slot, std::min(staging_slot_bytes, region.bytes - offset)});
         }
     };
     std::vector<std::future<void>> others;
     for (std::size_t thread = 1; thread < thread_count(); ++thread) {
-        others.push_back(std::async(work, slots_.get() + thread * slot_bytes));
+        others.push_back(std::async(work, slots_.get() + thread * staging_slot_bytes));
     }
     work(slots_.get());
     for (std::future<void>& other : others) {

@@ -121,12 +121,13 @@ bool is_all_transparent(const BmpHeader& header, std::string_view pixels) {
 /// Fills `rows` with an index in each byte. Pixels that the runs pass over keep index 0, as in Windows.
 void expand_runs(Reader& reader, const BmpHeader& header, std::span<char> rows) {
     enum Escape : unsigned { end_of_row, end_of_bitmap, move };
-    const auto [width, height] = header.size();
+    const std::size_t width = header.size().width;
+    const std::size_t height = header.size().height;
     const std::size_t pitch = rows.size() / height;
     const bool has_nibbles = header.compression == rle4;
     std::size_t x = 0;
     std::size_t y = 0;
-    const auto put = [&, width = width](unsigned byte, unsigned place) {
+    const auto put = [&](unsigned byte, unsigned place) {
         if (x < width) {
             rows[y * pitch + x] = static_cast<char>(!has_nibbles     ? byte
                                                     : place % 2 == 0 ? byte >> 4

@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::size_t header_bytes = 18;
 
-enum Kind : unsigned { indexed = 1, colour = 2, gray = 3, run_length_flag = 8 };
+enum TgaKind : unsigned { indexed = 1, colour = 2, gray = 3, run_length_flag = 8 };
 enum Descriptor : unsigned { alpha_bits = 0x0F, right_to_left = 0x10 };
 
 constexpr std::string_view tga_signature{"TRUEVISION-XFILE.\0", 18};
