@@ -29,7 +29,12 @@ function(clkit_install_pkgconfig pc_name pc_requires pc_libs pc_static_requires 
     configure_file(cmake/clkit.pc.in ${pc_name}.pc @ONLY)
     install(FILES ${PROJECT_BINARY_DIR}/${pc_name}.pc DESTINATION ${pkgconfig_folder})
 endfunction()
-clkit_install_pkgconfig(clkit-core OpenCL -lclkit_core "" -pthread)
+if(APPLE)
+    # Apple's framework has no pkg-config file, and no CL/cl.h.
+    clkit_install_pkgconfig(clkit-core OpenCL-Headers "-lclkit_core -framework OpenCL" "" -pthread)
+else()
+    clkit_install_pkgconfig(clkit-core OpenCL -lclkit_core "" -pthread)
+endif()
 if(CLKIT_IMAGES)
     list(JOIN clkit_image_modules " " modules)
     string(REPLACE ">=" " >= " modules "${modules}")

@@ -2,6 +2,7 @@ if(NOT CLKIT_IMAGES)
     message(FATAL_ERROR "CLKIT_TOOL needs CLKIT_IMAGES")
 endif()
 find_package(CLI11 REQUIRED)
+find_package(FastFloat REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 find_package(Threads REQUIRED)
 
@@ -25,7 +26,8 @@ add_library(clkit_commands STATIC
 )
 target_include_directories(clkit_commands PUBLIC .)
 target_link_libraries(clkit_commands
-    PUBLIC clkit::clkit fmt::fmt-header-only PRIVATE nlohmann_json::nlohmann_json Threads::Threads)
+    PUBLIC clkit::clkit fmt::fmt-header-only
+    PRIVATE FastFloat::fast_float nlohmann_json::nlohmann_json Threads::Threads)
 
 # Only `clkit tune` sees the library's insides, because the settings that it tries are private.
 add_library(clkit_tune STATIC

@@ -1,7 +1,6 @@
 find_package(OpenCL REQUIRED)
-find_package(OpenCLHeaders REQUIRED)
-find_package(OpenCLHeadersCpp REQUIRED)
 find_package(Threads REQUIRED)
+find_package(FastFloat REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 find_path(CLKIT_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
@@ -9,6 +8,7 @@ clkit_add_library(clkit_core core
     support/address_space.cpp
     support/environment.cpp
     support/host_pages.cpp
+    support/numbers.cpp
     support/read_file.cpp
     support/replace_file.cpp
     driver/capabilities.cpp
@@ -105,5 +105,6 @@ clkit_embed(clkit_core NAME clkit_builtin_kernels FOLDER ${PROJECT_SOURCE_DIR}/k
 clkit_embed(clkit_core NAME clkit_shared_headers FOLDER ${PROJECT_SOURCE_DIR}/include FILES clkit/shared.h)
 target_include_directories(clkit_core SYSTEM PRIVATE ${CLKIT_XXHASH_INCLUDE_DIR})
 target_compile_definitions(clkit_core PRIVATE CLKIT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(clkit_core PUBLIC OpenCL::OpenCL
-    PRIVATE Threads::Threads $<BUILD_INTERFACE:OpenCL::HeadersCpp> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+# The public headers include CL/cl.h, which Apple's framework lacks.
+target_link_libraries(clkit_core PUBLIC OpenCL::Headers OpenCL::OpenCL
+    PRIVATE Threads::Threads $<BUILD_INTERFACE:FastFloat::fast_float> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -2,11 +2,28 @@
 
 #include <clkit/image/image_buffer.hpp>
 
+#include <fast_float/fast_float.h>
+
 #include <algorithm>
 #include <charconv>
+#include <cmath>
+#include <concepts>
 
 namespace clkit::tool {
 namespace {
+
+template <std::integral T>
+bool read_all(std::string_view text, T& value) {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    return error == std::errc{} && end == text.data() + text.size();
+}
+
+/// libc++ has no std::from_chars for floating point.
+bool read_all(std::string_view text, double& value) {
+    const auto [end, error] = fast_float::from_chars(text.data(), text.data() + text.size(), value);
+    const bool overflowed = std::isinf(value) && text.find_first_of("0123456789") != std::string_view::npos;
+    return error == std::errc{} && end == text.data() + text.size() && !overflowed;
+}
 
 template <class T>
 std::optional<T> parse_all(std::string_view text) {
@@ -17,8 +34,7 @@ std::optional<T> parse_all(std::string_view text) {
         text.remove_prefix(1);
     }
     T value{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    return error == std::errc{} && end == text.data() + text.size() ? std::optional{value} : std::nullopt;
+    return read_all(text, value) ? std::optional{value} : std::nullopt;
 }
 
 std::optional<std::size_t> parse_side(std::string_view text) {

@@ -3,20 +3,19 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <filesystem>
 #include <initializer_list>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace clkit::detail {
 
+/// Not by std::tolower(), which follows the application's locale, and on macOS then changes bytes of UTF-8.
 inline std::string lower_case(std::string_view text) {
     std::string lowered{text};
     for (char& letter : lowered) {
-        letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+        letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
     }
     return lowered;
 }
@@ -34,17 +33,6 @@ inline std::vector<std::string_view> split_at(std::string_view text, char separa
         parts.push_back(text.substr(start, text.find(separator, start) - start));
     }
     return parts;
-}
-
-/// Nothing unless all of `text` is the number, apart from blanks and a plus sign. No locale matters.
-template <class T>
-std::optional<T> number_in(std::string_view text) {
-    text = trimmed(text);
-    text.remove_prefix(text.starts_with('+') && !text.starts_with("+-") ? 1 : 0);
-    T value{};
-    const std::from_chars_result read = std::from_chars(text.data(), text.data() + text.size(), value);
-    return read.ec == std::errc{} && read.ptr == text.data() + text.size() ? std::optional{value}
-                                                                           : std::nullopt;
 }
 
 inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> choices) {

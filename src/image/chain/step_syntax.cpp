@@ -1,5 +1,6 @@
 #include "image/chain/step_syntax.hpp"
 
+#include "core/support/numbers.hpp"
 #include "core/support/text.hpp"
 
 #include <fmt/format.h>
@@ -13,14 +14,14 @@
 namespace clkit::detail {
 
 std::optional<double> finite_number_in(std::string_view text) {
-    const std::optional<double> number = number_in<double>(text);
+    const std::optional<double> number = real_in(text);
     return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
 Dimensions partial_size_in(std::string_view text) {
     std::vector<std::size_t> sides;
     for (const std::string_view part : split_at(text, 'x')) {
-        sides.push_back(number_in<std::size_t>(part).value_or(0));
+        sides.push_back(count_in(part).value_or(0));
         if (sides.back() > ImageBuffer::max_side || (sides.back() == 0 && !part.empty())) {
             return {};
         }

@@ -3,6 +3,7 @@
 #include <clkit/core/error.hpp>
 
 #include "core/source/source_lines.hpp"
+#include "core/support/numbers.hpp"
 #include "core/support/text.hpp"
 
 #include <fmt/format.h>
@@ -71,7 +72,7 @@ private:
         if (words_.empty()) {
             return;
         }
-        if (is_identifier(words_[0]) && !number_in<double>(words_[0])) {
+        if (is_identifier(words_[0]) && !real_in(words_[0])) {
             return read_keyword();
         }
         if (expected_entries() == 0) {
@@ -87,7 +88,7 @@ private:
     std::array<float, Count> numbers(std::string_view what, std::span<const std::string_view> words) const {
         std::array<float, Count> values{};
         for (std::size_t index = 0; index < std::min(words.size(), Count); ++index) {
-            const double value = number_in<double>(words[index]).value_or(HUGE_VAL);
+            const double value = real_in(words[index]).value_or(HUGE_VAL);
             if (!(std::abs(value) <= std::numeric_limits<float>::max())) {
                 refuse("'{}' is not a finite number{}", excerpt(words[index]),
                        words[index].find(',') == std::string_view::npos

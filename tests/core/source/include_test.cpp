@@ -282,8 +282,10 @@ TEST_CASE("the compiler's conditions choose the file that a macro names") {
 
 TEST_CASE("flags name folders and files, however they are quoted") {
     const TemporaryFolder folder;
-    const std::string far = folder.write("it's - far/the answer.h", "#define ANSWER 6 * BY").parent_path();
-    const std::string near = folder.write("near/the answer.h", "#define ANSWER 1").parent_path();
+    const std::string far =
+        folder.write("it's - far/the answer.h", "#define ANSWER 6 * BY").parent_path().generic_string();
+    const std::string near =
+        folder.write("near/the answer.h", "#define ANSWER 1").parent_path().generic_string();
     const auto answer = [](const std::string& preamble, const BuildOptions& options) {
         return included_answer(Program{context(), preamble + answer_kernel, options});
     };
