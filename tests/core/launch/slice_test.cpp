@@ -2,9 +2,9 @@
 #include "support/support.hpp"
 
 #include <atomic>
+#include <future>
 #include <numeric>
 #include <optional>
-#include <thread>
 
 using clkit::Buffer;
 using clkit::Program;
@@ -112,16 +112,16 @@ TEST_CASE("launches on a slice lose none of another thread's writes") {
     constexpr int rounds = 1000;
     for (const Program* program : {&slice_program(), &slice_binary()}) {
         const Buffer x{context(), std::vector<int>(4)};
-        std::jthread on_slice{[&, kernel = program->kernel("increment")] {
+        std::future on_slice = std::async(std::launch::async, [&, kernel = program->kernel("increment")] {
             for (int round = 0; round < rounds; ++round) {
                 kernel(Range{2}, x.slice(1, 3));
             }
-        }};
+        });
         const clkit::Kernel on_whole = program->kernel("increment");
         for (int round = 0; round < rounds; ++round) {
             on_whole(Range{4}, x);
         }
-        on_slice.join();
+        on_slice.get();
         CHECK(x.read() == std::vector{rounds, 2 * rounds, 2 * rounds, rounds});
     }
 }

@@ -204,8 +204,8 @@ namespace {
 
 constexpr int refused_status = 3;
 
-/// Saves in a child process that has run `prepare`, and returns its wait status. A child cannot use the
-/// device, so this is the host's half of a save.
+/// Saves in a child process that has run `prepare`, and returns its exit status, or minus the signal that
+/// ended it. A child cannot use the device, so this is the host's half of a save.
 int save_in_child(const fs::path& file, void (*prepare)()) {
     using namespace clkit::detail;
     const HostImage image = HostImage::allocate({64, 64}, format_for_file(file, {64, 64}, {}));
@@ -221,7 +221,7 @@ int save_in_child(const fs::path& file, void (*prepare)()) {
     }
     int status = 0;
     waitpid(child, &status, 0);
-    return status;
+    return WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status);
 }
 
 void die_while_writing() {
@@ -251,9 +251,9 @@ TEST_CASE("a save that fails or is killed while writing leaves the old file whol
         CAPTURE(extension);
         const TemporaryFolder folder;
         const fs::path file = folder.write("a" + extension, "old");
-        CHECK(WEXITSTATUS(save_in_child(file, run_out_of_space)) == refused_status);
+        CHECK(save_in_child(file, run_out_of_space) == refused_status);
         CHECK(file_count(folder) == 1);
-        CHECK(WTERMSIG(save_in_child(file, die_while_writing)) == SIGXFSZ);
+        CHECK(save_in_child(file, die_while_writing) == -SIGXFSZ);
         CHECK(contents_of(file) == "old");
     }
 }
@@ -264,7 +264,7 @@ TEST_CASE("a read-only file or folder is not written") {
     for (const auto& [of_folder, of_file] : {std::pair{0555, 0666}, {0777, 0444}}) {
         fs::permissions(folder.path(), static_cast<fs::perms>(of_folder));
         fs::permissions(file, static_cast<fs::perms>(of_file));
-        CHECK(WEXITSTATUS(save_in_child(file, be_an_ordinary_user)) == refused_status);
+        CHECK(save_in_child(file, be_an_ordinary_user) == refused_status);
         CHECK(contents_of(file) == "old");
         CHECK(file_count(folder) == 1);
     }
