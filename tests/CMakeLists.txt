@@ -1,12 +1,12 @@
 find_package(doctest REQUIRED)
 find_package(Threads REQUIRED)
 
-add_library(clkit_test_support STATIC support/main.cpp support/support.cpp)
+add_library(clkit_test_support STATIC support/environment.cpp support/main.cpp support/support.cpp)
 target_include_directories(clkit_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(clkit_test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS
     PRIVATE CLKIT_NO_TUNING_DIR="${CMAKE_CURRENT_BINARY_DIR}/no-tuning")
 target_link_libraries(clkit_test_support
-    PUBLIC clkit::core clkit_reference doctest::doctest fmt::fmt-header-only OpenCL::HeadersCpp Threads::Threads)
+    PUBLIC clkit::core clkit_bindings clkit_reference doctest::doctest fmt::fmt-header-only Threads::Threads)
 clkit_enable_warnings(clkit_test_support)
 
 # One executable, <build>/tests/test_<area>, which CTest runs as <area>.

@@ -46,6 +46,9 @@ add_executable(clkit_tool main.cpp)
 target_compile_definitions(clkit_tool PRIVATE CLKIT_TOOL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(clkit_tool PRIVATE clkit_commands clkit_tune CLI11::CLI11)
 set_target_properties(clkit_tool PROPERTIES OUTPUT_NAME clkit)
+if(WIN32)
+    target_sources(clkit_tool PRIVATE windows/utf8.$<IF:$<BOOL:${MINGW}>,rc,manifest>)
+endif()
 
 foreach(target clkit_commands clkit_tune clkit_tool)
     # The time goes into kernels and the library, so the tool itself is built for a short compile.

@@ -12,6 +12,8 @@ clkit_add_test(core
     source/include_test.cpp
     source/shared_test.cpp
     source/texel_use_test.cpp
+    support/files_test.cpp
+    support/numbers_test.cpp
 )
 clkit_embed(test_core NAME shared_headers FOLDER source/shared)
 if(CLKIT_IMAGES)
@@ -50,3 +52,12 @@ target_link_libraries(short_run PRIVATE clkit::core)
 clkit_enable_warnings(short_run)
 add_test(NAME processes COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:short_run>
          -DWORK=${CMAKE_CURRENT_BINARY_DIR}/processes -P ${CMAKE_CURRENT_SOURCE_DIR}/program/processes.cmake)
+
+# Without its cache, PoCL is still compiling when the program ends.
+add_executable(exit_in_flight runtime/exit_in_flight.cpp)
+target_link_libraries(exit_in_flight PRIVATE clkit::core Threads::Threads)
+clkit_enable_warnings(exit_in_flight)
+foreach(way return made_by_thread exit_from_thread)
+    add_test(NAME exit_${way} COMMAND exit_in_flight ${way})
+    set_tests_properties(exit_${way} PROPERTIES ENVIRONMENT "POCL_KERNEL_CACHE=0;CLKIT_CACHE=0")
+endforeach()

@@ -1,5 +1,6 @@
 // Runs doctest, and reports the device and what was left out on it.
 #define DOCTEST_CONFIG_IMPLEMENT
+#include "support/environment.hpp"
 #include "support/support.hpp"
 
 #include <cstdlib>
@@ -7,13 +8,7 @@
 
 namespace {
 
-void set_variable(const char* name, const char* value) {
-#ifdef _WIN32
-    _putenv_s(name, value);
-#else
-    setenv(name, value, 1);
-#endif
-}
+using test::set_variable;
 
 /// Tests, and the programs that they start, read tuning files only from CLKIT_TEST_TUNING_DIR.
 void hide_own_tuning() {
@@ -29,7 +24,7 @@ const clkit::Device& open_device() {
     const std::string whole = drivers != nullptr ? drivers : "";
     const clkit::Device& device = test::context().device();
     if (drivers != nullptr) {
-        set_variable("OCL_ICD_FILENAMES", whole.c_str());
+        set_variable("OCL_ICD_FILENAMES", whole);
     }
     return device;
 }

@@ -2,13 +2,23 @@
 
 #include <clkit/core/error.hpp>
 
+#include <atomic>
+
 #ifndef _WIN32
 #include <pthread.h>
 #endif
 
 namespace clkit::detail {
+namespace {
 
+// Not in the header, because a DLL exports its functions but not its variables.
 std::atomic<bool> forked_after_driver_started = false;
+
+}  // namespace
+
+bool is_forked() noexcept {
+    return forked_after_driver_started.load(std::memory_order_relaxed);
+}
 
 void throw_forked() {
     throw Error{

@@ -2,16 +2,10 @@
 // to the driver may hang there, so the library makes none.
 #pragma once
 
-#include <atomic>
-
 namespace clkit::detail {
 
-extern std::atomic<bool> forked_after_driver_started;
-
 /// Whether this process is the child of one that had used a driver.
-inline bool is_forked() noexcept {
-    return forked_after_driver_started.load(std::memory_order_relaxed);
-}
+bool is_forked() noexcept;
 
 [[noreturn]] void throw_forked();
 

@@ -3,6 +3,7 @@
 #include <clkit/core/error.hpp>
 
 #include "core/support/environment.hpp"
+#include "core/support/text.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -34,18 +35,18 @@ double microseconds(std::chrono::duration<double, std::micro> time) {
 
 }  // namespace
 
-TraceFile::TraceFile(const std::string& path) : file_{path, std::ios::binary} {
+TraceFile::TraceFile(const std::filesystem::path& path) : file_{path, std::ios::binary} {
     append(std::string{trace_opening} + one_line(metadata_event("process_name", "clkit")));
     if (!file_) {
-        throw Error{
-            fmt::format("Cannot write CLKIT_TRACE='{}': {}", path, std::generic_category().message(errno))};
+        throw Error{fmt::format("Cannot write CLKIT_TRACE='{}': {}", to_text(path),
+                                std::generic_category().message(errno))};
     }
 }
 
 std::shared_ptr<TraceFile> TraceFile::from_environment() {
     // Never destroyed, so that a static Context can still write to it at exit.
     static const auto* const file = [] {
-        const std::string path{environment_variable("CLKIT_TRACE")};
+        const std::filesystem::path path = environment_path("CLKIT_TRACE");
         return new std::shared_ptr<TraceFile>{path.empty() ? nullptr : std::make_shared<TraceFile>(path)};
     }();
     return *file;

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstddef>
+#include <filesystem>
 #include <fstream>
 #include <memory>
 #include <mutex>
@@ -24,7 +25,7 @@ struct TraceSpan {
 class TraceFile {
 public:
     /// @throws Error if the file cannot be created.
-    explicit TraceFile(const std::string& path);
+    explicit TraceFile(const std::filesystem::path& path);
 
     /// The one file that all contexts of the process write to, or null without CLKIT_TRACE.
     static std::shared_ptr<TraceFile> from_environment();

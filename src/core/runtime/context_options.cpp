@@ -13,14 +13,14 @@ ContextOptions with_environment(ContextOptions options) {
     options.check = options.check || is_on("CLKIT_CHECK");
     options.timing = options.timing || options.profile || !environment_variable("CLKIT_TRACE").empty();
     if (options.cache_folder.empty()) {
-        const std::string_view folder = environment_variable("CLKIT_CACHE_DIR");
+        const std::filesystem::path folder = environment_path("CLKIT_CACHE_DIR");
         options.cache_folder = folder.empty() ? user_cache_folder() : folder;
     }
     if (environment_variable("CLKIT_CACHE") == "0" || options.cache_folder.empty()) {
         options.cache_bytes = 0;
     }
     if (options.tuning_folder.empty()) {
-        const std::string_view folder = environment_variable("CLKIT_TUNING_DIR");
+        const std::filesystem::path folder = environment_path("CLKIT_TUNING_DIR");
         options.tuning_folder = folder.empty() ? user_settings_folder() : folder;
     }
     if (environment_variable("CLKIT_TUNING") == "0" || options.tuning_folder.empty()) {

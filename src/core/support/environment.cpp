@@ -8,7 +8,7 @@ namespace {
 
 /// Empty unless the variable `name` holds an absolute path.
 std::filesystem::path below_variable(const char* name, const char* folder) {
-    const std::filesystem::path base = environment_variable(name);
+    const std::filesystem::path base = environment_path(name);
     return base.is_absolute() ? base / folder : std::filesystem::path{};
 }
 
@@ -38,6 +38,15 @@ std::filesystem::path user_folder([[maybe_unused]] const UserFolder& kind) {
 std::string_view environment_variable(const char* name) {
     const char* value = std::getenv(name);
     return value != nullptr ? value : "";
+}
+
+std::filesystem::path environment_path(const char* name) {
+#ifdef _WIN32
+    const wchar_t* value = _wgetenv(std::filesystem::path{name}.c_str());
+    return value != nullptr ? value : L"";
+#else
+    return environment_variable(name);
+#endif
 }
 
 std::filesystem::path user_cache_folder() {

@@ -9,7 +9,9 @@
 #include <string>
 
 #ifdef _WIN32
+#include <fcntl.h>
 #include <io.h>
+#include <sys/stat.h>
 #else
 #include <sys/stat.h>
 #include <unistd.h>
@@ -21,8 +23,11 @@ namespace {
 namespace fs = std::filesystem;
 
 #ifdef _WIN32
+/// The C library that MinGW uses has no mode "x".
 std::FILE* create_new(const fs::path& file) {
-    return _wfopen(file.c_str(), L"wbx");
+    const int descriptor =
+        _wopen(file.c_str(), _O_WRONLY | _O_CREAT | _O_EXCL | _O_BINARY, _S_IREAD | _S_IWRITE);
+    return descriptor >= 0 ? _fdopen(descriptor, "wb") : nullptr;
 }
 
 bool is_writable(const fs::path& file) {

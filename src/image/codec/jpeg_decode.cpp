@@ -121,7 +121,9 @@ private:
         return errors_.attempt([&] {
             jpeg_create_decompress(&jpeg_);
             jpeg_.client_data = this;
-            jpeg_mem_src(&jpeg_, reinterpret_cast<const unsigned char*>(file_.data()), file_.size());
+            jpeg_mem_src(&jpeg_, reinterpret_cast<const unsigned char*>(file_.data()), file_.empty() ? 0 : 1);
+            // The function's own count has only 32 bits on Windows.
+            jpeg_.src->bytes_in_buffer = file_.size();
             supply_end_marker_ = std::exchange(jpeg_.src->fill_input_buffer, on_exhaustion);
             // jpeg_save_markers() takes time that grows with the square of their number.
             constexpr int application_markers = 16;

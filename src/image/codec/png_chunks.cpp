@@ -241,10 +241,11 @@ private:
 };
 
 std::string deflated(std::string_view data) {
-    uLongf size = compressBound(data.size());
+    const auto data_bytes = static_cast<uLong>(data.size());
+    uLongf size = compressBound(data_bytes);
     std::string packed(size, '\0');
     if (compress(reinterpret_cast<Bytef*>(packed.data()), &size, reinterpret_cast<const Bytef*>(data.data()),
-                 data.size()) != Z_OK) {
+                 data_bytes) != Z_OK) {
         throw std::bad_alloc{};
     }
     packed.resize(size);

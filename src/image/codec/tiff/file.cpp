@@ -90,8 +90,13 @@ TiffFile::TiffFile(const char* mode, std::string_view input, std::string* output
     }
     TIFFOpenOptionsSetErrorHandlerExtR(options.get(), Callbacks::fail, this);
     TIFFOpenOptionsSetWarningHandlerExtR(options.get(), Callbacks::warn, this);
+#ifdef _WIN32
+    const auto open_by_name = TIFFOpenWExt;
+#else
+    const auto open_by_name = TIFFOpenExt;
+#endif
     tiff_.reset(file != nullptr
-                    ? TIFFOpenExt(file->string().c_str(), mode, options.get())
+                    ? open_by_name(file->c_str(), mode, options.get())
                     : TIFFClientOpenExt("", mode, this, Callbacks::read, Callbacks::write, Callbacks::seek,
                                         Callbacks::close, Callbacks::size, nullptr, nullptr, options.get()));
     if (tiff_) {
