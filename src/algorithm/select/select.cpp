@@ -13,7 +13,7 @@ namespace {
 /// Larger elements are shared among several groups, which keeps each work-item's loop short.
 constexpr std::size_t max_words_per_group = 256;
 
-struct Selection {
+struct SelectJob {
     std::string_view overflow_message;
     Unflagged rest;
     const Input& input;
@@ -22,7 +22,7 @@ struct Selection {
     const Elements& output;
 };
 
-std::size_t run_selection(const Selection& job, const std::optional<Elements>& count) {
+std::size_t run_selection(const SelectJob& job, const std::optional<Elements>& count) {
     const Input& input = job.input;
     const Context& context = input.context();
     const TileShape wanted = compact_tile(context);
