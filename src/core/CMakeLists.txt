@@ -12,6 +12,7 @@ clkit_add_library(clkit_core core
     support/read_file.cpp
     support/replace_file.cpp
     driver/capabilities.cpp
+    driver/connection.cpp
     driver/device.cpp
     driver/device_facts.cpp
     driver/device_selection.cpp

@@ -147,10 +147,15 @@ TEST_CASE("an application's sub-buffer can be sliced, and is known to overlap it
     std::iota(expected.begin(), expected.end(), 0.0F);
     const auto whole = Buffer<float>::from_handle(context, engine.new_buffer(expected).get());
     const cl_buffer_region extent{step * sizeof(float), 2 * step * sizeof(float)};
-    const auto part = Buffer<float>::from_handle(
-        context, owned(clCreateSubBuffer(whole.handle(), 0, CL_BUFFER_CREATE_TYPE_REGION, &extent, nullptr),
-                       clReleaseMemObject)
-                     .get());
+    const auto sub_buffer =
+        owned(clCreateSubBuffer(whole.handle(), 0, CL_BUFFER_CREATE_TYPE_REGION, &extent, nullptr),
+              clReleaseMemObject);
+    if (context.device().is_remote()) {
+        test::skip("a remote device has no working sub-buffers; only the refusal is checked");
+        return check_refused([&] { return Buffer<float>::from_handle(context, sub_buffer.get()); },
+                             {"slice()"});
+    }
+    const auto part = Buffer<float>::from_handle(context, sub_buffer.get());
 
     Program{context, scale_source}.kernel("scale")(Range{1}, part.slice(step, 1), -1);
     expected[2 * step] *= -1;

@@ -69,6 +69,7 @@ Json facts_of(const Device& device, std::size_t index, bool is_default) {
         {"name", device.name()},
         {"default", is_default},
         {"type", to_string(device.type())},
+        {"remote", device.is_remote()},
         {"vendor", device.vendor()},
         {"platform", device.platform_name()},
         {"driver_version", device.driver_version()},

@@ -56,6 +56,8 @@ public:
     /// As the driver spells it, such as "OpenCL 3.0 CUDA".
     [[nodiscard]] const std::string& opencl_version() const noexcept;
     [[nodiscard]] DeviceType type() const noexcept;
+    /// Whether PoCL-Remote reaches it over a network.
+    [[nodiscard]] bool is_remote() const noexcept;
     [[nodiscard]] const DeviceLimits& limits() const noexcept;
     [[nodiscard]] const DeviceFeatures& features() const noexcept;
     [[nodiscard]] const std::vector<std::string>& extensions() const noexcept;
@@ -77,8 +79,8 @@ private:
 /// Every usable device of every installed driver; empty when there is none.
 [[nodiscard]] std::vector<Device> devices();
 
-/// The best device that matches `selector`: "gpu", "cpu", an index into devices(), or part of the device's,
-/// vendor's or platform's name, in any letter case. An empty selector matches all.
+/// The best device that matches `selector`: "gpu", "cpu", "remote", an index into devices(), or part of the
+/// device's, vendor's or platform's name, in any letter case. An empty selector matches all.
 /// @throws Error that lists the devices when none matches, or says what to install when there is none.
 [[nodiscard]] Device find_device(std::string_view selector);
 

@@ -30,6 +30,10 @@ DeviceType Device::type() const noexcept {
     return facts_->type;
 }
 
+bool Device::is_remote() const noexcept {
+    return facts_->is_remote;
+}
+
 const DeviceLimits& Device::limits() const noexcept {
     return facts_->limits;
 }

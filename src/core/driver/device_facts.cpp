@@ -140,7 +140,9 @@ DeviceFacts query_facts(cl_device_id handle) {
     facts.native_float_lanes = query<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>(device);
     facts.float_config = query<CL_DEVICE_SINGLE_FP_CONFIG>(device);
     facts.may_have_watchdog = facts.type == DeviceType::gpu;
-    if (has_extension(facts, "cl_nv_device_attribute_query")) {
+    // PoCL-Remote passes on the names of extensions, but not their queries.
+    facts.is_remote = facts.opencl_version.find("pocl-remote") != std::string::npos;
+    if (has_extension(facts, "cl_nv_device_attribute_query") && !facts.is_remote) {
         facts.may_have_watchdog = query<CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV>(device) == CL_TRUE;
         facts.nvidia_compute_capability = 10 * query<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>(device) +
                                           query<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>(device);

@@ -28,6 +28,8 @@ struct DeviceFacts {
     std::string driver_version;
     std::string opencl_version;
     DeviceType type = DeviceType::gpu;
+    /// The name and the driver's version are then those that the server reports.
+    bool is_remote = false;
     DeviceLimits limits;
     DeviceFeatures features;
     std::vector<std::string> extensions;

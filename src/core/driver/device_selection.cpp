@@ -2,6 +2,7 @@
 #include <clkit/core/device.hpp>
 
 #include "core/driver/cl_api.hpp"
+#include "core/driver/connection.hpp"
 #include "core/driver/device_facts.hpp"
 #include "core/driver/status.hpp"
 #include "core/support/internals.hpp"
@@ -9,6 +10,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <mutex>
 #include <tuple>
@@ -20,6 +22,15 @@ namespace {
 constexpr std::string_view no_driver_message =
     "No OpenCL device was found. Install your GPU's OpenCL driver (on Debian and Ubuntu: nvidia-opencl-icd, "
     "intel-opencl-icd or mesa-opencl-icd), or PoCL to run on the CPU (pocl-opencl-icd)";
+
+/// PoCL lists none of its devices if one of them does not start.
+std::string_view note_on_servers() {
+    const char* const kinds = std::getenv("POCL_DEVICES");
+    return kinds != nullptr && std::string_view{kinds}.find("remote") != std::string_view::npos
+               ? "\nPOCL_DEVICES asks for remote devices. PoCL needs its remote driver for them, and has no "
+                 "device at all unless each POCL_REMOTEn_PARAMETERS names a server that answers"
+               : "";
+}
 
 /// Longer numbers are parts of names, such as "4090".
 constexpr std::size_t max_index_digits = 2;
@@ -33,13 +44,16 @@ bool is_usable(const cl::Device& device) {
 
 auto merit(const Device& device) {
     return std::tuple{device.type() == DeviceType::gpu, device.type() == DeviceType::accelerator,
-                      !device.features().unified_memory,
+                      !device.is_remote(), !device.features().unified_memory,
                       std::uint64_t{device.limits().compute_units} * device.limits().clock_mhz};
 }
 
 bool matches(const Device& device, std::size_t index, const std::string& selector) {
     if (selector == "gpu" || selector == "cpu" || selector == "accelerator") {
         return selector == to_string(device.type());
+    }
+    if (selector == "remote") {
+        return device.is_remote();
     }
     if (!selector.empty() && selector.size() <= max_index_digits &&
         selector.find_first_not_of("0123456789") == std::string::npos) {
@@ -53,7 +67,7 @@ bool matches(const Device& device, std::size_t index, const std::string& selecto
 Device select(std::string_view selector, std::string_view selector_origin) {
     const std::vector<Device> all = devices();
     if (all.empty()) {
-        throw Error{std::string{no_driver_message}, CL_DEVICE_NOT_FOUND};
+        throw Error{fmt::format("{}{}", no_driver_message, note_on_servers()), CL_DEVICE_NOT_FOUND};
     }
     const std::string wanted = lower_case(trimmed(selector));
     const Device* best = nullptr;
@@ -68,8 +82,9 @@ Device select(std::string_view selector, std::string_view selector_origin) {
     }
     if (best == nullptr) {
         throw Error{fmt::format("No OpenCL device matches {}\"{}\". Give gpu, cpu, an index or part of a "
-                                "name. The devices are:{}",
-                                selector_origin, selector, listing),
+                                "name. The devices are:{}{}",
+                                selector_origin, selector, listing,
+                                std::ranges::any_of(all, &Device::is_remote) ? "" : note_on_servers()),
                     CL_DEVICE_NOT_FOUND};
     }
     return *best;
@@ -84,6 +99,7 @@ std::vector<Device> devices() {
     // Some drivers report no device to a second thread while the first is still starting them.
     static std::mutex start_up;
     const std::lock_guard lock{start_up};
+    const QuietSockets quiet_sockets;
 
     // A loader without drivers and a platform without devices both answer with an error: that means none.
     std::vector<cl::Platform> platforms;

@@ -93,7 +93,7 @@ inline bool builds_one_program_at_a_time(const Device& device) {
 /// then compiles its kernel again all the same. The disk cache keeps the program's LLVM bitcode instead,
 /// which PoCL takes as a binary too.
 inline bool compiles_kernels_for_binaries(const Device& device) {
-    return device.platform_name() == "Portable Computing Language";
+    return device.platform_name() == "Portable Computing Language" && !device.is_remote();
 }
 
 /// Mesa's rusticl counts a kernel's local arrays twice, and then finds them too large. Built-in kernels
@@ -123,20 +123,21 @@ inline bool shows_blocked_commands(const Device& device) {
 /// The driver of a CPU compiles and runs kernels on threads of this process. It crashes if the process exits
 /// under them, or if it leaves them no address space.
 inline bool works_in_the_process(const Device& device) {
-    return device.type() == DeviceType::cpu;
+    return device.type() == DeviceType::cpu && !device.is_remote();
 }
 
 /// PoCL allocates memory only for its first command, and aborts if that fails. With `CL_MEM_ALLOC_HOST_PTR`,
 /// which on a CPU is the same memory, it allocates at once and reports a failure.
 inline bool aborts_on_late_allocation(const Device& device) {
-    return device.platform_name() == "Portable Computing Language" && device.type() == DeviceType::cpu;
+    return device.platform_name() == "Portable Computing Language" && works_in_the_process(device);
 }
 
-/// PoCL 3 lists textures with one channel of halves, but its kernels read wrong values from them. The
+/// PoCL up to 6 lists textures with one channel of halves, but its kernels read wrong values from them. The
 /// format `r16f` is refused.
 inline bool misreads_single_halves(const Device& device) {
+    constexpr unsigned first_correct_version = 7;
     return device.platform_name() == "Portable Computing Language" &&
-           device.driver_version().starts_with("3.");
+           Internals::facts(device).driver_major < first_correct_version;
 }
 
 /// PoCL up to 5 can abort in `pocl_release_dlhandle_cache` with `found->ref_count > 0`. It keeps the machine
@@ -167,6 +168,18 @@ inline bool keeps_groups_on_the_stack(const Device& device) {
 inline bool loses_track_of_sub_buffers(const Device& device) {
     return device.platform_name() == "Portable Computing Language" &&
            device.driver_version().starts_with("7.");
+}
+
+/// PoCL-Remote gives a kernel the start of the whole buffer in place of a sub-buffer's. A slice is bound like
+/// one that is not aligned, and an application's sub-buffer is refused.
+inline bool ignores_sub_buffer_origins(const Device& device) {
+    return device.is_remote();
+}
+
+/// PoCL-Remote reports no `reqd_work_group_size`, so it is read from the kernel's attributes. A program from
+/// a binary has none of those either, so a stored program holds the source instead.
+inline bool hides_required_group_size(const Device& device) {
+    return device.is_remote();
 }
 
 }  // namespace clkit::detail::quirks

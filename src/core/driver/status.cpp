@@ -65,6 +65,8 @@ std::string_view symbol(cl_int status) {
 std::string_view likely_cause(cl_int status) {
     switch (status) {
         case CL_MEM_OBJECT_ALLOCATION_FAILURE: return ". The device is out of memory";
+        case CL_DEVICE_NOT_AVAILABLE:
+            return ". The device is gone. If it is a remote one, a server has ended or cannot be reached";
         case CL_OUT_OF_HOST_MEMORY: return ". The host is out of memory";
         case CL_OUT_OF_RESOURCES:
             return ". The device is out of memory or registers, or an earlier kernel wrote out of bounds";

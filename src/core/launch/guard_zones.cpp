@@ -42,7 +42,9 @@ void GuardZones::surround(cl_mem buffer, std::size_t start, std::size_t bytes, c
     // One buffer may be several arguments that are only read.
     if (std::ranges::none_of(zones_, [&](const Zone& zone) { return zone.buffer() == buffer; })) {
         lay(buffer, start + bytes, last, false);
-        lay(buffer, start - guard_zone_bytes, first, true);
+        if (start >= guard_zone_bytes) {
+            lay(buffer, start - guard_zone_bytes, first, true);
+        }
     }
 }
 

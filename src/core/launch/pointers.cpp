@@ -99,7 +99,12 @@ bool can_be_sub_buffer(const PointerJob& job, std::size_t index) {
         }
     }
     return region.offset % device.limits().slice_alignment_bytes == 0 &&
-           !quirks::loses_track_of_sub_buffers(device);
+           !quirks::loses_track_of_sub_buffers(device) && !quirks::ignores_sub_buffer_origins(device);
+}
+
+/// Without shifts, only a sub-buffer lets a kernel's pointer start behind a guard zone.
+bool can_guard_start(const PointerJob& job, bool has_shifts) {
+    return has_shifts || !quirks::ignores_sub_buffer_origins(job.context.device());
 }
 
 bool can_stay_in_place(const PointerJob& job, std::size_t index, bool has_shifts) {
@@ -156,7 +161,8 @@ bool is_inner_slice(const Parameter& parameter, const Argument& argument) noexce
 
 bool PointerJob::gains_from_shifts() const {
     return std::ranges::any_of(alias_groups(*this), [this](const AliasGroup& group) {
-        return (!can_stay_in_place(*this, group, false) && can_stay_in_place(*this, group, true)) ||
+        return (is_guarded(*this, group.front()) && !can_guard_start(*this, false)) ||
+               (!can_stay_in_place(*this, group, false) && can_stay_in_place(*this, group, true)) ||
                (!can_share_copy(*this, group, false) && can_share_copy(*this, group, true));
     });
 }
@@ -209,8 +215,8 @@ void Pointers::bind_copy(std::span<const std::size_t> group) {
     const Device& device = job_.context.device();
     const std::size_t margin = is_guarded(job_, first) ? guard_margin(device, bytes) : 0;
     // Slices that start apart keep their alignments.
-    const std::size_t start =
-        margin + (start_together(job_, group) ? 0 : start_of(first) % max_type_alignment);
+    const std::size_t start = (can_guard_start(job_, has_shifts_) ? margin : 0) +
+                              (start_together(job_, group) ? 0 : start_of(first) % max_type_alignment);
     // Scratch memory may be larger than asked for, which `constant` memory must not be.
     const Region block =
         blocks_.emplace_back(margin != 0 ? borrow_scratch(job_.context, start + bytes + margin, 1)

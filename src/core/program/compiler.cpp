@@ -14,6 +14,9 @@
 namespace clkit::detail {
 namespace {
 
+/// Starts a stored binary that is a program's source.
+constexpr std::string_view stored_source_mark = "clkitsrc";
+
 void check_spirv(const Device& device, std::span<const std::byte> module) {
     constexpr std::uint32_t magic = 0x07230203;
     constexpr std::size_t header_words = 5;
@@ -60,6 +63,19 @@ std::string_view bitcode_in(std::string_view binary) {
     return binary.substr(0, size <= binary.size() && binary.starts_with(magic) ? size : 0);
 }
 
+std::string driver_binary(const Context& context, const cl::Program& program) {
+    require_not_forked();
+    // An application's program may have been built for several devices.
+    const std::vector<cl::Device> devices = query<CL_PROGRAM_DEVICES>(program);
+    const auto own = std::ranges::find(devices, context.device().handle(), &cl::Device::get);
+    const std::vector<unsigned char> binary = query<CL_PROGRAM_BINARIES>(program).at(own - devices.begin());
+    if (binary.empty()) {
+        throw Error{
+            fmt::format("The driver of {} gives no binary for this program", context.device().name())};
+    }
+    return {binary.begin(), binary.end()};
+}
+
 }  // namespace
 
 cl::Program create_from_source(const Context& context, const std::string& source) {
@@ -71,6 +87,9 @@ cl::Program create_from_source(const Context& context, const std::string& source
 }
 
 cl::Program create_from_binary(const Context& context, std::string_view binary) {
+    if (const std::string_view source = source_in_binary(binary); !source.empty()) {
+        return create_from_source(context, std::string{source});
+    }
     require_not_forked();
     cl_device_id device = context.device().handle();
     const std::size_t size = binary.size();
@@ -102,10 +121,24 @@ cl::Program create_from_spirv(const Context& context, std::span<const std::byte>
     return program;
 }
 
-std::string build(const Context& context, const cl::Program& program, const std::string& flags,
+cl_int try_build(const Context& context, cl::Program& program, const std::string& flags) {
+    const std::optional<cl_int> status = state_of(context).watch->connection().run(
+        [handle = program(), device = context.device().handle(), flags] {
+            return clBuildProgram(handle, 1, &device, flags.c_str(), nullptr, nullptr);
+        });
+    if (!status) {
+        // Releasing it would wait for the build.
+        program() = nullptr;
+    }
+    if (!status || *status == CL_DEVICE_NOT_AVAILABLE) {
+        throw status_error(CL_DEVICE_NOT_AVAILABLE, "build a program");
+    }
+    return *status;
+}
+
+std::string build(const Context& context, cl::Program& program, const std::string& flags,
                   std::string_view name, const ExpandedSource& source) {
-    cl_device_id device = context.device().handle();
-    const cl_int status = clBuildProgram(program(), 1, &device, flags.c_str(), nullptr, nullptr);
+    const cl_int status = try_build(context, program, flags);
     return checked_log(context, program, status, flags, name, source);
 }
 
@@ -148,17 +181,17 @@ std::string build_log(const Context& context, const cl::Program& program) {
     return std::string{trimmed(kept)};
 }
 
-std::string driver_binary(const Context& context, const cl::Program& program) {
-    require_not_forked();
-    // An application's program may have been built for several devices.
-    const std::vector<cl::Device> devices = query<CL_PROGRAM_DEVICES>(program);
-    const auto own = std::ranges::find(devices, context.device().handle(), &cl::Device::get);
-    const std::vector<unsigned char> binary = query<CL_PROGRAM_BINARIES>(program).at(own - devices.begin());
-    if (binary.empty()) {
-        throw Error{
-            fmt::format("The driver of {} gives no binary for this program", context.device().name())};
+std::string stored_binary(const Context& context, const cl::Program& program) {
+    if (quirks::hides_required_group_size(context.device())) {
+        if (const std::string source = query<CL_PROGRAM_SOURCE>(program); !trimmed(source).empty()) {
+            return std::string{stored_source_mark} + source;
+        }
     }
-    return {binary.begin(), binary.end()};
+    return driver_binary(context, program);
+}
+
+std::string_view source_in_binary(std::string_view binary) {
+    return binary.starts_with(stored_source_mark) ? binary.substr(stored_source_mark.size()) : "";
 }
 
 }  // namespace clkit::detail

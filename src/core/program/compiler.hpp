@@ -22,8 +22,11 @@ cl::Program create_from_source(const Context& context, const std::string& source
 cl::Program create_from_binary(const Context& context, std::string_view binary);
 cl::Program create_from_spirv(const Context& context, std::span<const std::byte> module);
 
+/// Returns the driver's status. @throws Error if the device is lost, after which `program` may be null.
+cl_int try_build(const Context& context, cl::Program& program, const std::string& flags);
+
 /// Returns the log, with the files and lines of `source`. @throws BuildError that names `name`.
-std::string build(const Context& context, const cl::Program& program, const std::string& flags,
+std::string build(const Context& context, cl::Program& program, const std::string& flags,
                   std::string_view name, const ExpandedSource& source = {});
 
 struct BitcodeBuild {
@@ -38,6 +41,9 @@ std::optional<BitcodeBuild> build_through_bitcode(const Context& context, const 
                                                   const std::string& flags, std::string_view name);
 
 std::string build_log(const Context& context, const cl::Program& program);
-std::string driver_binary(const Context& context, const cl::Program& program);
+/// What create_from_binary() takes.
+std::string stored_binary(const Context& context, const cl::Program& program);
+/// Empty unless that is a program's source: see quirks::hides_required_group_size().
+std::string_view source_in_binary(std::string_view binary);
 
 }  // namespace clkit::detail

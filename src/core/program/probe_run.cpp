@@ -11,8 +11,8 @@ bool run_probe(const Context& context, const std::string& source, const std::str
     const cl::Context& owner = state_of(context).context;
     const auto require = [](cl_int status) { check(status, "measure a kernel's parameter types"); };
     const cl::Device device{context.device().handle(), true};
-    const cl::Program program = create_from_source(context, source);
-    cl_int status = clBuildProgram(program(), 1, &device(), (flags + " -w").c_str(), nullptr, nullptr);
+    cl::Program program = create_from_source(context, source);
+    cl_int status = try_build(context, program, flags + " -w");
     if (status == CL_BUILD_PROGRAM_FAILURE) {
         return false;
     }
@@ -29,8 +29,11 @@ bool run_probe(const Context& context, const std::string& source, const std::str
     cl::Event launch;
     require(
         queue.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange{1}, cl::NullRange, nullptr, &launch));
-    require(launch.wait());
-    require(queue.enqueueReadBuffer(output, CL_TRUE, 0, answers.size(), answers.data()));
+    Connection& connection = state_of(context).watch->connection();
+    require(connection.wait(launch));
+    cl::Event read;
+    require(queue.enqueueReadBuffer(output, CL_FALSE, 0, answers.size(), answers.data(), nullptr, &read));
+    require(connection.wait(read));
     return true;
 }
 

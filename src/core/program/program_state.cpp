@@ -110,6 +110,9 @@ ProgramState::ProgramState(const Context& context, const ProgramArchive& archive
                                      archive.device, device)};
     }
     restore(context, archive);
+    if (const std::string_view source = source_in_binary(archive.binary); !source.empty()) {
+        keep_source_if_whole(normalized(source));
+    }
 }
 
 ProgramState::ProgramState(const Context& context, std::span<const std::byte> spirv,
@@ -152,11 +155,7 @@ ProgramState::ProgramState(const Context& context, cl_program shared)
         resolve_named_types(context, source, flags, signatures);
         resolve_texel_kinds(context, source, flags, signatures);
         refuse_missed_typedefs(context, program, signatures);
-        const std::vector<SourceLine> lines = split_lines(normalized(source));
-        if (std::ranges::none_of(
-                lines, [](const SourceLine& line) { return line.directive.starts_with("include"); })) {
-            keep_source(normalized(source));
-        }
+        keep_source_if_whole(normalized(source));
     }
 }
 
@@ -199,6 +198,13 @@ void ProgramState::keep_source(const std::string& source) {
     }
 }
 
+void ProgramState::keep_source_if_whole(const std::string& source) {
+    if (std::ranges::none_of(split_lines(source),
+                             [](const SourceLine& line) { return line.directive.starts_with("include"); })) {
+        keep_source(source);
+    }
+}
+
 void ProgramState::learn_from_twin(const Context& context, const std::string& source) {
     if (std::ranges::none_of(signatures, has_unknown_parameter)) {
         return;
@@ -211,7 +217,7 @@ void ProgramState::learn_from_twin(const Context& context, const std::string& so
                 fmt::format("#define {}(nothing) {}(int clkit_unused)\n", signature.name, signature.name);
         }
     }
-    const cl::Program twin = create_from_source(context, padding + source);
+    cl::Program twin = create_from_source(context, padding + source);
     build(context, twin, fmt::format("{} -w {}", argument_info_flag, flags), name);
     const std::vector<Signature> revealed = query_signatures(twin());
     for (std::size_t index = 0; index < signatures.size(); ++index) {
@@ -227,7 +233,7 @@ void ProgramState::replace_missed_typedefs(const Context& context, const Expande
         return;
     }
     try {
-        const cl::Program plain = create_from_source(context, text);
+        cl::Program plain = create_from_source(context, text);
         build(context, plain, flags, name, source);
         program = plain;
     } catch (const BuildError&) {
@@ -246,7 +252,7 @@ ProgramArchive ProgramState::archive(const Context& context) const {
             locks.push_back(guards.emplace_back(OverlapGuard::of(kernel))->before_binary());
         }
     }
-    return {device_identity(context.device()), {}, flags, log, signatures, driver_binary(context, program)};
+    return {device_identity(context.device()), {}, flags, log, signatures, stored_binary(context, program)};
 }
 
 void ProgramState::restore(const Context& context, const ProgramArchive& archive) {

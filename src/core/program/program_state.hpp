@@ -44,6 +44,7 @@ private:
                       const std::function<void()>& learn);
     /// Lets launches build entry kernels from `source`, which must have no includes left.
     void keep_source(const std::string& source);
+    void keep_source_if_whole(const std::string& source);
     /// Fills in the signatures of a program that was built without argument info, by building it again with
     /// that.
     void learn_from_twin(const Context& context, const std::string& source);

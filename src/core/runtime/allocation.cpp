@@ -60,7 +60,8 @@ cl::Memory create_device_buffer(ContextState& state, Access access, std::size_t 
     cl::Memory buffer;
     HostPages pages;
     const cl_int status = create_with_room(state, bytes, [&] {
-        pages = state.capabilities.serial_groups ? allocate_host_pages(bytes) : nullptr;
+        pages = state.capabilities.serial_groups && !state.device.is_remote() ? allocate_host_pages(bytes)
+                                                                              : nullptr;
         const cl_mem_flags placement = pages ? CL_MEM_USE_HOST_PTR : eager_flag(state.device);
         cl_int result = CL_SUCCESS;
         buffer =

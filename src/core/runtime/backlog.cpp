@@ -46,7 +46,7 @@ bool Backlog::wait_for(const cl::Event& marker, Patience patience) {
         std::this_thread::sleep_for(marker_poll_interval);
     }
     // A command's failure is for the application's next wait to report.
-    marker.wait();
+    watch_.connection().wait(marker);
     watch_.release_ended();
     return true;
 }

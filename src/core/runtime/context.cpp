@@ -63,6 +63,15 @@ cl_int wait_for_each_command(const cl::CommandQueue& queue, QueueWatch& watch) {
     return status == CL_SUCCESS ? cl::Event::waitForEvents(events) : status;
 }
 
+cl_int finish_queue(const cl::CommandQueue& queue, Connection& connection) {
+    if (!connection.is_remote()) {
+        return queue.finish();
+    }
+    cl::Event marker;
+    const cl_int status = queue.enqueueMarkerWithWaitList(nullptr, &marker);
+    return status == CL_SUCCESS ? connection.wait(marker) : status;
+}
+
 }  // namespace
 
 ContextState::ContextState(const Device& chosen, ContextOptions settled, const cl::CommandQueue& own_queue)
@@ -71,7 +80,7 @@ ContextState::ContextState(const Device& chosen, ContextOptions settled, const c
       capabilities{find_capabilities(chosen, options.portable)},
       context{query<CL_QUEUE_CONTEXT>(own_queue)},
       queue{own_queue},
-      watch{std::make_shared<QueueWatch>(quirks::events_can_lag(chosen))},
+      watch{std::make_shared<QueueWatch>(chosen)},
       backlog{own_queue(), *watch, quirks::shows_blocked_commands(chosen)},
       pool{chosen, backlog},
       watches_every_command{Internals::facts(chosen).nvidia_compute_capability == 0},
@@ -86,7 +95,8 @@ cl_int ContextState::finish() {
     const std::uint64_t commands = admitted_commands;
     backlog.clear();
     lock.unlock();
-    const cl_int status = forgets_flushed_commands ? wait_for_each_command(queue, *watch) : queue.finish();
+    const cl_int status = forgets_flushed_commands ? wait_for_each_command(queue, *watch)
+                                                   : finish_queue(queue, watch->connection());
     if (status == CL_SUCCESS) {
         finished_commands = commands;
     }
@@ -196,7 +206,8 @@ const ContextOptions& Context::options() const noexcept {
 
 void Context::flush() const {
     detail::require_not_forked();
-    check(state_->queue.flush(), "start the queued work");
+    check(state_->watch->connection().is_lost() ? CL_DEVICE_NOT_AVAILABLE : state_->queue.flush(),
+          "start the queued work");
 }
 
 void Context::finish() const {

@@ -28,7 +28,7 @@ void wait_without_throwing(const Event& event) noexcept {
         return;
     }
     try {
-        const cl_int status = state->event().wait();
+        const cl_int status = state->wait();
         check(status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST ? CL_SUCCESS : status,
               "wait for a transfer");
     } catch (const Error& error) {
@@ -49,7 +49,7 @@ Event Event::from_handle(cl_event event) {
 
 void Event::wait() const {
     if (state_) {
-        const cl_int status = state_->event().wait();
+        const cl_int status = state_->wait();
         // The command's own status names the cause, which the wait's status does not.
         has_completed(*state_);
         check(status, "wait for a queued command");

@@ -19,6 +19,10 @@ const cl::Event& EventState::event() {
     return event_;
 }
 
+cl_int EventState::wait() {
+    return watch_ ? watch_->connection().wait(event()) : event().wait();
+}
+
 void NewestLaunch::retire_if_kept() noexcept {
     if (event_ && (event_.use_count() > 1 || event_->is_marked())) {
         event_->mark();

@@ -26,6 +26,8 @@ public:
     [[nodiscard]] bool is_marked() const noexcept { return unmarked_queue_ == nullptr; }
     void mark() noexcept;
     [[nodiscard]] const cl::Event& event();
+    /// Returns the driver's status.
+    [[nodiscard]] cl_int wait();
     [[nodiscard]] QueueWatch* watch() const noexcept { return watch_.get(); }
 
 private:

@@ -24,8 +24,11 @@ bool can_use_in_place(const Device& device, const std::byte* host, Access access
 
 /// Reports nothing but its own failure: those of earlier commands are for the application's next wait.
 void read_lent(const Context& context, Memory& memory, std::size_t offset, std::span<std::byte> destination) {
-    check(clEnqueueReadBuffer(state_of(context).queue(), memory.handle(), CL_TRUE, offset, destination.size(),
-                              destination.data(), 0, nullptr, nullptr),
+    const ContextState& state = state_of(context);
+    cl::Event read;
+    const cl_int status = clEnqueueReadBuffer(state.queue(), memory.handle(), CL_FALSE, offset,
+                                              destination.size(), destination.data(), 0, nullptr, &read());
+    check(status == CL_SUCCESS ? state.watch->connection().wait(read) : status,
           "bring the memory of a wrapped buffer up to date");
 }
 

@@ -1,6 +1,7 @@
 #include "core/runtime/memory.hpp"
 
 #include "core/driver/fork.hpp"
+#include "core/driver/quirks.hpp"
 #include "core/driver/status.hpp"
 #include "core/runtime/allocation.hpp"
 #include "core/runtime/context_state.hpp"
@@ -85,6 +86,11 @@ Memory::Memory(const Context& context, cl_mem shared)
     options_ = {access_of(flags), (flags & CL_MEM_ALLOC_HOST_PTR) != 0 ? Placement::host : Placement::device};
     parent_ = query<CL_MEM_ASSOCIATED_MEMOBJECT>(buffer)();
     offset_in_parent_ = query<CL_MEM_OFFSET>(buffer);
+    if (offset_in_parent_ != 0 && quirks::ignores_sub_buffer_origins(context.device())) {
+        throw ArgumentError{
+            "Cannot use a sub-buffer on a remote device, whose kernels would get the start of the whole "
+            "buffer. Share that buffer, and take a slice()"};
+    }
 }
 
 Memory::~Memory() {

@@ -1,5 +1,6 @@
 #include "core/runtime/queue_watch.hpp"
 
+#include "core/driver/quirks.hpp"
 #include "core/driver/status.hpp"
 #include "core/runtime/event_state.hpp"
 
@@ -15,6 +16,9 @@ namespace {
 constexpr std::size_t commands_per_look = 64;
 
 }  // namespace
+
+QueueWatch::QueueWatch(const Device& device)
+    : connection_{device}, events_can_lag_{quirks::events_can_lag(device)} {}
 
 void QueueWatch::add(const cl::Event& event, std::string_view kind, std::string_view name, Handles held) {
     const std::lock_guard lock{mutex_};
@@ -68,7 +72,7 @@ cl::Event QueueWatch::newest_launch(std::string_view kernel_name) {
 bool QueueWatch::is_running() {
     const std::lock_guard lock{mutex_};
     drop_ended();
-    return std::ranges::any_of(commands_, [](const Command& command) {
+    return !connection_.is_lost() && std::ranges::any_of(commands_, [](const Command& command) {
         const cl_int status = execution_status(command.event);
         return status == CL_SUBMITTED || status == CL_RUNNING;
     });

@@ -6,6 +6,7 @@
 #include <clkit/core/error.hpp>
 
 #include "core/driver/cl_api.hpp"
+#include "core/driver/connection.hpp"
 
 #include <atomic>
 #include <deque>
@@ -22,7 +23,10 @@ class QueueWatch {
 public:
     using Handles = std::vector<std::shared_ptr<void>>;
 
-    explicit QueueWatch(bool events_can_lag) : events_can_lag_{events_can_lag} {}
+    explicit QueueWatch(const Device& device);
+
+    /// Every wait for one of the queue's commands goes through this.
+    Connection& connection() noexcept { return connection_; }
 
     /// `kind` is a literal, such as "copy" or "kernel". `name` is a kernel's. `held` is released once the
     /// command has ended.
@@ -66,6 +70,7 @@ private:
     bool has_ended(const Command& command);
     void drop_ended();
 
+    Connection connection_;
     bool events_can_lag_;
     std::atomic<bool> may_be_gated_ = false;
     std::mutex mutex_;

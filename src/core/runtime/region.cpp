@@ -1,5 +1,6 @@
 #include <clkit/detail/region.hpp>
 
+#include "core/driver/quirks.hpp"
 #include "core/driver/status.hpp"
 #include "core/runtime/allocation.hpp"
 #include "core/runtime/command.hpp"
@@ -70,7 +71,8 @@ void unmap(const Region& region, void* mapped, Use use) noexcept {
 
 std::shared_ptr<Memory> unspecified_memory(const Context& context, std::size_t bytes,
                                            const BufferOptions& options) {
-    if (context.options().check && options.placement != Placement::host) {
+    if (context.options().check && options.placement != Placement::host &&
+        !quirks::ignores_sub_buffer_origins(context.device())) {
         const std::size_t margin = guard_margin(context.device(), bytes);
         if (bytes + 2 * margin <= context.device().limits().max_allocation_bytes) {
             return std::make_shared<Memory>(context, bytes, options.access, margin);

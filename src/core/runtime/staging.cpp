@@ -57,7 +57,8 @@ bool PinnedRanges::contains(const void* address) const {
 
 bool Staging::pays_for(const Region& region, const void* host_memory) {
     require_not_forked();
-    return region.bytes >= min_staged_bytes && !region.context.device().features().unified_memory &&
+    const Device& device = region.context.device();
+    return region.bytes >= min_staged_bytes && !device.features().unified_memory && !device.is_remote() &&
            !state_of(region.context).pinned->contains(host_memory);
 }
 
