@@ -110,6 +110,23 @@ public:
     }
 
     std::vector<Measurement> run(const Context& context) {
+        // The device's memory is released by then, so a driver that hangs cannot hold up the save.
+        Product product = produce(context);
+        finish_decoding();
+        report(1);
+        if (saves_) {
+            or_image_error(save_summary(output_, save_), [&] { replace_file(output_, product.contents); });
+        }
+        return std::move(product.measured);
+    }
+
+private:
+    struct Product {
+        std::vector<Measurement> measured;
+        std::string contents;
+    };
+
+    Product produce(const Context& context) {
         const LoadRecipe& loading = reader_.recipe();
         const Dimensions size{reader_.size().width, reader_.size().height};
         const ChainOutcome outcome =
@@ -117,10 +134,7 @@ public:
         Pipeline pipeline{context, strip_bytes_for(context, options_)};
         if (!saves_) {
             start(pipeline, context);
-            std::vector<Measurement> measured = filter(pipeline, context, false, {});
-            finish_decoding();
-            report(1);
-            return measured;
+            return {filter(pipeline, context, false, {}), {}};
         }
 
         const ImageSize result{outcome.size.width, outcome.size.height};
@@ -140,15 +154,10 @@ public:
         }
         const bool is_for_device = format == ImageFormat::jpeg && !packed.is_float() &&
                                    codes_on_device(context, result) && options_.strip_bytes == 0;
-        const std::string contents = is_for_device ? encode_whole(pipeline.result(), saving, packed)
-                                                   : encode_strips(pipeline.result(), saving, packed);
-        finish_decoding();
-        report(1);
-        or_image_error(save_summary(output_, save_), [&] { replace_file(output_, contents); });
-        return measured;
+        return {std::move(measured), is_for_device ? encode_whole(pipeline.result(), saving, packed)
+                                                   : encode_strips(pipeline.result(), saving, packed)};
     }
 
-private:
     struct Packing {
         SampleFormat samples;
         /// If the last pass can write them itself.
