@@ -19,8 +19,11 @@ add_library(clkit_commands STATIC
     devices/devices.cpp
     devices/listing.cpp
     filter/batch.cpp
+    filter/console.cpp
+    filter/device_station.cpp
     filter/filter.cpp
     filter/measurements.cpp
+    filter/schedule.cpp
     run/binding.cpp
     run/run.cpp
 )

@@ -24,8 +24,8 @@ void add_repeated(CLI::App& app, const char* names, std::vector<std::string>& va
     app.add_option(names, values, help)->type_name(type)->allow_extra_args(false);
 }
 
-void add_device(CLI::App& app, std::string& device) {
-    app.add_option("--device", device, "gpu, cpu, an index or part of a name; the default is $CLKIT_DEVICE")
+void add_device(CLI::App& app, std::string& device, const std::string& kinds = "gpu, cpu, remote") {
+    app.add_option("--device", device, kinds + ", an index or part of a name; the default is $CLKIT_DEVICE")
         ->type_name("DEVICE");
 }
 
@@ -92,10 +92,10 @@ void declare(CLI::App& app, FilterCommand& command) {
         ->needs(folder);
     add_files(app, command.files);
     app.add_option("-j,--jobs", command.jobs,
-                   "Files in work at once; the default is one a core, from 2 to 16")
+                   "Files in work at once on a device; the default is one a core, from 2 to 16")
         ->check(CLI::Range(1U, max_jobs).description(""));
     app.add_flag("-q,--quiet", command.quiet, "Show no progress");
-    add_device(app, command.device);
+    add_device(app, command.device, "all, gpu, cpu, remote");
     app.footer(PixelChain::steps_help() +
                "\nExamples:\n"
                "  clkit filter in.jpg -o out.png -s gaussian-blur:2 -s exposure:0.5\n"
@@ -196,11 +196,7 @@ Status run(int argc, char** argv) {
 int main(int argc, char** argv) {
     using clkit::tool::Status;
     try {
-        const Status status = clkit::tool::run(argc, argv);
-        if (!std::cout.flush()) {
-            throw std::runtime_error{"Cannot write to the standard output"};
-        }
-        return static_cast<int>(status);
+        return static_cast<int>(clkit::tool::flush_output(clkit::tool::run(argc, argv)));
     } catch (const std::exception& error) {
         std::cerr << clkit::tool::error_line(error.what());
         const bool is_usage = dynamic_cast<const clkit::tool::UsageError*>(&error) != nullptr;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <iostream>
 #include <utility>
 
 namespace clkit::tool {
@@ -28,6 +29,14 @@ std::string with_option_names(std::string message) {
 
 std::string error_line(std::string_view message) {
     return with_option_names(fmt::format("clkit: {}\n", message));
+}
+
+Status flush_output(Status status) {
+    if (!std::cout.flush()) {
+        std::cerr << error_line("Cannot write to the standard output");
+        return Status::failure;
+    }
+    return status;
 }
 
 }  // namespace clkit::tool

@@ -1,6 +1,8 @@
 // Telling the user what went wrong.
 #pragma once
 
+#include "common/status.hpp"
+
 #include <string>
 #include <string_view>
 
@@ -11,5 +13,8 @@ std::string with_option_names(std::string message);
 
 /// The same as a whole line that names the tool, for the standard error.
 std::string error_line(std::string_view message);
+
+/// Returns `status`, unless the standard output could not be written, which it reports.
+Status flush_output(Status status);
 
 }  // namespace clkit::tool

@@ -1,25 +1,37 @@
-// Working through a list of files on several threads.
+// Working through a list of files on several threads of one device or more.
 #pragma once
 
+#include "filter/schedule.hpp"
+#include "filter/station.hpp"
+
 #include <cstddef>
-#include <functional>
+#include <memory>
 #include <string>
+#include <vector>
 
 namespace clkit::tool {
 
 struct BatchOptions {
+    /// For each station.
     std::size_t threads = 1;
+    /// So many of them start before their station is open.
+    std::size_t early_threads = 0;
     /// It shows only if the standard error is a terminal, too.
     bool progress = true;
+    Patience patience{};
 };
 
-/// What it returns goes to the standard output. If it throws, that goes to the standard error and the other
-/// files go on. `thread` counts from 0.
-using Work = std::function<std::string(std::size_t thread, std::size_t index)>;
+struct BatchOutcome {
+    std::size_t failures = 0;
+    /// The files that each station has done.
+    std::vector<std::size_t> shares;
+    /// Some threads are still in a driver. They will save nothing, but may never return.
+    bool has_stragglers = false;
+};
 
-/// Calls `work` for each index below `count`, and returns how many threw. `prepare` runs once, while the
-/// first calls do. If that throws, so does this, and no file is reported.
-std::size_t run_batch(std::size_t count, const BatchOptions& options, const Work& work,
-                      const std::function<void()>& prepare);
+/// Reports each file once, on the standard output or the standard error, and each station that drops out.
+/// @throws Error if the threads cannot start or no station opens. No file is reported then.
+BatchOutcome run_batch(const std::vector<std::string>& files,
+                       const std::vector<std::shared_ptr<Station>>& stations, const BatchOptions& options);
 
 }  // namespace clkit::tool

@@ -1,7 +1,6 @@
 #include "filter/filter.hpp"
 
 #include <clkit/core/error.hpp>
-#include <clkit/image/filter_file.hpp>
 #include <clkit/image/pixel_chain.hpp>
 
 #include "common/interruption.hpp"
@@ -9,17 +8,13 @@
 #include "common/overwrite.hpp"
 #include "common/paths.hpp"
 #include "filter/batch.hpp"
-#include "filter/measurements.hpp"
+#include "filter/device_station.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <future>
+#include <cstdlib>
 #include <iostream>
-#include <mutex>
-#include <new>
-#include <optional>
-#include <shared_mutex>
 #include <system_error>
 #include <thread>
 
@@ -27,6 +22,8 @@ namespace clkit::tool {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::string_view all_devices = "all";
 
 // Two files overlap even on one core. The upper bound is for memory, as a step may need a whole image.
 constexpr unsigned min_default_threads = 2;
@@ -83,74 +80,6 @@ std::vector<Job> plan(const FilterCommand& command, const PixelChain& chain) {
     return jobs;
 }
 
-/// What the threads of a batch share.
-struct Workshop {
-    const PixelChain& chain;
-    const FileOptions& options;
-    /// Held alone by a file for which the others left too little of the device's memory.
-    std::shared_mutex device{};
-};
-
-/// One thread's work. It has a queue of its own, so that no file waits for another's kernels.
-class FileFilter {
-public:
-    FileFilter(Workshop& shop, std::shared_future<Context> queue) : shop_{shop}, queue_{std::move(queue)} {}
-
-    void wait_for_queue() const { queue_.wait(); }
-
-    /// Returns a line of JSON for each measuring step.
-    [[nodiscard]] std::string process(const Job& job) const {
-        try {
-            std::string lines;
-            for (const Measurement& measurement : filter_or_retry(job)) {
-                lines += measurement_line(to_text(job.input), measurement);
-            }
-            return lines;
-        } catch (const ImageError&) {
-            throw;
-        } catch (const Error& error) {
-            fail(job, error.what());
-        } catch (const std::bad_alloc&) {
-            fail(job, "there is not enough memory");
-        } catch (const std::system_error& error) {
-            fail(job, error.what());
-        }
-    }
-
-private:
-    [[nodiscard]] std::vector<Measurement> filter_or_retry(const Job& job) const {
-        try {
-            const std::shared_lock beside_others{shop_.device};
-            return filter(job);
-        } catch (const Error& error) {
-            if (error.code() != CL_MEM_OBJECT_ALLOCATION_FAILURE) {
-                throw;
-            }
-        }
-        const std::lock_guard alone{shop_.device};
-        return filter(job);
-    }
-
-    [[nodiscard]] std::vector<Measurement> filter(const Job& job) const {
-        std::optional<SaveGuard> saving;
-        const auto choose_save = [&](const InputFile& input) { return shop_.options.save(job, &input); };
-        const auto guard_save = [&](double share) {
-            if (share == 1) {
-                saving.emplace();
-            }
-        };
-        return filter_file(queue_, job.input, shop_.chain, job.output,
-                           {.load = shop_.options.load, .choose_save = choose_save, .progress = guard_save});
-    }
-
-    [[noreturn]] static void fail(const Job& job, std::string_view cause) {
-        throw Error{fmt::format("Cannot filter '{}': {}", to_text(job.input), cause)};
-    }
-
-    Workshop& shop_;
-    std::shared_future<Context> queue_;
-};
-
 void create_folder(const std::string& folder) {
     std::error_code failure;
     fs::create_directories(to_path(folder), failure);
@@ -159,49 +88,83 @@ void create_folder(const std::string& folder) {
     }
 }
 
+/// With their indices. Where several drivers offer this machine's CPU, only the best one's devices count.
+std::vector<std::pair<std::size_t, Device>> distinct_devices() {
+    const auto is_own_cpu = [](const Device& device) {
+        return device.type() == DeviceType::cpu && !device.is_remote();
+    };
+    const std::vector<Device> all = devices();
+    // Without any device, this throws the advice on what to install.
+    const Device best = find_device(std::ranges::any_of(all, is_own_cpu) ? "cpu" : "");
+    std::vector<std::pair<std::size_t, Device>> distinct;
+    for (std::size_t index = 0; index < all.size(); ++index) {
+        const Device& device = all[index];
+        if (!is_own_cpu(device) || (device.platform_name() == best.platform_name() &&
+                                    device.driver_version() == best.driver_version())) {
+            distinct.emplace_back(index, device);
+        }
+    }
+    return distinct;
+}
+
+std::vector<std::shared_ptr<Station>> make_stations(const FilterCommand& command, const Order& order,
+                                                    std::size_t threads) {
+    std::vector<std::shared_ptr<Station>> stations;
+    const auto add = [&](const std::string& name, const std::function<Context()>& open) {
+        const auto prepare = [&command, &order, open] {
+            Context context = open();
+            order.chain.check(context);
+            if (!command.output_folder.empty()) {
+                create_folder(command.output_folder);
+            }
+            return context;
+        };
+        stations.push_back(std::make_shared<DeviceStation>(order, name, prepare, threads));
+    };
+    if (command.device != all_devices) {
+        add("the device", [&command] { return open_device(command.device); });
+        return stations;
+    }
+    for (const auto& [index, device] : distinct_devices()) {
+        add(fmt::format("device {} ({}{})", index, device.name(), device.is_remote() ? ", remote" : ""),
+            [chosen = device] { return Context{chosen}; });
+    }
+    return stations;
+}
+
+/// Returning from `main` would wait for a driver that hangs, or destroy what its threads still use.
+[[noreturn]] void leave_at_once(Status status) {
+    std::_Exit(static_cast<int>(flush_output(status)));
+}
+
 }  // namespace
 
 Status FilterCommand::execute() const {
-    const PixelChain chain = chain_of(*this);
-    const std::vector<Job> planned = plan(*this, chain);
+    Order order{chain_of(*this), {}, files};
+    order.jobs = plan(*this, order.chain);
     guard_saves_from_signals();
-    const auto open = [&] {
-        Context context = open_device(device);
-        chain.check(context);
-        if (!output_folder.empty()) {
-            create_folder(output_folder);
-        }
-        return context;
-    };
-    const std::shared_future<Context> context = std::async(std::launch::deferred, open);
     const unsigned usual_threads =
         std::clamp(std::thread::hardware_concurrency(), min_default_threads, max_default_threads);
-    const std::size_t threads = std::min<std::size_t>(jobs != 0 ? jobs : usual_threads, planned.size());
+    const std::size_t threads = std::min<std::size_t>(jobs != 0 ? jobs : usual_threads, inputs.size());
+    const std::vector<std::shared_ptr<Station>> stations = make_stations(*this, order, threads);
 
-    Workshop shop{chain, files};
-    std::vector<std::packaged_task<Context()>> queues;
-    std::vector<FileFilter> filters;
-    while (filters.size() < threads) {
-        filters.emplace_back(
-            shop, queues.emplace_back([&] { return context.get().with_new_queue(); }).get_future());
-    }
-    const auto make_queues = [&] {
-        for (std::packaged_task<Context()>& make : queues) {
-            make();
+    // A device that is slow to open must not hold files that another could do.
+    const BatchOutcome outcome =
+        run_batch(inputs, stations, {threads, stations.size() == 1 ? early_threads : 0, !quiet});
+    if (device == all_devices && !quiet) {
+        for (std::size_t index = 0; index < stations.size(); ++index) {
+            std::cerr << fmt::format("{} of {} files on {}\n", outcome.shares[index], inputs.size(),
+                                     stations[index]->name());
         }
-        context.get();
-    };
-    const auto work = [&](std::size_t thread, std::size_t index) {
-        if (thread >= early_threads) {
-            filters[thread].wait_for_queue();
-        }
-        return filters[thread].process(planned[index]);
-    };
-    const std::size_t failures = run_batch(planned.size(), {threads, !quiet}, work, make_queues);
-    if (failures > 0 && planned.size() > 1) {
-        std::cerr << error_line(fmt::format("{} of {} files failed", failures, planned.size()));
     }
-    return failures == 0 ? Status::success : Status::failure;
+    if (outcome.failures > 0 && inputs.size() > 1) {
+        std::cerr << error_line(fmt::format("{} of {} files failed", outcome.failures, inputs.size()));
+    }
+    const Status status = outcome.failures == 0 ? Status::success : Status::failure;
+    if (outcome.has_stragglers) {
+        leave_at_once(status);
+    }
+    return status;
 }
 
 }  // namespace clkit::tool
