@@ -47,6 +47,11 @@ Key constant(uint64_t /*index*/) {
     return uniform<Key>(0);
 }
 
+template <class Key, uint64_t values>
+Key few_distinct(uint64_t index) {
+    return uniform<Key>(scrambled(index) % values);
+}
+
 /// Half of the keys agree in their top 16 bits.
 template <class Key>
 Key huge_bucket(uint64_t index) {

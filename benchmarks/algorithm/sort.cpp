@@ -185,6 +185,9 @@ void add_skewed_sorts(const std::string& kind, const Extras& extras = {}) {
     add_sorts(kind + "/zipf", keys::zipf<Key>, sizes, extras);
     add_sorts(kind + "/sorted", keys::sorted<Key>, sizes, extras);
     add_sorts(kind + "/constant", keys::constant<Key>, sizes, extras);
+    add_sorts(kind + "/2-distinct", keys::few_distinct<Key, 2>, sizes, extras);
+    add_sorts(kind + "/16-distinct", keys::few_distinct<Key, 16>, sizes, extras);
+    add_sorts(kind + "/1000-distinct", keys::few_distinct<Key, 1000>, sizes, extras);
     add_sorts(kind + "/huge-bucket", keys::huge_bucket<Key>, sizes, extras);
     add_sorts(kind + "/repeated", keys::repeated<Key>, sizes, extras);
     add_sorts(kind + "/hidden-256th", keys::hidden_bucket<Key, 256>, sizes, extras);

@@ -69,7 +69,12 @@ CLKIT_INLINE uint count_earlier_lanes(LaneSet lanes) {
 #define WARP_COUNT get_num_sub_groups()
 #define MAX_WARPS GROUP_SIZE
 #define OWN_WARP_SIZE get_sub_group_size()
+#if CLKIT_DETAIL_SUB_GROUP_SIZE
+// A CPU that imitates wide sub-groups takes minutes to compile unrolled loops.
+#define UNROLL_FOR_WARPS _Pragma("nounroll")
+#else
 #define UNROLL_FOR_WARPS
+#endif
 
 typedef uint4 LaneSet;
 
@@ -99,7 +104,10 @@ CLKIT_INLINE uint count_lanes(LaneSet lanes) {
 }
 
 CLKIT_INLINE uint count_earlier_lanes(LaneSet lanes) {
-    return count_lanes(lanes & get_sub_group_lt_mask());
+    // At a width of 64, Intel's CPU runtime has a wrong get_sub_group_lt_mask().
+    const uint word_bits = 32;
+    const uint4 earlier = sub_sat((uint4)lane_id(), (uint4)(0, 1, 2, 3) * word_bits);
+    return count_lanes(lanes & select(((uint4)1 << earlier) - 1, (uint4)UINT_MAX, earlier >= word_bits));
 }
 
 #endif

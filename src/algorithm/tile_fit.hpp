@@ -3,6 +3,7 @@
 
 #include "core/builtin/tuning.hpp"
 #include "core/driver/quirks.hpp"
+#include "core/runtime/context_capabilities.hpp"
 
 #include <cstddef>
 
@@ -20,23 +21,28 @@ struct TileMemory {
     }
 };
 
+/// Besides llvmpipe, that is true of a CPU that has to make sub-groups of its vectors.
+inline bool compiles_large_tiles_slowly(const Context& context) {
+    return quirks::compiles_unrolled_code_slowly(context.device()) ||
+           (capabilities(context).runs_on_host_cores && capabilities(context).uses_sub_groups());
+}
+
 /// `shape`, with its group halved until it fits the device.
-inline TileShape fitted_tile(const Device& device, TileShape shape, const TileMemory& memory) {
-    if (quirks::compiles_unrolled_code_slowly(device)) {
+inline TileShape fitted_tile(const Context& context, TileShape shape, const TileMemory& memory) {
+    if (compiles_large_tiles_slowly(context)) {
         constexpr std::size_t few_items = 3;
         shape.items = few_items;
     }
-    while (shape.group_size > 1 && !memory.fits(shape, device)) {
+    while (shape.group_size > 1 && !memory.fits(shape, context.device())) {
         shape.group_size /= 2;
     }
     return shape;
 }
 
 inline TileShape tuned_tile(const Context& context, Tunable<TileShape> tunable, const TileMemory& memory) {
-    const Device& device = context.device();
-    tunable.standard = fitted_tile(device, tunable.standard, memory);
+    tunable.standard = fitted_tile(context, tunable.standard, memory);
     return tuned(context, tunable, [&](const TileShape& candidate) {
-        return memory.fits(candidate, device) && !quirks::compiles_unrolled_code_slowly(device);
+        return memory.fits(candidate, context.device()) && !compiles_large_tiles_slowly(context);
     });
 }
 

@@ -18,7 +18,7 @@ TileShape tile_of_elements(const Context& context, const Tunable<TileShape>& tun
                            const ElementType& type) {
     const TileMemory memory = staged_tile_memory(context, type);
     // The tile decides how floats round, so tuning would change their bits.
-    return is_float(type) ? fitted_tile(context.device(), tunable.standard, memory)
+    return is_float(type) ? fitted_tile(context, tunable.standard, memory)
                           : tuned_tile(context, tunable, memory);
 }
 
@@ -33,7 +33,7 @@ TileShape tile_for_width(const Context& context, TileShape shape, std::size_t el
         shape.items = (std::max<std::size_t>(shape.items * sizeof(cl_uint) / element_size, 1) - 1) | 1;
         shape.max_registers = element_size > sizeof(cl_ulong) ? 0 : shape.max_registers;
     }
-    return fitted_tile(context.device(), shape, memory);
+    return fitted_tile(context, shape, memory);
 }
 
 }  // namespace

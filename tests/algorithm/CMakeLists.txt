@@ -21,4 +21,5 @@ clkit_add_test(sort
     sort/small_sort_test.cpp
     sort/sort_test.cpp
     sort/sorter_test.cpp
+    sort/sub_group_test.cpp
 )

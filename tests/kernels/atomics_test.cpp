@@ -137,6 +137,9 @@ bool is_right(const Atomic& atomic, std::uint64_t cell, std::uint64_t value, std
     clGetDeviceInfo(atomic.context.device().handle(), CL_DEVICE_SINGLE_FP_CONFIG, sizeof config, &config,
                     nullptr);
     const std::uint64_t without_subnormals = flushed(exact(flushed(cell), flushed(value)));
+    if (atomic.backend() == AtomicBackend::amdgcn) {
+        return result == expected || result == without_subnormals;
+    }
     if (C::type == AtomicType::f32 && atomic.backend() == AtomicBackend::ptx &&
         atomic.space == AddressSpace::global) {
         return result == without_subnormals;

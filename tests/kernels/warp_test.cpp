@@ -51,11 +51,29 @@ std::vector<Context> contexts() {
     return is_same ? std::vector{test::context()} : test::contexts();
 }
 
-clkit::Kernel kernel(const Context& context, const std::string& name) {
-    constexpr std::string_view source{
+constexpr std::string_view warp_source{
 #include "warp_source.inc"
-    };
-    return test::program(context, source).kernel(name);
+};
+
+/// The kernel `exchange` on AMD's back end, whose instructions are imitated with sub-groups of a wave's size.
+clkit::Kernel imitated_amd_kernel(const Context& context, int wave_size) {
+    const std::string source = R"(
+        #undef CLKIT_DETAIL_WARP_BACKEND
+        #define CLKIT_DETAIL_WARP_BACKEND 3
+        #define __builtin_amdgcn_mbcnt_lo(mask, sum) (min(get_sub_group_local_id(), 32u) + (sum))
+        #define __builtin_amdgcn_mbcnt_hi(mask, sum) (max(get_sub_group_local_id(), 32u) - 32 + (sum))
+        #define __builtin_amdgcn_ds_bpermute(address, value) sub_group_shuffle(value, (address) / 4)
+        #define __builtin_amdgcn_uicmp(a, b, not_equal) as_ulong(sub_group_ballot((a) != (b)).s01)
+        )" + std::string{warp_source.substr(0, warp_source.find("CLKIT_WARP_KERNEL"))} +
+                               R"(
+        kernel __attribute__((intel_reqd_sub_group_size(WAVE_SIZE))) void exchange(
+            global const uint* values, global const uint* operands, uint width, global uint* rows) { EXCHANGE })";
+    return clkit::Program{context, source, clkit::BuildOptions{}.define("WAVE_SIZE", wave_size)}.kernel(
+        "exchange");
+}
+
+clkit::Kernel kernel(const Context& context, const std::string& name) {
+    return test::program(context, warp_source).kernel(name);
 }
 
 Words random_words(std::size_t count, unsigned seed) {
@@ -78,9 +96,10 @@ std::int64_t source_position(Row row, std::int64_t position, std::int64_t operan
 }
 
 /// Returns the back end that ran.
-WarpBackend check_exchange(const Context& context, const std::string& name, const Group& group, Word width) {
-    INFO(name, " by ", to_string(warp_backend(context)), ", group ", group.x, "x", group.y, "x", group.z,
-         ", width ", width);
+WarpBackend check_exchange(const clkit::Kernel& exchange, const Group& group, Word width) {
+    const Context& context = exchange.context();
+    INFO(exchange.name(), " by ", to_string(warp_backend(context)), ", group ", group.x, "x", group.y, "x",
+         group.z, ", width ", width);
     // Bit 2 is the vote: unanimous in the first warp, and absent from the last.
     Words values = random_words(group.items(), width);
     Words operands = random_words(group.items(), width + 1);
@@ -91,7 +110,7 @@ WarpBackend check_exchange(const Context& context, const std::string& name, cons
         operands[item] = item % 16 == 5 ? operands[item] : operands[item] % (width + 2);
     }
     const Buffer<Word> buffer{context, row_count * group.items()};
-    kernel(context, name)(group.range(), Buffer{context, values}, Buffer{context, operands}, width, buffer);
+    exchange(group.range(), Buffer{context, values}, Buffer{context, operands}, width, buffer);
     const Words rows = buffer.read();
 
     for (std::size_t item = 0; item < group.items(); ++item) {
@@ -209,7 +228,7 @@ TEST_CASE("shuffles and votes are right at every width, on the back end that the
     CHECK(warp_backend(test::contexts().back()) == WarpBackend::local_memory);
     for (const Context& context : contexts()) {
         for (Word width = 1; width <= warp_width; width *= 2) {
-            const WarpBackend ran = check_exchange(context, "exchange", usual_group, width);
+            const WarpBackend ran = check_exchange(kernel(context, "exchange"), usual_group, width);
             // Not every device with sub-groups can make them as wide as a warp.
             CHECK((ran == warp_backend(context) || (expected.empty() && ran == WarpBackend::local_memory)));
         }
@@ -219,9 +238,22 @@ TEST_CASE("shuffles and votes are right at every width, on the back end that the
 TEST_CASE("shuffles and votes are right in groups of any shape, and in a plain kernel") {
     for (const Context& context : contexts()) {
         for (const Group& group : {Group{45}, Group{32, 2}, Group{4, 6, 3}}) {
-            check_exchange(context, "exchange", group, 16);
+            check_exchange(kernel(context, "exchange"), group, 16);
         }
-        check_exchange(context, "exchange_plain", Group{64}, 32);
+        check_exchange(kernel(context, "exchange_plain"), Group{64}, 32);
+    }
+}
+
+TEST_CASE("AMD's shuffles and votes are right in waves of 32 and of 64") {
+    const Context& context = test::context();
+    if (context.device().platform_name() != "Intel(R) OpenCL") {
+        return test::lacks_hardware("Intel's CPU runtime, whose sub-groups imitate AMD's waves");
+    }
+    for (const int wave_size : {32, 64}) {
+        const clkit::Kernel exchange = imitated_amd_kernel(context, wave_size);
+        for (const Word width : {4, 32}) {
+            CHECK(check_exchange(exchange, Group{128}, width) == WarpBackend::amdgcn);
+        }
     }
 }
 

@@ -27,7 +27,7 @@ ShortSort short_sort(const Context& context, const RecordType& type) {
     TileShape tile = defaults(context).sort.segments.short_tile;
     // Wide records need more registers.
     tile.max_registers *= static_cast<int>(type.staged_size() / sizeof(cl_uint));
-    tile = fitted_tile(context.device(), tile, memory);
+    tile = fitted_tile(context, tile, memory);
     const std::string_view file = capabilities(context).serial_groups
                                       ? "algorithm/sort/cpu/short_segments.cl"
                                       : "algorithm/sort/portable/short_segments.cl";
@@ -50,7 +50,7 @@ void sort_long_segments(const SortJob& job, const RecordType& type, const Segmen
     const bool is_serial = capabilities(context).serial_groups;
     const bool is_nvidia = capabilities(context).can_look_back();
     const TileShape& wanted = defaults(context).sort.segments.long_tile[type.staged_size()];
-    TileShape tile = is_nvidia ? wanted : fitted_tile(context.device(), wanted, type.portable_tile_memory());
+    TileShape tile = is_nvidia ? wanted : fitted_tile(context, wanted, type.portable_tile_memory());
     const std::string_view file = is_nvidia   ? "algorithm/sort/nvidia/long_segments.cl"
                                   : is_serial ? "algorithm/sort/cpu/long_segments.cl"
                                               : "algorithm/sort/portable/long_segments.cl";

@@ -24,6 +24,26 @@ CLKIT_INLINE uint skipped_in_tile(ulong first, uint begin) {
 #if GROUP_SIZE == 1
 #include "serial_runs.cl"
 
+#ifndef keys_form
+/// Returns their number. Where that is 0, it leaves `is_head` as it is.
+CLKIT_INLINE uint find_marked_heads(global const uint* marks, ulong first, uint length, ulong end,
+                                    uchar* is_head) {
+    uint flags[TILE / WORD_BITS + 1];
+    uint heads = 0;
+    for (uint word = 0; word * WORD_BITS < length; ++word) {
+        flags[word] = marks_from(marks, first + word * WORD_BITS, end) &
+                      BITS_BELOW(min(length - word * WORD_BITS, (uint)WORD_BITS));
+        heads += popcount(flags[word]);
+    }
+    for (uint word = 0; heads != 0 && word * WORD_BITS < length; ++word) {
+        for (uint bit = 0; bit < WORD_BITS; ++bit) {
+            is_head[word * WORD_BITS + bit] = flags[word] >> bit & 1;
+        }
+    }
+    return heads;
+}
+#endif
+
 TILE_KERNEL void scan_runs(SCAN_PARAMETERS) {
     CLKIT_DETAIL_GUARD_LONE_ITEM(GROUP_SIZE);
     const ulong end = SCANNED_END;
@@ -34,15 +54,7 @@ TILE_KERNEL void scan_runs(SCAN_PARAMETERS) {
 #ifdef keys_form
     const uint heads = find_heads(ARGUMENTS(keys), first, length, is_head);
 #else
-    uint heads = 0;
-    for (uint word = 0; word * WORD_BITS < length; ++word) {
-        const uint flags = marks_from(marks, first + word * WORD_BITS, end) &
-                           BITS_BELOW(min(length - word * WORD_BITS, (uint)WORD_BITS));
-        heads += popcount(flags);
-        for (uint bit = 0; bit < WORD_BITS; ++bit) {
-            is_head[word * WORD_BITS + bit] = flags >> bit & 1;
-        }
-    }
+    const uint heads = find_marked_heads(marks, first, length, end, is_head);
 #endif
     if (is_counting || length == 0) {
         post_total(tile, SERIAL_RUNS(first, length, is_head, heads), PREFIX_ARGUMENTS);
@@ -52,8 +64,13 @@ TILE_KERNEL void scan_runs(SCAN_PARAMETERS) {
     OPERAND running = OPERAND_IDENTITY;
     global OPERAND* results = ELEMENTS(OPERAND, output) + first;
     size_t i = skipped_in_tile(first, SCANNED_BEGIN);
+    size_t first_head = heads == 0 ? length : i;
+    while (first_head < length && !is_head[first_head]) {
+        ++first_head;
+    }
     // Adding what came before last keeps it from rounding away small floats.
-    for (; i < length && !is_head[i]; ++i) {
+#pragma unroll 4
+    for (; i < first_head; ++i) {
         const OPERAND next = combine_operands(running, READ(input, first, i));
         results[i] = combine_operands(before, IS_INCLUSIVE ? next : running);
         running = next;

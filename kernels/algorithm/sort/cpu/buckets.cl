@@ -3,13 +3,13 @@
 // It partitions by the highest digit, which leaves buckets. A bucket that fits in the cache is finished there
 // by one work-item. All work-items partition the larger ones by the next digit, in the next level, and so on.
 // Each bucket knows which bits are left to sort and on which side it lies, so digits that all its keys share
-// move nothing, and neither does a bucket that is in order.
+// move nothing, and neither does a bucket that is in order or that tally.cl can write.
 //
 // `pass` has all the bits. Its `from` is the second side, or in level 0 the source, and its `to` is the
 // first.
 #include "finish.cl"
 #include "partition.cl"
-#include "tasks.cl"
+#include "tally.cl"
 
 #define LEVEL_PARAMETERS PASS_PARAMETERS, uint ends_in_first
 #define SIDE_WHERE(is_first) ((is_first) ? SIDE(to) : SIDE(from))
@@ -39,26 +39,70 @@ TILE_KERNEL void start_sort(LEVEL_PARAMETERS) {
     }
 }
 
+/// Returns the entries of the chunk's tally, or 0 if it has none. With one, `counts` has those of the next
+/// digit, in case a sibling has none.
+CLKIT_DETAIL_OUT_OF_LINE uint tally_chunk(Chunk chunk, global const KEY* keys, Side other_side, Pass pass,
+                                          global uint* counts) {
+    Tally tally;
+    start_tally(&tally, keys[chunk.part.span.begin], chunk);
+    if (!tally_keys(keys, chunk.part.span, &tally)) {
+        return 0;
+    }
+    for (uint digit = 0; digit < RADIX; ++digit) {
+        counts[digit] = 0;
+    }
+    for (uint index = 0; index < tally.size; ++index) {
+        counts[digit_of(tally.keys[index], next_digit(pass, chunk.part))] += tally.counts[index];
+    }
+    return store_tally(&tally, pass, entries_of(chunk, other_side));
+}
+
+/// Takes the cheapest way to the counts of the next digit that a survey of the chunk allows.
+CLKIT_INLINE void count_chunk(global Tasks* tasks, uint index, PASS_PARAMETERS) {
+    const Chunk chunk = *chunk_at(tasks, pass.number, index);
+    global const KEY* keys = SIDE_WHERE(chunk.part.is_in_first).keys;
+    global Slot* slot = slot_at(tasks, index);
+    // With the key before it, the chunks of a bucket are in order if each is.
+    const uint first = chunk.part.span.begin - (index != chunk.first);
+    const uint surveyed = chunk.part.span.end - first;
+    const bool may_tally = VALUE_WORDS == 0;
+    Survey survey = survey_keys(keys + first, surveyed, bits_left(pass, chunk.part), may_tally);
+    slot->tallied_keys = 0;
+    if (may_tally && !survey.is_in_order) {
+        slot->tallied_keys =
+            tally_chunk(chunk, keys, SIDE_WHERE(!chunk.part.is_in_first), pass, slot->counts);
+        if (slot->tallied_keys == 0) {
+            survey = survey_keys(keys + first, surveyed, bits_left(pass, chunk.part), false);
+        }
+    }
+    slot->differing_bits = survey.differing_bits;
+    slot->is_in_order = survey.is_in_order;
+
+    const Pass digit = next_digit(pass, chunk.part);
+    if (slot->tallied_keys != 0) {
+        return;
+    }
+    if (survey.is_in_order || survey.differing_bits <= digit.first_bit - pass.first_bit) {
+        count_rising_digits(keys, chunk.part.span, digit, slot->counts);
+    } else {
+        count_digits(keys, chunk.part.span, digit, slot->counts, 1);
+    }
+}
+
 TILE_KERNEL void count_chunks(LEVEL_PARAMETERS) {
     global Tasks* tasks = VIEW(Tasks, workspace, pass.workspace);
     global Level* level = &tasks->levels[pass.number];
     for (uint index; (index = atomic_inc(&level->next_to_count)) < level->chunks;) {
-        const Chunk chunk = *chunk_at(tasks, pass.number, index);
-        global const KEY* keys = SIDE_WHERE(chunk.part.is_in_first).keys;
-        global Slot* slot = slot_at(tasks, index);
-        const Pass digit = next_digit(pass, chunk.part);
-        // With the key before it, the chunks of a bucket are in order if each is.
-        const uint first = chunk.part.span.begin - (index != chunk.first);
-        const Survey survey =
-            survey_keys(keys + first, chunk.part.span.end - first, bits_left(pass, chunk.part));
-        slot->differing_bits = survey.differing_bits;
-        slot->is_in_order = survey.is_in_order;
-        if (survey.is_in_order || survey.differing_bits <= digit.first_bit - pass.first_bit) {
-            count_rising_digits(keys, chunk.part.span, digit, slot->counts);
-        } else {
-            count_digits(keys, chunk.part.span, digit, slot->counts, 1);
-        }
+        count_chunk(tasks, index, PASS_ARGUMENTS);
     }
+}
+
+CLKIT_INLINE bool is_bucket_tallied(global Tasks* tasks, Chunk chunk) {
+    bool is_tallied = VALUE_WORDS == 0;
+    for (uint sibling = chunk.first; is_tallied && sibling < chunk.first + chunk.siblings; ++sibling) {
+        is_tallied = slot_at(tasks, sibling)->tallied_keys != 0;
+    }
+    return is_tallied;
 }
 
 /// Of a chunk and its siblings.
@@ -130,7 +174,10 @@ TILE_KERNEL void scatter_chunks(LEVEL_PARAMETERS) {
         const Chunk chunk = *chunk_at(tasks, pass.number, index);
         const Survey survey = survey_of_bucket(tasks, chunk);
         Bucket part = chunk.part;
-        if (must_move || (!survey.is_in_order && survey.differing_bits + RADIX_BITS > part.bit_count)) {
+        if (is_bucket_tallied(tasks, chunk)) {
+            add_runs(tasks, index, SIDE_WHERE(!part.is_in_first), pass);
+        } else if (must_move ||
+                   (!survey.is_in_order && survey.differing_bits + RADIX_BITS > part.bit_count)) {
             partition_chunk(tasks, index, PASS_ARGUMENTS, ends_in_first);
         } else if (survey.is_in_order) {
             part.bit_count = 0;
@@ -152,5 +199,8 @@ TILE_KERNEL void finish_buckets(LEVEL_PARAMETERS) {
         finish(from_record(SIDE_WHERE(bucket.is_in_first), bucket.span.begin),
                from_record(SIDE_WHERE(!bucket.is_in_first), bucket.span.begin), length_of(bucket.span),
                bits_left(pass, bucket), bucket.is_in_first != ends_in_first);
+    }
+    for (uint index; VALUE_WORDS == 0 && (index = atomic_inc(&level->next_to_write)) < level->runs;) {
+        write_run(*run_at(tasks, index), SIDE_WHERE(ends_in_first).keys);
     }
 }

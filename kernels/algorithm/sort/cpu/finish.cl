@@ -69,7 +69,8 @@ CLKIT_INLINE Side sort_by_digits(Side from, Side to, uint count, Pass pass, uint
 CLKIT_INLINE void finish(Side from, Side to, uint count, Pass pass, bool changes_side) {
     pass.numbers_values = false;
     const Side result = changes_side ? to : from;
-    const Survey survey = pass.bit_count == 0 ? (Survey){0, true} : survey_keys(from.keys, count, pass);
+    const Survey survey =
+        pass.bit_count == 0 ? (Survey){0, true} : survey_keys(from.keys, count, pass, false);
     if (!survey.is_in_order) {
         pass.bit_count = survey.differing_bits;
         uint counts[MAX_DIGITS(WIDE_BITS) << WIDE_BITS];

@@ -20,8 +20,8 @@ CLKIT_INLINE bool are_identical(global const KEY* keys, size_t count) {
     return differing == 0;
 }
 
-/// There is at least one key.
-CLKIT_INLINE Survey survey_keys(global const KEY* keys, uint count, Pass pass) {
+/// There is at least one key. With `asks_only_order`, it ends at the first fall, and then saves no digit.
+CLKIT_INLINE Survey survey_keys(global const KEY* keys, uint count, Pass pass, bool asks_only_order) {
     const KEY lower_digits = low_bits(sub_sat(pass.bit_count, (uint)RADIX_BITS));
     KEY differing = 0;
     KEY falls = 0;
@@ -37,6 +37,7 @@ CLKIT_INLINE Survey survey_keys(global const KEY* keys, uint count, Pass pass) {
             differing |= before ^ own;
             falls |= before > own;
         }
+        differing = asks_only_order && falls != 0 ? ~(KEY)0 : differing;
     }
     const Survey survey = {differing <= lower_digits ? KEY_BITS - clz(differing) : pass.bit_count,
                            falls == 0};

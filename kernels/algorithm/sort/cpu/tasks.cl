@@ -1,5 +1,5 @@
-// The workspace of the sort for CPUs: each level's chunks to partition and buckets to finish. Tasks are added
-// in one launch and taken in a later one, so no work-item waits for another.
+// The workspace of the sort for CPUs: each level's chunks to partition, buckets to finish and runs to write.
+// Tasks are added in one launch and taken in a later one, so no work-item waits for another.
 #pragma once
 
 #include "records.cl"
@@ -10,9 +10,11 @@
 typedef struct {
     uint chunks;
     uint buckets;
+    uint runs;
     uint next_to_count;
     uint next_to_scatter;
     uint next_to_finish;
+    uint next_to_write;
 } Level;
 
 /// Records that agree in all but the lowest `bit_count` of their compared bits.
@@ -29,13 +31,21 @@ typedef struct {
     uint siblings;
 } Chunk;
 
+/// Identical keys in the result.
+typedef struct {
+    Span span;
+    ulong key;
+} Run;
+
 /// The room that one chunk needs. A level has at most one for every MIN_LENGTH keys, or a single one.
 typedef struct {
     Chunk chunks[2];  // Of even and of odd levels.
     uint differing_bits;
     uint is_in_order;
+    ulong tallied_keys;  // 0 unless the chunk has a whole tally.
     uint counts[RADIX];
     Bucket buckets[RADIX];
+    Run runs[RADIX];
 } Slot;
 
 /// The slots follow. The host knows the sizes of both.
@@ -53,6 +63,10 @@ CLKIT_INLINE global Chunk* chunk_at(global Tasks* tasks, uint level, uint index)
 
 CLKIT_INLINE global Bucket* bucket_at(global Tasks* tasks, uint index) {
     return &slot_at(tasks, index / RADIX)->buckets[index % RADIX];
+}
+
+CLKIT_INLINE global Run* run_at(global Tasks* tasks, uint index) {
+    return &slot_at(tasks, index / RADIX)->runs[index % RADIX];
 }
 
 /// In a sort of `count` keys, a longer bucket would leave the cache, or keep the other cores waiting.

@@ -32,7 +32,7 @@ CLKIT_INLINE uint held_digit(const KEY keys[ITEMS], uint i, uint length, Pass pa
 }
 
 CLKIT_INLINE void clear_counts(local ChunkSort* shared) {
-#pragma unroll
+    UNROLL_FOR_WARPS
     for (uint row = 0; row < COUNT_ROWS; ++row) {
 #pragma unroll
         for (uint i = 0; i < DIGITS_PER_ITEM; ++i) {
@@ -44,7 +44,7 @@ CLKIT_INLINE void clear_counts(local ChunkSort* shared) {
 
 CLKIT_INLINE LaneSet lanes_with(uint digit) {
     LaneSet lanes = lanes_where(true);
-#pragma unroll
+    UNROLL_FOR_WARPS
     for (uint bit = 0; bit < RADIX_BITS; ++bit) {
         const bool is_set = (digit >> bit & 1) != 0;
         lanes &= lanes_where(is_set) ^ (is_set ? 0u : UINT_MAX);
@@ -85,7 +85,7 @@ CLKIT_INLINE void scan_row_counts(uint next[DIGITS_PER_ITEM], local ChunkSort* s
     uint own_total = 0;
 #pragma unroll
     for (uint i = 0; i < DIGITS_PER_ITEM; ++i) {
-#pragma unroll
+        UNROLL_FOR_WARPS
         for (uint row = 0; row < COUNT_ROWS; ++row) {
             own_total += shared->counts[row][own_digit(i)];
         }
@@ -95,7 +95,7 @@ CLKIT_INLINE void scan_row_counts(uint next[DIGITS_PER_ITEM], local ChunkSort* s
 #pragma unroll
     for (uint i = 0; i < DIGITS_PER_ITEM; ++i) {
         const uint shift = next[i] - running;
-#pragma unroll
+        UNROLL_FOR_WARPS
         for (uint row = 0; row < COUNT_ROWS; ++row) {
             const uint count = shared->counts[row][own_digit(i)];
             shared->counts[row][own_digit(i)] = running;

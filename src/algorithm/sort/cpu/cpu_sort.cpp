@@ -26,8 +26,8 @@ public:
 
     /// Tasks and its Slots: see kernels/algorithm/sort/cpu/tasks.cl.
     [[nodiscard]] std::size_t workspace_bytes(std::size_t capacity) const override {
-        constexpr std::size_t header_bytes = 192;
-        constexpr std::size_t slot_bytes = (14 + 5 * radix) * sizeof(cl_uint);
+        constexpr std::size_t header_bytes = 256;
+        constexpr std::size_t slot_bytes = (16 + 9 * radix) * sizeof(cl_uint);
         return header_bytes + std::max<std::size_t>(capacity / defaults_.min_chunk_length, 1) * slot_bytes;
     }
 

@@ -9,7 +9,7 @@ namespace clkit::detail {
 PortableSort::PortableSort(const Context& context, const RecordType& type) : context_{context}, type_{type} {
     const TileMemory memory = type.portable_tile_memory();
     const ChunkedSortDefaults& table = defaults(context).sort.chunked;
-    wanted_single_ = fitted_tile(context.device(), table.tile[type.staged_size()].standard, memory);
+    wanted_single_ = fitted_tile(context, table.tile[type.staged_size()].standard, memory);
     wanted_pass_ = tuned_tile(context, table.tile[type.staged_size()], memory);
     wanted_chunks_ = tuned(context, table.chunks).chunks_per_unit * context.device().limits().compute_units;
 }

@@ -2,6 +2,7 @@
 #include "algorithm/sort/sort_check.hpp"
 
 #include <functional>
+#include <limits>
 
 namespace {
 
@@ -20,6 +21,15 @@ std::vector<Key> sparse_keys(std::size_t size) {
     for (std::size_t index = 0; index < size; index += 2) {
         keys[index] = ~keys[index];
     }
+    return keys;
+}
+
+/// Each is one of `values`.
+template <class Key>
+std::vector<Key> drawn_from(const std::vector<Key>& values, std::size_t size) {
+    std::vector<Key> keys(size);
+    std::ranges::transform(random_elements<uint32_t>(size, values.size()), keys.begin(),
+                           [&](uint32_t bits) { return values[bits % values.size()]; });
     return keys;
 }
 
@@ -72,4 +82,32 @@ TEST_CASE("keys that are in order, or are so only within each chunk") {
     std::ranges::rotate(keys, keys.begin() + size / 2);
     check_positions(keys);
     check_positions(keys, {.end_bit = 24});
+}
+
+TEST_CASE("keys alone that take few values, up to more than a tally holds") {
+    constexpr uint32_t size = 300'007;
+    for (const std::size_t distinct : {2, 12, 13, 200, 292, 293, 2000}) {
+        CAPTURE(distinct);
+        const std::vector<uint32_t> keys = drawn_from(random_elements<uint32_t>(distinct, 1), size);
+        check_keys(context(), keys);
+        check_keys(context(), keys, {.order = Order::descending}, size / 3);
+        // Keys that differ now tie.
+        check_keys(context(), keys, {.begin_bit = 5, .end_bit = 14});
+    }
+    check_keys(context(), drawn_from(random_elements<uint64_t>(50, 1), size));
+
+    // Only some chunks have a tally, and then only some buckets.
+    std::vector<uint32_t> mixed = drawn_from(std::vector<uint32_t>{7, 0x0100'0000, 0x0100'0003, 9}, size);
+    std::ranges::generate_n(mixed.begin(), 5000, [key = 0xF000'0000U]() mutable { return --key; });
+    check_keys(context(), mixed);
+}
+
+TEST_CASE("zeros and NaNs keep their order among few values") {
+    constexpr uint32_t size = 8 * 16'384;
+    constexpr float nan = std::numeric_limits<float>::quiet_NaN();
+    check_keys(context(), drawn_from(std::vector{0.0F, -0.0F, 1.5F, nan, -nan, -2.0F}, size));
+    // No chunk has both of a kind.
+    std::vector<float> keys = drawn_from(std::vector{0.0F, 1.5F, nan}, size);
+    std::ranges::transform(keys.begin() + size / 2, keys.end(), keys.begin() + size / 2, std::negate{});
+    check_keys(context(), keys);
 }
