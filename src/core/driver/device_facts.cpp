@@ -143,7 +143,9 @@ DeviceFacts query_facts(cl_device_id handle) {
     // PoCL-Remote passes on the names of extensions, but not their queries.
     facts.is_remote = facts.opencl_version.find("pocl-remote") != std::string::npos;
     if (has_extension(facts, "cl_nv_device_attribute_query") && !facts.is_remote) {
-        facts.may_have_watchdog = query<CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV>(device) == CL_TRUE;
+        cl_bool has_timeout = CL_TRUE;
+        query_optional(device, CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV, has_timeout);
+        facts.may_have_watchdog = has_timeout == CL_TRUE;
         facts.nvidia_compute_capability = 10 * query<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>(device) +
                                           query<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>(device);
     }
