@@ -68,8 +68,17 @@ void sort(const Context& context) {
     sort_pairs<Key, Bytes<36>>(context);
 }
 
+/// Sorts take doubles on any device, but arithmetic does not.
+template <class... Types>
+bool can_compute(const Context& context) {
+    return context.device().features().fp64 || !(std::is_same_v<Types, double> || ...);
+}
+
 template <class T>
 void scan_and_reduce(const Context& context) {
+    if (!can_compute<T>(context)) {
+        return;
+    }
     const Buffer<T> result{context, 1};
     for (const size_t size : sizes()) {
         const Buffer<T> numbers{context, size};
@@ -154,9 +163,8 @@ void compose(const Context& context) {
     clkit::sort(x.as<double>(), y.as<double>(), {.segments = indices});
     clkit::fill_uniform(x);
     clkit::fill_normal(x);
-    // Less than a word, and the most that an operator takes.
     use_operator<std::uint8_t>(context, {"a | b", 0});
-    use_operator<std::array<uint64_t, 16>>(context, {"a ^ b", {}});
+    use_operator<uint64_t>(context, {"a | b", 0});
     use_operator<std::array<float, 3>>(
         context, {"b.x != 0 ? b : a", {}, {.source = "typedef struct { float x, y, z; } P;", .type = "P"}});
 }
@@ -164,6 +172,9 @@ void compose(const Context& context) {
 /// With a table in local memory, and with too many bins for one.
 template <class Key, class Sum>
 void add_to_bins(const Context& context) {
+    if (!can_compute<Key, Sum>(context)) {
+        return;
+    }
     constexpr size_t size = 1 << 22;
     const Buffer<Key> keys{context, size};
     const Buffer<Sum> weights{context, size};
@@ -195,7 +206,8 @@ void filter(const Context& context) {
         clkit::sobel(source, result, border);
         clkit::bilateral_filter(source, result, {}, border);
     }
-    for (const float sigma : {2.0F, 4.0F, 50.0F}) {
+    // The largest radius of each shape needs the most registers.
+    for (const float sigma : {2.0F, 2.6F, 4.0F, 50.0F}) {
         clkit::gaussian_blur(source, result, sigma);
         clkit::unsharp_mask(source, result, {.sigma = sigma});
     }
@@ -279,6 +291,16 @@ void codecs(const Context& context) {
     static_cast<void>(clkit::load_image_from_memory(context, jpeg));
 }
 
+void use_own_kernels(const Context& context, std::span<char*> files) {
+    for (const char* file : files) {
+        static_cast<void>(clkit::Program::from_file(context, file));
+    }
+    // No group size divides a prime, so the range is padded.
+    constexpr size_t prime = 1'000'003;
+    const clkit::Program program{context, "kernel void clear(global int* x) { x[get_global_id(0)] = 0; }"};
+    program.kernel("clear")(clkit::Range{prime}, Buffer<int>{context, prime});
+}
+
 using Jobs = std::map<std::string, std::function<void(const Context&)>>;
 
 Jobs list_jobs(std::span<char*> files) {
@@ -298,17 +320,17 @@ Jobs list_jobs(std::span<char*> files) {
              scan_and_reduce<double>(context);
          }},
         {"compose", compose},
+        {"widest-operand",
+         [](const Context& context) {
+             use_operator<std::array<uint64_t, 16>>(context, {"a ^ b", {}});
+         }},
         {"move", move_elements},
         {"histogram", histograms<std::uint8_t, std::int16_t, uint32_t, std::int64_t, float, double>},
         {"filter", filter},
         {"geometry", transform},
         {"color", color},
         {"codecs", codecs},
-        {"files", [files](const Context& context) {
-             for (const char* file : files) {
-                 static_cast<void>(clkit::Program::from_file(context, file));
-             }
-         }}};
+        {"files", [files](const Context& context) { use_own_kernels(context, files); }}};
 }
 
 }  // namespace

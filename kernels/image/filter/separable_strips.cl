@@ -62,6 +62,13 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void filter_strip
     global const Part* const source_column = (global const Part*)(source + strip.left) + item;
     global Part* const column = (global Part*)(destination + strip.left) + item;
 
+#ifdef __AMDGCN__
+    // AMD's compiler would keep the weights in scalar registers, of which there are too few.
+#pragma unroll
+    for (int tap = 0; tap < TAPS_X; ++tap) {
+        __asm__("" : "+v"(weights.x[tap]));
+    }
+#endif
     Part pending[TAPS_Y];
 #pragma unroll
     for (int tap = 0; tap < TAPS_Y; ++tap) {

@@ -20,15 +20,21 @@ using detail::Finish;
 /// Up to this radius, a convolution is unrolled, and its weights fit every device's limit on arguments.
 constexpr std::size_t max_unrolled_radius = 7;
 
-void convolve_unrolled(const FilterImages& images, const WeightMatrix& weights, Border border,
+/// Returns whether the device has a shape for these weights.
+bool convolve_unrolled(const FilterImages& images, const WeightMatrix& weights, Border border,
                        const Finish& finish) {
-    std::vector<float> parameters{weights.values().begin(), weights.values().end()};
-    parameters.insert(parameters.end(), {finish.parameters.s[0], finish.parameters.s[1]});
     const std::size_t radius_x = weights.width() / 2;
     const std::size_t radius_y = weights.height() / 2;
     const detail::WindowShape shape = detail::window_shape(images.context(), std::max(radius_x, radius_y));
+    if (const auto* strips = std::get_if<detail::StripShape>(&shape);
+        strips != nullptr && strips->is_none()) {
+        return false;
+    }
+    std::vector<float> parameters{weights.values().begin(), weights.values().end()};
+    parameters.insert(parameters.end(), {finish.parameters.s[0], finish.parameters.s[1]});
     detail::filter_window(
         images, {"image/filter/convolve.cl", radius_x, radius_y, parameters, shape, finish.mode}, border);
+    return true;
 }
 
 void convolve_in_runs(const FilterImages& images, const WeightMatrix& weights, Border border,
@@ -80,9 +86,8 @@ void convolve(const ImageBuffer& source, ImageBuffer& destination, const WeightM
     detail::check_weights(weights);
     const Finish finish = Finish::of_convolution(alpha, {weights.values()});
     detail::run_filter("convolve", source, destination, [&](const FilterImages& images) {
-        if (std::max(weights.width(), weights.height()) / 2 <= max_unrolled_radius) {
-            convolve_unrolled(images, weights, border, finish);
-        } else {
+        if (std::max(weights.width(), weights.height()) / 2 > max_unrolled_radius ||
+            !convolve_unrolled(images, weights, border, finish)) {
             convolve_in_runs(images, weights, border, finish);
         }
     });

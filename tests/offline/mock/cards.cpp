@@ -35,6 +35,8 @@ struct NvidiaModel {
     cl_uint minor;
     cl_uint compute_units;
     cl_ulong memory;
+    /// A card that drives a display has one.
+    cl_bool has_watchdog;
 };
 
 Card nvidia(const NvidiaModel& model) {
@@ -53,6 +55,7 @@ Card nvidia(const NvidiaModel& model) {
                             "cl_nv_compiler_options cl_nv_device_attribute_query"},
                            {CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, model.major},
                            {CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, model.minor},
+                           {CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV, model.has_watchdog},
                            {max_num_sub_groups, cl_uint{0}},
                            {CL_DEVICE_MAX_COMPUTE_UNITS, model.compute_units},
                            {CL_DEVICE_MAX_WORK_GROUP_SIZE, max_group_size},
@@ -172,12 +175,24 @@ Card tiger_lake() {
 
 Card card_named(std::string_view name) {
     const std::map<std::string_view, Card> cards{
-        {"sm_90",
-         nvidia({.name = "Mock H100", .major = 9, .minor = 0, .compute_units = 132, .memory = 80 * gibi})},
-        {"sm_75",
-         nvidia({.name = "Mock T4", .major = 7, .minor = 5, .compute_units = 40, .memory = 16 * gibi})},
-        {"sm_61",
-         nvidia({.name = "Mock P40", .major = 6, .minor = 1, .compute_units = 30, .memory = 24 * gibi})},
+        {"sm_90", nvidia({.name = "Mock H100",
+                          .major = 9,
+                          .minor = 0,
+                          .compute_units = 132,
+                          .memory = 80 * gibi,
+                          .has_watchdog = CL_FALSE})},
+        {"sm_75", nvidia({.name = "Mock TITAN RTX",
+                          .major = 7,
+                          .minor = 5,
+                          .compute_units = 72,
+                          .memory = 24 * gibi,
+                          .has_watchdog = CL_TRUE})},
+        {"sm_61", nvidia({.name = "Mock Quadro P6000",
+                          .major = 6,
+                          .minor = 1,
+                          .compute_units = 30,
+                          .memory = 24 * gibi,
+                          .has_watchdog = CL_TRUE})},
         {"gfx90a", amd({.name = "gfx90a:sramecc+:xnack-",
                         .wave_width = 64,
                         .compute_units = 104,

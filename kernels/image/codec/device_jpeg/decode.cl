@@ -42,6 +42,10 @@ CLKIT_INLINE bool limit_block(int* values, int limit) {
         changes |= limited ^ values[at];
         values[at] = limited;
     }
+#ifdef __AMDGCN__
+    // AMD's compiler would put off the comparisons until the kernel's end, and keep every old value for them.
+    __asm__ volatile("" : "+v"(changes));
+#endif
     return changes == 0;
 }
 

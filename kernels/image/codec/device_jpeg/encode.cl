@@ -69,6 +69,18 @@ CLKIT_INLINE short quantized(int value, uint step) {
     return (short)(value < 0 ? -level : level);
 }
 
+/// Intel's compiler would not unroll a loop over the whole block, and would keep `values` in memory.
+CLKIT_INLINE void store_half_block(const int* values, uint first, bool is_inside,
+                                   global const Quantizer* quantizer, global const ushort* steps, uint blocks,
+                                   uint index, global short* coefficients) {
+#pragma unroll
+    for (uint n = 0; n < BLOCK_AREA / 2; ++n) {
+        const uint at = first + n;
+        coefficients[(size_t)quantizer->zigzag_position[at] * blocks + index] =
+            quantized(at == 0 || is_inside ? values[at] : 0, steps[at]);
+    }
+}
+
 /// A work-item takes a block.
 TILE_KERNEL void forward_dct(global const uchar8* planes, global const Quantizer* quantizer, Layout layout,
                              global short* coefficients) {
@@ -95,9 +107,6 @@ TILE_KERNEL void forward_dct(global const uchar8* planes, global const Quantizer
 
     const bool is_inside = place.x == block.place.x && place.y == block.place.y;
     global const ushort* steps = quantizer->steps + block.component * BLOCK_AREA;
-#pragma unroll
-    for (uint at = 0; at < BLOCK_AREA; ++at) {
-        coefficients[(size_t)quantizer->zigzag_position[at] * layout.blocks + index] =
-            quantized(at == 0 || is_inside ? values[at] : 0, steps[at]);
-    }
+    store_half_block(values, 0, is_inside, quantizer, steps, layout.blocks, index, coefficients);
+    store_half_block(values, BLOCK_AREA / 2, is_inside, quantizer, steps, layout.blocks, index, coefficients);
 }

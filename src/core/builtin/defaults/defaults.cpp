@@ -1,4 +1,4 @@
-// The table of defaults: those for any device, and what each kind of device that was measured changes.
+// The table of defaults: those for any device, and what each kind of device changes.
 #include "core/builtin/defaults/defaults.hpp"
 
 #include "core/builtin/defaults/candidates.hpp"
@@ -278,14 +278,120 @@ constexpr Defaults cpu_defaults() {
     return table;
 }
 
+/// A tile of a chain takes much of a compute unit's local memory, so its group must fill that unit.
+constexpr void widen_chain_groups(ChainDefaults& chain) {
+    chain.color.group_size = 256;
+    chain.gray.group_size = 128;
+}
+
+/// Not measured. A compute unit has 64 KiB of local memory, which these tiles leave to two groups or more. A
+/// wave has about 100 scalar registers, for a filter's weights and for one mask of lanes for each item.
+constexpr Defaults amd_defaults() {
+    Defaults table = portable_defaults();
+    constexpr TileShape middle_tile{.group_size = 256, .items = 11};
+    constexpr TileShape small_tile{.group_size = 256, .items = 7};
+
+    table.scan.scan.wide.standard = middle_tile;
+    table.scan.compact.standard = middle_tile;
+    table.runs.tile = middle_tile;
+    table.rank.tile = small_tile;
+    table.search_index->tile.items = 1;
+    table.histogram.shape.standard = {.group_size = 256, .items = 4, .groups_per_unit = 4, .copies_kib = 16};
+    table.sort.chunked.tile.narrow.standard = middle_tile;
+    table.sort.chunked.tile.wide.standard = small_tile;
+    table.sort.segments.short_tile = middle_tile;
+    table.sort.segments.long_tile = {.narrow = middle_tile, .wide = small_tile};
+
+    table.window.radius2.standard = {.columns = 64, .rows = 4, .channels = 2, .height = 128};
+    table.window.radius4.standard = no_strips;
+    table.window.radius7.standard = no_strips;
+    widen_chain_groups(table.chain);
+    return table;
+}
+
+/// Not measured. For Intel's and Apple's GPUs, where a work-item has at most 128 registers. Only Intel's
+/// compiler has checked that they suffice.
+constexpr Defaults defaults_for_128_registers() {
+    Defaults table = portable_defaults();
+    constexpr TileShape small_tile{.group_size = 256, .items = 5};
+
+    table.sort.chunked.tile.narrow.standard = small_tile;
+    table.sort.chunked.tile.wide.standard = small_tile;
+    table.sort.segments.short_tile = {.group_size = 256, .items = 9};
+    table.sort.segments.long_tile = {.narrow = small_tile, .wide = small_tile};
+
+    constexpr StripShape channel_strips{.columns = 32, .rows = 8, .channels = 1, .height = 256};
+    table.separable.radius6.standard = {.columns = 64, .rows = 2, .channels = 4, .height = 128};
+    table.separable.radius8.standard = channel_strips;
+    table.separable.radius12.standard = channel_strips;
+    table.separable.radius12_finishing.standard = channel_strips;
+    table.separable.passes.standard.run = 4;
+
+    table.window.radius4.standard = {.columns = 32, .rows = 4, .channels = 2, .height = 128};
+    table.window.radius7.standard = {.columns = 32, .rows = 2, .channels = 1, .height = 128};
+    table.window.large.standard.run = 4;
+    widen_chain_groups(table.chain);
+    return table;
+}
+
+/// Not measured, and not compiled for. On Arm's Mali a work-item has 64 registers, and local memory is
+/// ordinary cached memory. Wide filters therefore take the kernels that hold few pixels.
+constexpr Defaults mali_defaults() {
+    Defaults table = defaults_for_128_registers();
+    constexpr TileShape tile{.group_size = 128, .items = 7};
+    constexpr TileShape sort_tile{.group_size = 128, .items = 3};
+
+    table.scan.scan.narrow.standard = tile;
+    table.scan.scan.wide.standard = tile;
+    table.scan.compact.standard = tile;
+    table.runs.tile = tile;
+    table.merge = tile;
+    table.rank.tile = tile;
+    table.sort.chunked.tile.narrow.standard = sort_tile;
+    table.sort.chunked.tile.wide.standard = sort_tile;
+    table.sort.segments.short_tile = tile;
+    table.sort.segments.long_tile = {.narrow = sort_tile, .wide = sort_tile};
+
+    constexpr StripShape half_pixel_strips{.columns = 32, .rows = 2, .channels = 2, .height = 128};
+    table.separable.radius3.standard = half_pixel_strips;
+    table.separable.radius6.standard = half_pixel_strips;
+    table.separable.radius8.standard = no_strips;
+    table.separable.radius12.standard = no_strips;
+    table.separable.radius12_finishing.standard = no_strips;
+    table.separable.passes.standard.run = 2;
+
+    table.window.radius1.standard.run = 2;
+    table.window.radius2.standard = half_pixel_strips;
+    table.window.radius4.standard = no_strips;
+    table.window.radius7.standard = no_strips;
+    table.window.median5.standard = {.columns = 32, .rows = 4, .channels = 1, .height = 128};
+    table.window.large.standard.run = 2;
+    table.window.bilateral.standard.run = 2;
+    table.chain = portable_defaults().chain;
+    return table;
+}
+
 constexpr Defaults portable_table = portable_defaults();
 constexpr Defaults nvidia_table = nvidia_defaults();
 constexpr Defaults cpu_table = cpu_defaults();
+constexpr Defaults amd_table = amd_defaults();
+constexpr Defaults table_for_128_registers = defaults_for_128_registers();
+constexpr Defaults mali_table = mali_defaults();
 
 // The counting sort stores a rank for each key of its tile, behind one word for its barrier.
 static_assert(nvidia_table.sort.small.counting_tile.size() >= nvidia_table.sort.onesweep.bucket_tile.size());
 static_assert(sizeof(cl_uint) + nvidia_table.sort.small.counting_tile.size() * sizeof(cl_ushort) <=
               barrier_workspace_bytes);
+
+const Defaults& portable_table_for(GpuVendor vendor) noexcept {
+    switch (vendor) {
+        case GpuVendor::amd: return amd_table;
+        case GpuVendor::intel:
+        case GpuVendor::apple: return table_for_128_registers;
+        case GpuVendor::arm: return mali_table;
+        default: return portable_table;
+    }
+}
 
 }  // namespace
 
@@ -293,7 +399,7 @@ const Defaults& defaults(const Context& context) noexcept {
     switch (capabilities(context).path) {
         case KernelPath::nvidia: return nvidia_table;
         case KernelPath::cpu: return cpu_table;
-        default: return portable_table;
+        default: return portable_table_for(capabilities(context).vendor);
     }
 }
 

@@ -197,7 +197,7 @@ struct StripShape {
     [[nodiscard]] Numbers stored() const noexcept { return {columns, rows, channels, height}; }
 };
 
-/// A separable filter with this shape takes two passes instead.
+/// With this shape, a separable filter takes two passes instead, and a convolution the kernel for any size.
 constexpr StripShape no_strips{};
 
 /// A copy with this shape is left to the driver.
