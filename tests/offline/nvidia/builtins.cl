@@ -33,3 +33,11 @@ OFFLINE_COMPARE_AND_SWAP(local, "atom.shared.cas.b64")
 OFFLINE_BUILTIN float native_exp2(float exponent) {
     return __nvvm_ex2_approx_f(exponent);
 }
+
+/// Any value that the compiler cannot know will do, and drivers fill these registers at each launch.
+OFFLINE_BUILTIN size_t get_global_offset(uint axis) {
+    uint x, y, z;
+    __asm__("mov.b32 %0, %%envreg0; mov.b32 %1, %%envreg1; mov.b32 %2, %%envreg2;"
+            : "=r"(x), "=r"(y), "=r"(z));
+    return axis == 0 ? x : axis == 1 ? y : z;
+}
