@@ -65,6 +65,9 @@ TILE_KERNEL void scan_runs(SCAN_PARAMETERS) {
     global OPERAND* results = ELEMENTS(OPERAND, output) + first;
     size_t i = skipped_in_tile(first, SCANNED_BEGIN);
     size_t first_head = heads == 0 ? length : i;
+    while (first_head + FLAG_STRETCH <= length && !stretch_has_head(is_head + first_head)) {
+        first_head += FLAG_STRETCH;
+    }
     while (first_head < length && !is_head[first_head]) {
         ++first_head;
     }

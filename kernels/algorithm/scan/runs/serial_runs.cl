@@ -25,9 +25,20 @@ CLKIT_INLINE uint find_heads(PARAMETERS(keys), ulong first, uint length, uchar* 
 }
 #endif
 
+/// The flags that are looked at together, to pass quickly through long runs.
+#define FLAG_STRETCH 32
+
+CLKIT_INLINE bool stretch_has_head(const uchar* is_head) {
+    const ulong2 flags = as_ulong2(vload16(0, is_head) | vload16(1, is_head));
+    return (flags.s0 | flags.s1) != 0;
+}
+
 /// The operands from the last head on.
 CLKIT_INLINE uint last_run_length(const uchar* is_head, uint length, uint heads) {
     uint begin = heads == 0 ? 0 : length - 1;
+    while (begin >= FLAG_STRETCH && !stretch_has_head(is_head + begin + 1 - FLAG_STRETCH)) {
+        begin -= FLAG_STRETCH;
+    }
     while (begin > 0 && !is_head[begin]) {
         --begin;
     }
