@@ -19,8 +19,8 @@ constexpr int remote_pause_parts = 16;
 bool is_available(cl_device_id device) noexcept {
     // The driver refuses the very question about a device that is gone.
     cl_bool answer = CL_FALSE;
-    return clGetDeviceInfo(device, CL_DEVICE_AVAILABLE, sizeof answer, &answer, nullptr) == CL_SUCCESS &&
-           answer == CL_TRUE;
+    const cl_int status = clGetDeviceInfo(device, CL_DEVICE_AVAILABLE, sizeof answer, &answer, nullptr);
+    return is_exhaustion(status) || (status == CL_SUCCESS && answer == CL_TRUE);
 }
 
 bool is_pending(const cl::Event& event) noexcept {
