@@ -77,6 +77,9 @@ void fail_in_turn(const Context& context, const Sweep& sweep,
                   std::initializer_list<Fault::Kind> kinds = {Fault::Kind::one_call,
                                                               Fault::Kind::all_later_calls}) {
     sweep.work();
+    if (context.device().is_remote()) {
+        return test::skip("a remote device is polled, so the calls that could fail have no fixed order");
+    }
     const std::int64_t references = references_at_rest(context);
     for (const Fault::Kind kind : kinds) {
         std::int64_t index = 0;

@@ -84,6 +84,8 @@ Outcome Workspace::run(std::vector<std::string> arguments, Errors errors,
                 kill(child, signal);
                 signal_to_send = {};
             }
+            // A remote device's server may be waiting for this core.
+            std::this_thread::sleep_for(std::chrono::microseconds{100});
             continue;
         }
         outcome.peak_kib = std::max(outcome.peak_kib, peak_kib_of(child));

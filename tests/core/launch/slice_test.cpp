@@ -78,6 +78,9 @@ TEST_CASE("overlapping slices see each other's writes") {
 }
 
 TEST_CASE("without source, slices that start together are shared, and other overlaps are refused") {
+    if (context().device().is_remote()) {
+        return test::skip("a remote device's binaries hold their source");
+    }
     const Buffer<int> x = first_numbers(5);
     const clkit::Kernel kernel = slice_binary().kernel("through_alias");
     check_refused([&] { kernel(Range{1}, x.slice(1, 3), x.slice(2, 3)); },

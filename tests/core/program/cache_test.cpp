@@ -224,6 +224,12 @@ TEST_CASE("SPIR-V builds where the device takes it") {
                                          {"cl_khr_il_program"});
     }
     const clkit::Buffer<cl_uint> x{test::context(), 1};
-    Program::from_spirv(test::context(), module).kernel("set")(clkit::Range{1}, x, 42U);
+    const clkit::Kernel set = Program::from_spirv(test::context(), module).kernel("set");
+    // PoCL-Remote does not describe the parameters.
+    if (const cl_uint value = 42; test::context().device().is_remote()) {
+        set(clkit::Range{1}, x, clkit::RawBytes{&value, sizeof value});
+    } else {
+        set(clkit::Range{1}, x, value);
+    }
     CHECK(x.read()[0] == 42);
 }
