@@ -302,7 +302,7 @@ constexpr Defaults amd_defaults() {
     table.sort.segments.short_tile = middle_tile;
     table.sort.segments.long_tile = {.narrow = middle_tile, .wide = small_tile};
 
-    table.window.radius2.standard = {.columns = 64, .rows = 4, .channels = 2, .height = 128};
+    table.window.radius2.standard = no_strips;
     table.window.radius4.standard = no_strips;
     table.window.radius7.standard = no_strips;
     widen_chain_groups(table.chain);
@@ -327,8 +327,8 @@ constexpr Defaults defaults_for_128_registers() {
     table.separable.radius12_finishing.standard = channel_strips;
     table.separable.passes.standard.run = 4;
 
-    table.window.radius4.standard = {.columns = 32, .rows = 4, .channels = 2, .height = 128};
-    table.window.radius7.standard = {.columns = 32, .rows = 2, .channels = 1, .height = 128};
+    table.window.radius4.standard = no_strips;
+    table.window.radius7.standard = no_strips;
     table.window.large.standard.run = 4;
     widen_chain_groups(table.chain);
     return table;
@@ -361,9 +361,7 @@ constexpr Defaults mali_defaults() {
     table.separable.passes.standard.run = 2;
 
     table.window.radius1.standard.run = 2;
-    table.window.radius2.standard = half_pixel_strips;
-    table.window.radius4.standard = no_strips;
-    table.window.radius7.standard = no_strips;
+    table.window.radius2.standard = no_strips;
     table.window.median5.standard = {.columns = 32, .rows = 4, .channels = 1, .height = 128};
     table.window.large.standard.run = 2;
     table.window.bilateral.standard.run = 2;

@@ -211,6 +211,7 @@ struct SeparableDefaults {
 struct WindowDefaults {
     Tunable<CpuTileShape> tile{};
     Tunable<RunShape> radius1;
+    /// These three have all four channels, or no strips, since a convolution needs alpha to finish its sums.
     Tunable<StripShape> radius2;
     Tunable<StripShape> radius4;
     Tunable<StripShape> radius7;
