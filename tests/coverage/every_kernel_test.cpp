@@ -3,6 +3,7 @@
 #include <clkit/clkit.hpp>
 
 #include "algorithm/sort/sort_check.hpp"
+#include "core/runtime/context_capabilities.hpp"
 #include "coverage/codec_kernels.hpp"
 #include "coverage/kernel_coverage.hpp"
 #include "reference/frame.hpp"
@@ -171,13 +172,17 @@ void check_separable_filters(const Image& image, const ImageBuffer& source) {
                     reference::unsharp_mask(small, wide, Border::zero)) < rounding);
 }
 
+void check_convolution(const Image& image, const ImageBuffer& source, std::size_t width) {
+    std::vector<float> values(3 * width);
+    std::ranges::generate(values, [next = 0.0F]() mutable { return std::sin(++next) / 16; });
+    const clkit::WeightMatrix weights{width, 3, values};
+    CHECK(max_error(clkit::convolve(source, weights, Border::zero, ConvolveAlpha::keep),
+                    reference::convolve(image, weights, Border::zero, ConvolveAlpha::keep)) < rounding);
+}
+
 void check_window_filters(const Image& image, const ImageBuffer& source) {
     for (const std::size_t width : {5, 17}) {
-        std::vector<float> values(3 * width);
-        std::ranges::generate(values, [next = 0.0F]() mutable { return std::sin(++next) / 16; });
-        const clkit::WeightMatrix weights{width, 3, values};
-        CHECK(max_error(clkit::convolve(source, weights, Border::zero, ConvolveAlpha::keep),
-                        reference::convolve(image, weights, Border::zero, ConvolveAlpha::keep)) < rounding);
+        check_convolution(image, source, width);
     }
     CHECK(max_error(clkit::sobel(source), reference::sobel(image, Border::clamp)) < rounding);
     for (const int radius : {1, 2}) {
@@ -362,5 +367,31 @@ TEST_CASE("every kernel runs in parts, and within a low limit on its groups" *
     for (const bool portable : {false, true}) {
         INFO("portable ", portable);
         check_all(Context{{.portable = portable, .cache_bytes = 0}});
+    }
+}
+
+// It compiles every kernel three more times, so it runs only with --no-skip.
+TEST_CASE("every kernel runs with each vendor's defaults" * doctest::test_suite("vendors") *
+          doctest::skip()) {
+    using enum test::shim::Pretence::Kind;
+    using clkit::detail::GpuVendor;
+    for (const auto& kind :
+         {std::pair{amd_gpu, GpuVendor::amd}, {intel_gpu, GpuVendor::intel}, {arm_gpu, GpuVendor::arm}}) {
+        INFO("vendor ", static_cast<int>(kind.second));
+        const test::shim::Pretence pretence{kind.first};
+        const Context context{{.cache_bytes = 0}};
+        REQUIRE(clkit::detail::capabilities(context).vendor == kind.second);
+        check_all(context);
+
+        // The shapes that check_all() does not reach.
+        const Image image = Image::random(75, 41);
+        const ImageBuffer source = image.upload(context);
+        for (const clkit::UnsharpOptions options : {clkit::UnsharpOptions{.sigma = 2}, {.sigma = 4}}) {
+            CHECK(max_error(clkit::unsharp_mask(source, options),
+                            reference::unsharp_mask(image, options, Border::clamp)) < rounding);
+        }
+        for (const std::size_t width : {9, 15}) {
+            check_convolution(image, source, width);
+        }
     }
 }

@@ -1,5 +1,6 @@
 #include "shim/pretence.hpp"
 
+#include "core/driver/device_facts.hpp"
 #include "shim/ledger.hpp"
 
 #include <algorithm>
@@ -53,6 +54,15 @@ void make_small(cl_device_info property, void* value) {
     }
 }
 
+void make_gpu(cl_uint vendor_id, cl_device_info property, void* value) {
+    make_plain(property, value);
+    if (property == CL_DEVICE_TYPE) {
+        overwrite<cl_device_type>(value, CL_DEVICE_TYPE_GPU);
+    } else if (property == CL_DEVICE_VENDOR_ID) {
+        overwrite(value, vendor_id);
+    }
+}
+
 std::string without_doubles() {
     std::string source = "#undef cl_khr_fp64\n#undef __opencl_c_fp64\n";
     for (const char* width : {"", "2", "3", "4", "8", "16"}) {
@@ -97,6 +107,13 @@ cl_int get_device_info(cl_device_id device, cl_device_info property, std::size_t
     }
     if (kind == amd_device && (property == CL_DEVICE_VENDOR_ID || property == CL_DEVICE_MAX_COMPUTE_UNITS)) {
         overwrite<cl_uint>(value, property == CL_DEVICE_VENDOR_ID ? 0x1002 : 1);
+    }
+    if (kind == amd_gpu || kind == intel_gpu || kind == arm_gpu) {
+        using namespace clkit::detail;
+        make_gpu(kind == amd_gpu     ? amd_vendor_id
+                 : kind == intel_gpu ? intel_vendor_id
+                                     : arm_vendor_id,
+                 property, value);
     }
     if (kind == small_allocations && property == CL_DEVICE_MAX_MEM_ALLOC_SIZE) {
         overwrite(value, Pretence::small_allocation_bytes);

@@ -113,6 +113,10 @@ public:
         low_kernel_limits,
         /// A plain device with AMD's vendor id and with one compute unit.
         amd_device,
+        /// A plain device that claims to be a GPU of this vendor, and so gets that vendor's defaults.
+        amd_gpu,
+        intel_gpu,
+        arm_gpu,
     };
 
     explicit Pretence(Kind kind);
