@@ -81,13 +81,20 @@ struct alignas(16 * sizeof(T)) SharedVector<T, 16> {
 
 #else
 
-#define CLKIT_DETAIL_TYPES(name, T)  \
-    typedef name clkit_##name;       \
-    typedef name##2 clkit_##name##2; \
-    typedef name##3 clkit_##name##3; \
-    typedef name##4 clkit_##name##4; \
-    typedef name##8 clkit_##name##8; \
-    typedef name##16 clkit_##name##16;
+#if defined(__aarch64__) || defined(__arm__)
+// For Arm's CPUs, Clang aligns wide vectors to less than OpenCL C demands.
+#define CLKIT_DETAIL_ALIGNED(T) __attribute__((aligned(sizeof(T))))
+#else
+#define CLKIT_DETAIL_ALIGNED(T)
+#endif
+
+#define CLKIT_DETAIL_TYPES(name, T)                                \
+    typedef name clkit_##name;                                     \
+    typedef name##2 clkit_##name##2 CLKIT_DETAIL_ALIGNED(name##2); \
+    typedef name##3 clkit_##name##3 CLKIT_DETAIL_ALIGNED(name##3); \
+    typedef name##4 clkit_##name##4 CLKIT_DETAIL_ALIGNED(name##4); \
+    typedef name##8 clkit_##name##8 CLKIT_DETAIL_ALIGNED(name##8); \
+    typedef name##16 clkit_##name##16 CLKIT_DETAIL_ALIGNED(name##16);
 
 #ifdef cl_khr_fp16
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
