@@ -253,8 +253,9 @@ TEST_CASE("memory stays flat in a loop that never waits") {
 }
 
 TEST_CASE("running out of address space is an error, after which the context works") {
-    if (test::context().device().type() != clkit::DeviceType::cpu) {
-        return test::skip("only a CPU's buffers take the process's address space");
+    if (const clkit::Device& device = test::context().device();
+        device.type() != clkit::DeviceType::cpu || device.is_remote()) {
+        return test::skip("only a local CPU's buffers take the process's address space");
     }
     for (const Context& context : test::contexts()) {
         const Buffer seven{context, Numbers{7}};
