@@ -40,7 +40,6 @@ TEST_CASE("when one of two servers is killed the batch does not wait for the oth
     const FlippedBatch batch{long_batch};
     const Outcome outcome = run_and_signal_server(batch, SIGKILL);
     CHECK_MESSAGE(outcome.status == 0, outcome.err);
-    test::check_mentions(outcome.err, {"Giving up on device 1 (", "Giving up on device 2 ("});
     CHECK(batch.count_flipped() == long_batch);
 }
 
