@@ -13,6 +13,14 @@ namespace {
 constexpr std::size_t kibi = std::size_t{1} << 10;
 constexpr std::size_t mebi = std::size_t{1} << 20;
 
+constexpr SearchIndexDefaults portable_search_index{.min_keys = 64 * kibi,
+                                                    .min_needles = 256 * kibi,
+                                                    .root_bytes = 16 * kibi,
+                                                    .node_keys = 8,
+                                                    .leaf_keys = 16,
+                                                    .tile = {.group_size = 256, .items = 2},
+                                                    .groups_per_unit = 8};
+
 /// The filters fit a group of 64 and 16 KiB of local memory. The algorithms' groups shrink until they fit.
 constexpr Defaults portable_defaults() {
     constexpr TileShape tile{.group_size = 256, .items = 15};
@@ -41,13 +49,7 @@ constexpr Defaults portable_defaults() {
         .runs = {.tile = tile, .chunks_per_unit = 8},
         .merge = tile,
         .rank = {.tile = tile, .groups_per_unit = 8},
-        .search_index = {{.min_keys = 64 * kibi,
-                          .min_needles = 256 * kibi,
-                          .root_bytes = 16 * kibi,
-                          .node_keys = 8,
-                          .leaf_keys = 16,
-                          .tile = {.group_size = 256, .items = 2},
-                          .groups_per_unit = 8}},
+        .search_index = portable_search_index,
         .histogram = {.shape = {{.group_size = 128, .items = 4, .groups_per_unit = 8, .copies_kib = 16},
                                 "histogram",
                                 candidates::histogram},
@@ -295,7 +297,9 @@ constexpr Defaults amd_defaults() {
     table.scan.compact.standard = middle_tile;
     table.runs.tile = middle_tile;
     table.rank.tile = small_tile;
-    table.search_index->tile.items = 1;
+    SearchIndexDefaults search_index = portable_search_index;
+    search_index.tile.items = 1;
+    table.search_index = std::optional{search_index};
     table.histogram.shape.standard = {.group_size = 256, .items = 4, .groups_per_unit = 4, .copies_kib = 16};
     table.sort.chunked.tile.narrow.standard = middle_tile;
     table.sort.chunked.tile.wide.standard = small_tile;
