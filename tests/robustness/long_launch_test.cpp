@@ -58,6 +58,13 @@ TEST_CASE_FIXTURE(SlowAmdDevice, "a filter's launches get shorter as its window 
     }
 }
 
+TEST_CASE_FIXTURE(SlowAmdDevice, "a launch of few groups stays whole, however large their buffer") {
+    constexpr std::size_t size = std::size_t{120} << 20;
+    const clkit::Buffer<std::uint8_t> large{context, size};
+    CHECK(launches_of([&] { clkit::fill(large, 1); }).size() > 1);
+    CHECK(launches_of([&] { clkit::fill(large.slice(size - 20'000, 20'000), 1); }).size() == 1);
+}
+
 TEST_CASE_FIXTURE(SlowAmdDevice, "a launch of 2^32 work-items or more runs in parts, or is refused") {
     const clkit::Program program{context, R"(
         kernel void by_id(global uchar* x) { x[get_global_id(0) % 4] = get_local_id(0); }

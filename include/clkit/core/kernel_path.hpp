@@ -9,7 +9,7 @@ namespace clkit {
 /// Later releases may add paths.
 enum class KernelPath {
     nvidia,    ///< Inline PTX, for NVIDIA's GPUs from Volta on.
-    portable,  ///< Plain OpenCL 1.2, shaped for a GPU.
+    portable,  ///< For any other GPU, with its sub-groups if it has them.
     cpu,       ///< Few work-items, each with a long contiguous run.
 };
 

@@ -187,13 +187,13 @@ void add_by_key(const Binning& binning, const BinScale& scale, bool clears,
     }
     const Context& context = binning.sums.region.context;
     HistogramShape shape = tuned_to_fit(context, defaults(context).histogram.shape);
+    Plan plan{};
+    std::optional<ComposedProgram> program;
     // It is built first, so that a mistake in an expression changes nothing.
     const Kernel kernel = fitted_kernel(shape, [&](const HistogramShape& tried) {
-        return program_for(binning, scale, tried, plan_for(binning, tried, longest_chain))
-            .kernel("sum_by_key");
+        plan = plan_for(binning, tried, longest_chain);
+        return program.emplace(program_for(binning, scale, tried, plan)).kernel("sum_by_key");
     });
-    const Plan plan = plan_for(binning, shape, longest_chain);
-    const ComposedProgram program = program_for(binning, scale, shape, plan);
     if (clears) {
         fill(bytes_of(binning.sums), std::byte{});
     }
@@ -201,10 +201,10 @@ void add_by_key(const Binning& binning, const BinScale& scale, bool clears,
     const Local<cl_ulong> cells{std::max<std::size_t>(
         divide_rounding_up(plan.copies * binning.sums.region.bytes, sizeof(cl_ulong)), 1)};
     const auto sum_by_key = [&](const Bytes& partial_bins, const Bytes& partial_values, std::size_t count) {
-        program.launch(kernel, Range::groups(divide_rounding_up(binning.keys.size(), plan.run)), length,
-                       plan.run, binning.sums, binning.sums.size(), scale.low, scale.high,
-                       scale.least_per_unit, scale.most_per_unit, scale.slack, cells, plan.copies,
-                       partial_bins, partial_values, count);
+        program.value().launch(kernel, Range::groups(divide_rounding_up(binning.keys.size(), plan.run)),
+                               length, plan.run, binning.sums, binning.sums.size(), scale.low, scale.high,
+                               scale.least_per_unit, scale.most_per_unit, scale.slack, cells, plan.copies,
+                               partial_bins, partial_values, count);
     };
     const std::size_t count = binning.keys.size() / step_of(shape) * (step_of(shape) / stretch);
     if (!plan.has_partials || count == 0) {
@@ -221,7 +221,7 @@ void add_by_key(const Binning& binning, const BinScale& scale, bool clears,
     if (count > max_last_partials) {
         return add_by_key({partial_bins, partial_values, binning.sums}, {}, false, max_last_partials);
     }
-    launch(program.kernel("add_last_partials"), Range::groups(1), bytes_of(partial_bins),
+    launch(program.value().kernel("add_last_partials"), Range::groups(1), bytes_of(partial_bins),
            bytes_of(partial_values), count, binning.sums, binning.sums.size());
 }
 

@@ -10,25 +10,27 @@ void enqueue_scan(const ScanJob& scan, const Elements& output) {
     TileWork work = scan.work;
     const Context& context = scan.input.context();
     ComposedProgram program = tile_program(work, "algorithm/scan/scan.cl", scan.input);
-    const Kernel scan_tiles = program.fit("scan_tiles");
+    const std::size_t results = scan.input.size() + (work.appends_total ? 1 : 0);
+    const bool takes_one_pass = capabilities(context).can_look_back() && results > work.shape.size();
+    const Kernel kernel = program.fit(takes_one_pass ? "scan_in_one_pass" : "scan_tiles");
     work.shape = program.tile();
-    const std::size_t tiles = work.shape.tiles_in(scan.input.size() + (work.appends_total ? 1 : 0));
+    const std::size_t tiles = work.shape.tiles_in(results);
     const std::uint64_t zero = 0;
     const Monoid* monoid = work.combination.monoid;
     const void* identity = monoid != nullptr ? static_cast<const void*>(monoid->identity.data()) : &zero;
     const RawBytes initial{scan.initial != nullptr ? scan.initial : identity, work.type.size};
     // Both kernels end with what tells a tile about the earlier ones.
-    const auto launch = [&](const Kernel& kernel, const auto&... earlier) {
+    const auto launch = [&](const auto&... earlier) {
         program.launch(kernel, work.shape.groups(tiles), length_of(scan.input), output, initial,
                        scan.kind == ScanKind::inclusive, earlier...);
     };
 
     const ElementType partial = partial_type(work.wrapping, work.type);
-    if (tiles == 1) {
-        launch(scan_tiles, no_bytes(context));
-    } else if (capabilities(context).can_look_back()) {
+    if (takes_one_pass) {
         const StampedWords status = tile_status(context, tiles, partial.size);
-        launch(program.kernel("scan_in_one_pass"), status.bytes, status.stamp);
+        launch(status.bytes, status.stamp);
+    } else if (tiles == 1) {
+        launch(no_bytes(context));
     } else {
         const TileReduction reduction{work, scan.input};
         if (reduction.tile().group_size < work.shape.group_size) {
@@ -39,7 +41,7 @@ void enqueue_scan(const ScanJob& scan, const Elements& output) {
         const Elements carries = scratch_elements(context, tiles, partial);
         reduction.enqueue(carries, tiles);
         enqueue_scan({work.on_partial_results(), ScanKind::exclusive, carries, scan.initial}, carries);
-        launch(scan_tiles, bytes_of(carries));
+        launch(bytes_of(carries));
     }
 }
 

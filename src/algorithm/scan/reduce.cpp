@@ -2,6 +2,7 @@
 
 #include "algorithm/inputs.hpp"
 #include "algorithm/scan/tiles.hpp"
+#include "algorithm/tile_prefix.hpp"
 #include "core/builtin/defaults/defaults.hpp"
 
 namespace clkit::detail {
@@ -20,20 +21,30 @@ void check_reduction(const InputChecks& require, const Combination& combination,
     }
 }
 
+std::size_t reducing_groups(const TileWork& work, const TileShape& tile, const Input& input) {
+    const Context& context = input.context();
+    const std::size_t tiles = tile.tiles_in(input.size());
+    const std::optional<std::size_t> per_unit = defaults(context).scan.reduce_groups_per_unit;
+    return per_unit && work.commutes() ? std::min(tiles, *per_unit * context.device().limits().compute_units)
+                                       : tiles;
+}
+
 /// A tree whose shape depends only on the size, so floats round the same way on every run.
 void reduce_tree(const TileWork& work, const Input& input, const Elements& result) {
     const Context& context = input.context();
-    const TileReduction reduction{work, input};
-    std::size_t groups = reduction.tile().tiles_in(input.size());
-    if (const auto per_unit = defaults(context).scan.reduce_groups_per_unit; per_unit && work.commutes()) {
-        groups = std::min(groups, *per_unit * context.device().limits().compute_units);
+    const ElementType total = partial_type(work.wrapping, work.type);
+    if (work.commutes() && capabilities(context).can_look_back() && input.size() > work.shape.size()) {
+        ComposedProgram program = tile_program(work, "algorithm/scan/reduce.cl", input);
+        const Kernel kernel = program.fit("reduce_in_one_pass");
+        const std::size_t groups = reducing_groups(work, program.tile(), input);
+        const StampedWords totals = take_slots(context, groups, total.size);
+        return program.launch(kernel, program.tile().groups(groups), length_of(input), result, totals.bytes,
+                              totals.stamp);
     }
+    const TileReduction reduction{work, input};
+    const std::size_t groups = reducing_groups(work, reduction.tile(), input);
     if (groups <= 1) {
         return reduction.enqueue(result, 1);
-    }
-    const ElementType total = partial_type(work.wrapping, work.type);
-    if (work.commutes() && capabilities(context).can_look_back()) {
-        return reduction.enqueue_in_one_pass(result, groups, total.size);
     }
     const Elements partial = scratch_elements(context, groups, total);
     reduction.enqueue(partial, groups);

@@ -121,11 +121,4 @@ void TileReduction::enqueue(const Elements& results, std::size_t groups) const {
     program_.launch(kernel_, tile().groups(groups), length_of(input_), results);
 }
 
-void TileReduction::enqueue_in_one_pass(const Elements& result, std::size_t groups,
-                                        std::size_t total_size) const {
-    const Kernel kernel = program_.kernel("reduce_in_one_pass");
-    const StampedWords totals = take_slots(input_.context(), groups, total_size);
-    program_.launch(kernel, tile().groups(groups), length_of(input_), result, totals.bytes, totals.stamp);
-}
-
 }  // namespace clkit::detail

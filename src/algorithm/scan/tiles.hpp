@@ -64,8 +64,6 @@ public:
 
     /// If the work commutes, on a GPU there may be fewer groups than tiles, and they take the tiles in turn.
     void enqueue(const Elements& results, std::size_t groups) const;
-    /// All the way to one result, for work that commutes on a device that can look back.
-    void enqueue_in_one_pass(const Elements& result, std::size_t groups, std::size_t total_size) const;
 
 private:
     const Input& input_;

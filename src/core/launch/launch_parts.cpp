@@ -18,6 +18,9 @@ namespace {
 /// unreliable.
 constexpr double taps_per_unit = 50e6;
 
+/// A part with fewer would leave the device idle, and be hardly shorter.
+constexpr double min_groups_per_unit = 8;
+
 constexpr std::size_t max_part_items = std::size_t{1} << 31;
 /// CLKIT_DETAIL_WIDTH_BITS of kernels/launch/parts.cl.
 constexpr unsigned width_bits = 5;
@@ -45,15 +48,20 @@ Range with_taps(const Range& range, double taps) {
 
 std::vector<Grid> builtin_parts(const Context& context, const Grid& grid, double taps) {
     const Device& device = context.device();
-    const double wanted =
-        std::max({taps / (taps_per_unit * std::max<double>(device.limits().compute_units, 1)),
-                  static_cast<double>(grid.global[0]) / max_part_items * static_cast<double>(grid.global[1]),
-                  static_cast<double>(capabilities(context).min_launch_parts)});
-    if (wanted <= 1 || grid.group_size() == 0) {
+    if (grid.group_size() == 0) {
         return {};
     }
     const std::uint64_t columns = grid.global[0] / grid.local[0];
     const std::uint64_t rows = grid.global[1] / grid.local[1];
+    const auto groups = static_cast<double>(columns * rows);
+    const double units = std::max<double>(device.limits().compute_units, 1);
+    const double for_watchdog = std::min(taps / taps_per_unit, groups / min_groups_per_unit) / units;
+    const double for_width = groups * static_cast<double>(grid.group_size()) / max_part_items;
+    const double wanted =
+        std::max({for_watchdog, for_width, static_cast<double>(capabilities(context).min_launch_parts)});
+    if (wanted <= 1) {
+        return {};
+    }
     const auto row_bits = static_cast<unsigned>(std::bit_width(rows - 1));
     const std::uint64_t fields = (columns << row_bits | (rows - 1)) << width_bits | row_bits;
     // Intel's driver has offsets of 32 bits.
@@ -64,8 +72,7 @@ std::vector<Grid> builtin_parts(const Context& context, const Grid& grid, double
     Grid whole = grid;
     whole.dimensions = 3;
     whole.offset[2] = static_cast<std::size_t>(fields);
-    const auto parts =
-        static_cast<std::size_t>(std::ceil(std::min(wanted, static_cast<double>(columns * rows))));
+    const auto parts = static_cast<std::size_t>(std::ceil(std::min(wanted, groups)));
     const std::size_t parts_per_row = divide_rounding_up(parts, rows);
     return cut_along(cut_along({whole}, 1, divide_rounding_up(rows, parts) * grid.local[1]), 0,
                      divide_rounding_up(columns, parts_per_row) * grid.local[0]);
