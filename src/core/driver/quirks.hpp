@@ -46,10 +46,13 @@ inline bool may_break_argument_info(std::string_view source) {
     return false;
 }
 
-/// NVIDIA runs larger work-groups than it reports for a kernel. Built-in kernels ignore that limit, and on
-/// any device a launch is refused only if the driver refuses it.
+/// NVIDIA and rusticl 22 run larger work-groups than they report for a kernel. Built-in kernels ignore that
+/// limit, and on any device a launch is refused only if the driver refuses it.
 inline bool understates_group_limits(const Device& device) {
-    return Internals::facts(device).nvidia_compute_capability != 0;
+    constexpr unsigned last_known_rusticl = 22;
+    const DeviceFacts& facts = Internals::facts(device);
+    return facts.nvidia_compute_capability != 0 ||
+           (device.platform_name() == "rusticl" && facts.driver_major <= last_known_rusticl);
 }
 
 /// AMD's driver keeps only the low 32 bits of a launch's size along each axis. A wider launch runs in parts.
