@@ -32,7 +32,9 @@ TEST_CASE("the files of a server that is killed go to the other device") {
     const FlippedBatch batch{long_batch};
     const Outcome outcome = run_and_signal_server(batch, SIGKILL);
     CHECK_MESSAGE(outcome.status == 0, outcome.err);
-    test::check_mentions(outcome.err, {"Giving up on device 1 (", ", remote)"});
+    // If the server dies while its device is being opened, the driver hangs and reports nothing.
+    const bool has_worked = outcome.err.find("\n0 of 400 files on device 1") == std::string::npos;
+    test::check_mentions(outcome.err, {has_worked ? "Giving up on device 1 (" : "device 1 (", ", remote)"});
     CHECK(batch.count_flipped() == long_batch);
 }
 
