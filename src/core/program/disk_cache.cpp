@@ -4,6 +4,7 @@
 #include "core/support/replace_file.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <functional>
 #include <vector>
 
@@ -12,8 +13,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Only files with this extension are ever removed, since the folder may hold others.
+/// Only entries and abandoned writes are ever removed, since the folder may hold other files.
 constexpr const char* entry_extension = ".clkit-program";
+
+/// A younger unfinished file may be one that another process is still writing.
+constexpr std::chrono::hours abandoned_after{1};
 
 struct CachedFile {
     fs::file_time_type last_use;
@@ -23,6 +27,12 @@ struct CachedFile {
 
 fs::path entry_path(const ContextOptions& options, const std::string& key) {
     return options.cache_folder / (key + entry_extension);
+}
+
+bool is_abandoned(const fs::directory_entry& entry) {
+    std::error_code gone;
+    return is_unfinished_file(entry.path()) &&
+           entry.last_write_time(gone) < fs::file_time_type::clock::now() - abandoned_after && !gone;
 }
 
 void trim(const fs::path& folder, std::uint64_t max_bytes) {
@@ -35,6 +45,8 @@ void trim(const fs::path& folder, std::uint64_t max_bytes) {
             if (!gone) {
                 files.push_back(file);
             }
+        } else if (is_abandoned(entry)) {
+            fs::remove(entry.path(), gone);
         }
     }
     std::ranges::sort(files, std::greater{}, &CachedFile::last_use);

@@ -22,6 +22,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* unfinished_prefix = ".clkit-";
+constexpr const char* unfinished_extension = ".tmp";
+
 #ifdef _WIN32
 /// The C library that MinGW uses has no mode "x".
 std::FILE* create_new(const fs::path& file) {
@@ -85,8 +88,8 @@ struct Close {
 
 void write_and_rename(const fs::path& target, std::string_view contents) {
     std::random_device random;
-    const fs::path temporary =
-        target.parent_path() / (".clkit-" + std::to_string(random()) + std::to_string(random()) + ".tmp");
+    const fs::path temporary = target.parent_path() / (unfinished_prefix + std::to_string(random()) +
+                                                       std::to_string(random()) + unfinished_extension);
     std::unique_ptr<std::FILE, Close> stream{create_new(temporary)};
     require(stream != nullptr);
     try {
@@ -118,6 +121,11 @@ void replace_file(const fs::path& file, std::string_view contents) {
     } catch (const fs::filesystem_error& error) {
         throw Error{error.code().message()};
     }
+}
+
+bool is_unfinished_file(const fs::path& file) {
+    return file.extension() == unfinished_extension &&
+           file.filename().native().starts_with(fs::path{unfinished_prefix}.native());
 }
 
 }  // namespace clkit::detail

@@ -10,4 +10,8 @@ namespace clkit::detail {
 /// @throws Error whose message is only the cause. Nothing has changed then.
 void replace_file(const std::filesystem::path& file, std::string_view contents);
 
+/// Whether `file` is named as replace_file() names what it is writing. One remains if the process ends
+/// midway.
+bool is_unfinished_file(const std::filesystem::path& file);
+
 }  // namespace clkit::detail

@@ -196,6 +196,20 @@ TEST_CASE("the cache drops its oldest entries, and nothing else") {
     CHECK(files_in(folder.path()).size() == 3);
 }
 
+TEST_CASE("the cache removes what a killed process left half written") {
+    const TemporaryFolder folder;
+    const fs::path in_progress = folder.write(".clkit-1.tmp", "half");
+    const fs::path abandoned = folder.write(".clkit-2.tmp", "half");
+    const fs::path stranger = folder.write("notes.tmp", "whole");
+    for (const fs::path& old : {abandoned, stranger}) {
+        fs::last_write_time(old, fs::last_write_time(old) - std::chrono::hours{2});
+    }
+    answering(caching_in(folder.path()), 1);
+    CHECK(fs::exists(in_progress));
+    CHECK_FALSE(fs::exists(abandoned));
+    CHECK(fs::exists(stranger));
+}
+
 TEST_CASE("SPIR-V builds where the device takes it") {
     // kernel void set(global uint* x, uint value) { *x = value; }
     // clang-format off
