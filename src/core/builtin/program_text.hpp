@@ -56,6 +56,11 @@ public:
     /// The same for whole declarations, unless they are empty or already there.
     void append_preamble(std::string_view source);
 
+    [[nodiscard]] std::size_t size() const noexcept { return text_.size(); }
+
+    /// Takes back what append() has added since size() gave `size`.
+    void truncate(std::size_t size) { text_.resize(size); }
+
     [[nodiscard]] std::size_t expression_count() const noexcept { return count_of("expression"); }
 
     /// @throws BuildError that quotes the expressions, and whose log points into them.

@@ -6,11 +6,11 @@
 #include "core/driver/quirks.hpp"
 #include "core/support/environment.hpp"
 #include "core/support/internals.hpp"
+#include "core/support/numbers.hpp"
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 #include <vector>
 
 namespace clkit {
@@ -103,9 +103,8 @@ void demand_sub_groups(const DeviceFacts& facts, std::string_view size, Capabili
 }  // namespace
 
 Capabilities find_capabilities(const Device& device, bool portable) {
-    const std::string_view parts = environment_variable("CLKIT_LAUNCH_PARTS");
-    unsigned min_launch_parts = 1;
-    std::from_chars(parts.data(), parts.data() + parts.size(), min_launch_parts);
+    const auto min_launch_parts =
+        static_cast<unsigned>(count_in(environment_variable("CLKIT_LAUNCH_PARTS")).value_or(1));
     if (portable) {
         return {.splits_launches = true, .min_launch_parts = min_launch_parts};
     }

@@ -55,9 +55,8 @@ LaunchPlan LaunchPlanner::make_plan(const Context& context, const Range& range) 
     if (runs_in_parts && survey().reads_extent) {
         throw ArgumentError{
             fmt::format("Kernel '{}': this driver runs fewer than 2^32 work-items along an axis. Spread the "
-                        "range over two "
-                        "axes, or let the kernel's source use only get_global_id() and get_local_id(), so "
-                        "that it can run in parts",
+                        "range over two axes, or let the kernel's source use only get_global_id() and "
+                        "get_local_id(), so that it can run in parts",
                         signature_.name)};
     }
     if (!program_ || runs_in_parts || plan.grid.empty() || plan.grid.group_size() != 0) {

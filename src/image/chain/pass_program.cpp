@@ -85,8 +85,11 @@ public:
         add_numbers();
         // The work-items take the tile's sites in rounds, so the same layout serves a smaller group.
         TileShape group{layout_.shape.group_size};
-        const Kernel kernel =
-            fitted_kernel(group, [&](const TileShape& tried) { return build(tried.group_size); });
+        const std::size_t declarations = text_.size();
+        const Kernel kernel = fitted_kernel(group, [&](const TileShape& tried) {
+            text_.truncate(declarations);
+            return build(tried.group_size);
+        });
         const std::size_t across = divide_rounding_up(pass_.size().width, layout_.tile.width);
         const std::size_t down = divide_rounding_up(destination_.height(), layout_.tile.height);
         const double share =
@@ -97,13 +100,12 @@ public:
 private:
     using Kind = Stage::Kind;
 
-    [[nodiscard]] Kernel build(std::size_t group_size) const {
+    [[nodiscard]] Kernel build(std::size_t group_size) {
         const ChainShape& shape = layout_.shape;
         const bool is_gray = pass_.content == Content::gray;
-        ProgramText text = text_;
-        text.append(
-            fmt::format("#define LANES {}\n#define CHANNELS {}\n#define GROUP_SIZE {}\n#define RUN "
-                        "{}\n#define LOAD_RUN {}\n"
+        text_.append(
+            fmt::format("#define LANES {}\n#define CHANNELS {}\n#define GROUP_SIZE {}\n"
+                        "#define RUN {}\n#define LOAD_RUN {}\n"
                         "#define TILE_CELLS {}\n#define IS_GRAY {:d}\n#define IS_OPAQUE {:d}\n"
                         "#define PASS_PARAMETERS {}\n#define PASS_ARGUMENTS {}\n"
                         "#include \"image/chain/pass.cl\"\nMAKE_TILE {{\n{}}}\n",
@@ -111,11 +113,11 @@ private:
                         shape.run, shape.load_run, layout_.cells, is_gray, pass_.content != Content::any,
                         arguments_.parameters(), arguments_.names(), body_));
         BuildOptions options;
-        if (text.expression_count() != 0) {
+        if (text_.expression_count() != 0) {
             // Otherwise `rgb * 0.5` is an error, but only on devices that have doubles.
             options.flag("-cl-single-precision-constant");
         }
-        return text.build(context_, "apply_chain", options);
+        return text_.build(context_, "apply_chain", options);
     }
 
     template <class... Values>
