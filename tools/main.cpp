@@ -87,7 +87,8 @@ void declare(CLI::App& app, FilterCommand& command) {
                                          "Put results here, under their inputs' names")
                               ->type_name("FOLDER")
                               ->excludes(output);
-    app.add_option("--format", command.format, "The results' extension: png, jpg, bmp, tga, hdr or exr")
+    app.add_option("--format", command.format,
+                   "The results' extension: png, jpg, tif, webp, exr, hdr, bmp or tga")
         ->type_name("EXTENSION")
         ->needs(folder);
     add_files(app, command.files);

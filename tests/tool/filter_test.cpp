@@ -35,7 +35,7 @@ TEST_CASE("help, the version and bad command lines") {
     check_mentions(here.run({"--help"}).out, {"devices", "filter", "run", "check"});
     const Outcome help = here.run({"filter", "--help"});
     CHECK(help.status == 0);
-    check_mentions(help.out, {clkit::PixelChain::steps_help()});
+    check_mentions(help.out, {clkit::PixelChain::steps_help(), "tif, webp"});
     check_mentions(help.out, {"[:sigma-color=0.1]", "[:pivot=0.18]", "[:clip=0.001]", "[:amount=1]"});
 
     here.fails(2, {}, {"Usage"});
@@ -78,6 +78,7 @@ TEST_CASE("devices") {
     CHECK(chosen->at("limits").at("max_work_group_size") == device.limits().max_work_group_size);
     CHECK(chosen->at("limits").at("max_image2d_size") == json(device.limits().max_image2d_size));
     CHECK(chosen->at("features").at("fp64") == device.features().fp64);
+    CHECK(chosen->at("features").at("spirv") == device.features().spirv);
     const json& paths = chosen->at("paths");
     CHECK(paths.at("sort").get<std::string>() == to_string(kernel_path(test::context())));
     CHECK(paths.at("warp").get<std::string>() == to_string(warp_backend(test::context())));

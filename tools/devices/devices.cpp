@@ -37,6 +37,7 @@ Json features_of(const DeviceFeatures& features) {
         {"images", features.images},
         {"int64_atomics", features.int64_atomics},
         {"sub_groups", features.sub_groups},
+        {"spirv", features.spirv},
         {"unified_memory", features.unified_memory},
     };
 }
