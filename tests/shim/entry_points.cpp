@@ -114,13 +114,24 @@ Result enqueue(std::string_view name, Result (*function)(Arguments...), Argument
     return result;
 }
 
+/// A mapping counts as a reference, since the driver keeps the buffer until it ends.
+template <class... Arguments>
+void* map(std::string_view name, void* (*function)(Arguments...), Arguments... arguments) {
+    void* const mapped = enqueue(name, function, arguments...);
+    if (mapped != nullptr) {
+        ledger::add_reference(std::get<1>(std::tuple{arguments...}));
+    }
+    return mapped;
+}
+
 /// It unmaps even when it fails, or the driver would keep the buffer for ever.
 template <class Function>
 cl_int unmap(std::string_view name, Function function, cl_command_queue queue, cl_mem buffer, void* pointer,
              cl_uint count, const cl_event* waits, cl_event* event) {
     const cl_int status = enqueue(name, function, queue, buffer, pointer, count, waits, event);
-    if (status == Fault::status) {
-        function(queue, buffer, pointer, count, waits, nullptr);
+    if (status == CL_SUCCESS ||
+        (status == Fault::status && function(queue, buffer, pointer, count, waits, nullptr) == CL_SUCCESS)) {
+        ledger::remove_reference(buffer);
     }
     return status;
 }
@@ -216,7 +227,7 @@ SHIM(enqueue, clEnqueueBarrierWithWaitList, 4)
 SHIM(enqueue, clEnqueueCopyBuffer, 9)
 SHIM(enqueue, clEnqueueCopyBufferToImage, 9)
 SHIM(enqueue, clEnqueueCopyImageToBuffer, 9)
-SHIM(enqueue, clEnqueueMapBuffer, 10)
+SHIM(map, clEnqueueMapBuffer, 10)
 SHIM(enqueue, clEnqueueMarkerWithWaitList, 4)
 SHIM_AS(enqueue, clEnqueueNDRangeKernel, 9, pretended::enqueue_kernel)
 SHIM(enqueue, clEnqueueReadBuffer, 9)

@@ -69,6 +69,14 @@ void unmap(const Region& region, void* mapped, Use use) noexcept {
     region.memory->remove_mapping(use);
 }
 
+std::shared_ptr<void> own_mapping(const Region& region, void* contents, Use use) {
+    region.memory->add_mapping(use);
+    if (is_pinned(region)) {
+        state_of(region.context).pinned->add(contents, region.bytes);
+    }
+    return {contents, [region, use](void* mapped) { unmap(region, mapped, use); }};
+}
+
 std::shared_ptr<Memory> unspecified_memory(const Context& context, std::size_t bytes,
                                            const BufferOptions& options) {
     if (context.options().check && options.placement != Placement::host &&
@@ -212,19 +220,22 @@ std::shared_ptr<void> Region::map(MapMode mode) const {
     const Use use = mode == MapMode::read ? Use::read : Use::write;
     admit_host(*this, use, "map");
     void* contents = nullptr;
-    const Transfer transfer =
-        enqueue_transfer(context, "map", bytes, [&](cl_command_queue queue, cl_event* event) {
+    Transfer transfer;
+    try {
+        transfer = enqueue_transfer(context, "map", bytes, [&](cl_command_queue queue, cl_event* event) {
             cl_int status = CL_SUCCESS;
             contents = clEnqueueMapBuffer(queue, handle(use), CL_FALSE, map_flags(mode), offset, bytes, 0,
                                           nullptr, event, &status);
             return status;
         });
-    memory->add_mapping(use);
-    if (is_pinned(*this)) {
-        state_of(context).pinned->add(contents, bytes);
+    } catch (...) {
+        // If only a later call failed, the driver would keep the mapping, and with it the buffer, for ever.
+        if (contents != nullptr) {
+            own_mapping(*this, contents, use).reset();
+        }
+        throw;
     }
-    std::shared_ptr<void> mapping{contents,
-                                  [region = *this, use](void* mapped) { unmap(region, mapped, use); }};
+    std::shared_ptr<void> mapping = own_mapping(*this, contents, use);
     transfer.wait();
     data_faults(context).throw_reported(context);
     return mapping;
