@@ -47,15 +47,25 @@ std::vector<std::string> exr_channel_names(const SampleFormat& format, const Exr
     return names;
 }
 
+/// Header::erase() of OpenEXR 3.1 never frees the attribute, so this copies the others instead.
+Imf::Header without_outdated_attributes(const Imf::Header& old) {
+    Imf::Header header;
+    for (auto entry = old.begin(); entry != old.end(); ++entry) {
+        const std::string_view name = entry.name();
+        if (name != "preview" && name != "chunkCount" && name != "chromaticities") {
+            header.insert(entry.name(), entry.attribute());
+        }
+    }
+    return header;
+}
+
 /// Without channels.
-Imf::Header exr_header_for(const HostImage& image, Imf::Header header) {
+Imf::Header exr_header_for(const HostImage& image, const Imf::Header& old) {
+    Imf::Header header = without_outdated_attributes(old);
     const Imath::V2i corner = header.dataWindow().min;
     const Imath::V2i last{static_cast<int>(image.size.width) - 1, static_cast<int>(image.size.height) - 1};
     header.dataWindow() = header.displayWindow() = {corner, corner + last};
     header.channels() = {};
-    for (const char* outdated : {"preview", "chunkCount", "chromaticities"}) {
-        header.erase(outdated);
-    }
     if (const std::optional<Primaries>& primaries = image.metadata.color.primaries) {
         const auto point = [](Chromaticity xy) {
             return Imath::V2f{static_cast<float>(xy.x), static_cast<float>(xy.y)};
