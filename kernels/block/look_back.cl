@@ -8,6 +8,14 @@
 
 #include "slot.cl"
 
+// An includer may say which sums make all earlier ones irrelevant. Nobody then waits for those.
+#ifdef SUM_RESTARTS
+#define CAN_RESTART true
+#else
+#define CAN_RESTART false
+#define SUM_RESTARTS(sum) false
+#endif
+
 /// What a group has learnt.
 typedef struct {
     uint ticket;
@@ -58,8 +66,14 @@ CLKIT_INLINE void publish_tile_total(TileStatus status, uint tile, SUM total) {
 CLKIT_INLINE SUM sum_in_block(TileStatus status, uint tile, SUM tile_total) {
     global const Slot* watched = status.tile_totals + (tile - tile % WARP_SIZE + lane_id());
     SUM total = SUM_ZERO;
-    while (clkit_any(OWN_WARP, lane_id() < tile % WARP_SIZE && !try_read(watched, &total, status.stamp))) {
-        back_off();
+    for (;; back_off()) {
+        const bool is_missing = lane_id() < tile % WARP_SIZE && !try_read(watched, &total, status.stamp);
+        const uint restarts = CAN_RESTART ? clkit_ballot(OWN_WARP, !is_missing && SUM_RESTARTS(total)) : 0;
+        // As numbers, the greater of two such sets is the one with the later tile.
+        if (clkit_ballot(OWN_WARP, is_missing) <= restarts) {
+            total = is_missing ? SUM_ZERO : total;
+            break;
+        }
     }
     const SUM earlier = from_lane(warp_exclusive_sum(total), WARP_SIZE - 1);
     if (lane_id() == 0 && closes_block(tile)) {
@@ -79,6 +93,10 @@ CLKIT_INLINE SUM sum_of_earlier_blocks(TileStatus status, uint block) {
         if (lane_id() < block) {
             has_total = try_read(status.block_totals + (block - 1 - lane_id()), &total, status.stamp);
             has_prefix = try_read(status.block_prefixes + (block - 1 - lane_id()), &prefix, status.stamp);
+            if (has_total && SUM_RESTARTS(total)) {
+                has_prefix = true;
+                prefix = total;
+            }
         }
         const uint with_prefix = clkit_ballot(OWN_WARP, has_prefix);
         nearer = ~with_prefix & (with_prefix - 1);
@@ -95,9 +113,18 @@ CLKIT_INLINE SUM sum_of_earlier_blocks(TileStatus status, uint block) {
     return sum;
 }
 
-/// After publish_tile_total(). Two warps look back at once, within the tile's block and before it.
+/// After publish_tile_total(). Two warps look back at once, within the tile's block and before it, unless the
+/// first look may save the second.
 CLKIT_INLINE void look_back(TileStatus status, uint tile, SUM total, local LookBack* shared) {
-    if (warp_id() < 2) {
+    if (CAN_RESTART && warp_id() == 0) {
+        const SUM in_block = sum_in_block(status, tile, total);
+        const SUM before =
+            SUM_RESTARTS(in_block) ? SUM_ZERO : sum_of_earlier_blocks(status, tile / WARP_SIZE);
+        if (lane_id() == 0) {
+            shared->in_block = in_block;
+            shared->before_block = before;
+        }
+    } else if (!CAN_RESTART && warp_id() < 2) {
         const SUM sum = warp_id() == 0 ? sum_in_block(status, tile, total)
                                        : sum_of_earlier_blocks(status, tile / WARP_SIZE);
         if (lane_id() == 0) {

@@ -3,6 +3,9 @@
 // what the earlier chunks hold of that segment, from a look-back or from a second kernel.
 #include "algorithm/fault.cl"
 #include "algorithm/scan/serial_reduce.cl"
+
+// Of the earlier chunks, only the total since the last head is used.
+#define SUM_RESTARTS(runs) ((runs).heads != 0)
 #include "tile_runs.cl"
 
 /// A place in that sequence: the next segment to end, and the next element.
@@ -186,6 +189,8 @@ TILE_KERNEL void reduce_segments(PARAMETERS(input), PARAMETERS(offsets), LENGTH_
     local uint passed[2];
     local TilePrefix prefix;
     const ulong count = LENGTH(count);
+    // Finding the cuts takes several trips to memory. With even segments, this is where a chunk will start.
+    PREFETCH_TILE(input, get_group_id(0) * count / get_num_groups(0), count)
     Partition all = {&READ(offsets, 0, 0), LENGTH(segments)};
     all.begin = min((ulong)all.offsets[0], count);
     all.end = clamp((ulong)all.offsets[all.segments], (ulong)all.begin, count);

@@ -1,4 +1,7 @@
 // A scan that starts again with each run of equal keys or, without the input `keys`, with each segment.
+
+// Of the earlier tiles, only the total since the last head is used.
+#define SUM_RESTARTS(runs) ((runs).heads != 0)
 #include "tile_runs.cl"
 
 #ifdef keys_form
