@@ -32,6 +32,14 @@ CLKIT_INLINE bool keys_differ(COMPARED a, COMPARED b) {
 /// An unsigned integer that is less for a key that goes first. `flip` has the bits to invert, for a sign and
 /// for a descending order.
 CLKIT_INLINE KEY ordered(KEY key, ulong flip) {
+#if FLOAT_KEYS && CLKIT_PTX_CAPABILITY
+    if (sizeof(KEY) == sizeof(float)) {
+        // On NVIDIA's GPUs, adding 0 turns -0.0 into +0.0 and every NaN into the greatest one.
+        uint bits = (uint)key;
+        __asm__("add.rn.f32 %0, %0, 0f00000000;" : "+r"(bits));
+        return bits ^ ((int)bits >> 31 | SIGN_BIT) ^ (KEY)flip;
+    }
+#endif
 #if FLOAT_KEYS
     // -0.0 is not above SIGN_BIT, so it ends up as +0.0 does.
     const KEY number = key > SIGN_BIT ? ~key : key | SIGN_BIT;

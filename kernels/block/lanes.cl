@@ -110,4 +110,8 @@ CLKIT_INLINE uint count_earlier_lanes(LaneSet lanes) {
     return count_lanes(lanes & select(((uint4)1 << earlier) - 1, (uint4)UINT_MAX, earlier >= word_bits));
 }
 
+#else
+
+#define UNROLL_FOR_WARPS _Pragma("unroll")
+
 #endif

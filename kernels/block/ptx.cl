@@ -19,6 +19,30 @@ CLKIT_INLINE bool any_in_group(bool condition) {
     return holds;
 }
 
+/// A barrier that tells for how many work-items `condition` holds.
+CLKIT_INLINE uint count_in_group(bool condition) {
+    uint count;
+    __asm__ volatile(
+        "{ .reg .pred own;\n"
+        "setp.ne.u32 own, %1, 0;\n"
+        "bar.red.popc.u32 %0, 0, own; }"
+        : "=r"(count)
+        : "r"((uint)condition)
+        : "memory");
+    return count;
+}
+
+/// In one instruction, where the compiler would take a selection and a sum.
+CLKIT_INLINE uint plus_one_if(bool condition, uint count) {
+    __asm__(
+        "{ .reg .pred holds;\n"
+        "setp.ne.u32 holds, %1, 0;\n"
+        "@holds add.u32 %0, %0, 1; }"
+        : "+r"(count)
+        : "r"((uint)condition));
+    return count;
+}
+
 /// Groups take their tiles by ticket and wait only for earlier tickets, whose groups are sure to be running.
 /// Unlike atomic_inc, this does not make the warp wait before it uses the result. After the `last` ticket,
 /// the counter is 0 again.

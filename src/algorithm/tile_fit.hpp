@@ -5,6 +5,7 @@
 #include "core/driver/quirks.hpp"
 #include "core/runtime/context_capabilities.hpp"
 
+#include <algorithm>
 #include <cstddef>
 
 namespace clkit::detail {
@@ -14,9 +15,12 @@ struct TileMemory {
     std::size_t per_element = 0;
     std::size_t per_item = 0;
     std::size_t per_group = 0;
+    /// For each work-item, in the elements' memory while they are not there.
+    std::size_t per_item_in_turn = 0;
 
     [[nodiscard]] bool fits(const TileShape& shape, const Device& device) const {
-        const std::size_t bytes = shape.size() * per_element + shape.group_size * per_item + per_group;
+        const std::size_t bytes = std::max(shape.size() * per_element, shape.group_size * per_item_in_turn) +
+                                  shape.group_size * per_item + per_group;
         return can_run_group(device, {.columns = shape.group_size, .local_bytes = bytes});
     }
 };

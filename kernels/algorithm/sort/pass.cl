@@ -24,7 +24,7 @@ typedef struct {
     uint bit_count;
     uint number;          // Of this pass, from 0.
     uint numbers_values;  // There are no values to read: each is the position of its key.
-    uint may_reorder;     // Nobody can tell if this pass swaps keys with the same digit.
+    uint is_order_lost;   // Nobody can tell if equal keys are swapped.
     uint padding;         // rusticl leaves unnamed padding at the end out of the size.
 } Pass;
 
@@ -53,6 +53,13 @@ CLKIT_INLINE uint digit_of(KEY key, Pass pass) {
     const uint flip = (uint)(pass.flip >> pass.first_bit);
     const uint mask = (1u << pass.bit_count) - 1;
     return ((uint)(ordered(key, 0) >> pass.first_bit) ^ flip) & mask;
+}
+
+/// Whether a pass may swap the keys of a whole tile that have the same digit. They arrive sorted by the bits
+/// from `lowest_bit` up to that digit, so it may if the tile's ends agree in those.
+CLKIT_INLINE bool may_reorder(global const KEY* tile, uint length, uint lowest_bit, Pass pass) {
+    return VALUE_WORDS == 0 && !FLOAT_KEYS && pass.is_order_lost && length == TILE &&
+           ((tile[0] ^ tile[TILE - 1]) & low_bits(pass.first_bit)) >> lowest_bit == 0;
 }
 
 CLKIT_INLINE VALUE value_word(global const VALUE* values, uint position, uint word, Pass pass) {

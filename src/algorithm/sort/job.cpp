@@ -31,7 +31,7 @@ SortJob::SortJob(const Records& source, const Records& first, const Records& sec
                   .is_indirect = options.count.has_value(),
                   .first_bit = bits == 0 ? 0 : static_cast<std::uint32_t>(options.begin_bit),
                   .bit_count = static_cast<std::uint32_t>(bits),
-                  .may_reorder = is_order_lost};
+                  .is_order_lost = is_order_lost};
 }
 
 Pass SortJob::whole(const Records& from, const Records& to) const {
@@ -53,7 +53,6 @@ Pass SortJob::pass(std::uint32_t number) const {
     pass.arguments.bit_count = std::min<std::uint32_t>(
         arguments_.bit_count - std::min(lower_bits, arguments_.bit_count), radix_bits);
     pass.arguments.number = number;
-    pass.arguments.may_reorder = number == 0 && arguments_.may_reorder != 0;
     return pass;
 }
 

@@ -29,7 +29,7 @@ struct PassArguments {
     std::uint32_t bit_count = 0;
     std::uint32_t number = 0;
     std::uint32_t numbers_values = 0;
-    std::uint32_t may_reorder = 0;
+    std::uint32_t is_order_lost = 0;
     std::uint32_t padding = 0;
 };
 

@@ -25,9 +25,11 @@ struct RecordType {
 
     /// What a pass of kernels/algorithm/sort/portable needs.
     [[nodiscard]] TileMemory portable_tile_memory() const {
-        // Besides its elements, a work-item has 16 counts of two bytes and a share of the group's sum.
-        constexpr std::size_t item_bytes = 40;
-        return {.per_element = staged_size(), .per_item = item_bytes, .per_group = radix * sizeof(cl_uint)};
+        // Every 16 work-items count each digit, and each has a share of the group's sum.
+        return {.per_element = staged_size(),
+                .per_item = 2 * sizeof(cl_uint),
+                .per_group = radix * sizeof(cl_uint),
+                .per_item_in_turn = radix * sizeof(cl_uint) / 16};
     }
 
     /// The records with one digit that a CPU writes at once.

@@ -33,6 +33,10 @@ GpuVendor vendor_of(const DeviceFacts& facts) {
     if (facts.type != DeviceType::gpu) {
         return GpuVendor::other;
     }
+    // Only on its own driver, whose compiler takes a limit on registers.
+    if (facts.nvidia_compute_capability != 0) {
+        return GpuVendor::nvidia;
+    }
     if (facts.vendor_id == amd_vendor_id || facts.vendor == "AMD") {
         return GpuVendor::amd;
     }

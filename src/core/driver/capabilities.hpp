@@ -10,7 +10,7 @@
 namespace clkit::detail {
 
 /// The makers of GPUs that take the portable path with defaults of their own.
-enum class GpuVendor { other, amd, intel, apple, arm };
+enum class GpuVendor { other, nvidia, amd, intel, apple, arm };
 
 /// The float additions that a vendor's compiler has instructions for.
 struct NativeAdditions {

@@ -1,153 +1,229 @@
-// Predicts how many top digits leave buckets of at most BUCKET_TILE keys: see buckets.cl. A wrong prediction
+// Finding the fewest digits that leave buckets of at most BUCKET_TILE keys: see buckets.cl. A small sample
+// places the window and names the candidates, which are then tried on a 64th of the keys. A wrong finding
 // costs only time.
 #include "block/ptx.cl"
 #include "onesweep_plan.cl"
 
-/// An estimate is raised by this many standard deviations of what chance does to a count.
-#define MARGIN 5.0f
-
-/// Small counts stray further than MARGIN allows: chance alone gives a bucket this many keys of the sample.
-#define CHANCE_CROWD 12u
-
-/// A tile is a sample of the keys, whose buckets are hashed into slots. Other bits of the hash pick a
-/// second slot.
-#define SLOTS 8192u
-#define SECOND_SLOTS 2048u
-#define GOLDEN_RATIO 0x9E3779B97F4A7C15ul
-
-typedef struct {
-    uint commonest[MAX_PASSES];  // The greatest count of each pass's digits.
-    uint slots[SLOTS];
-    uint second_slots[SECOND_SLOTS];
-    uint pairs;
-} Evidence;
-
-CLKIT_INLINE float with_margin(float count) {
-    return count + MARGIN * sqrt(count);
-}
-
-CLKIT_INLINE uint hash_of(ulong bits) {
-    bits *= GOLDEN_RATIO;
-    return (uint)((bits ^ bits >> 32) * GOLDEN_RATIO >> 32);
-}
-
-CLKIT_INLINE void find_commonest_digits(global const Header* header, local Evidence* evidence) {
-    if (item_id() < MAX_PASSES) {
-        evidence->commonest[item_id()] = 0;
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll
-    for (uint number = 0; number < MAX_PASSES; ++number) {
-        atomic_max(&evidence->commonest[number], header->histograms[number][item_id()]);
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-}
-
-/// The largest bucket if the digits are independent, and one bucket holds the keys by which all stand out.
-CLKIT_INLINE float largest_bucket(uint low_digits, uint varying, float count,
-                                  local const Evidence* evidence) {
-    float share = 1;
-    float surplus = count;
-    for (uint number = low_digits; number < MAX_PASSES; ++number) {
-        if (varying >> number & 1) {
-            share *= evidence->commonest[number] / count;
-            surplus = min(surplus, evidence->commonest[number] - with_margin(count / RADIX));
-        }
-    }
-    return with_margin(share * count) + max(surplus, 0.0f);
-}
-
-/// The hashes of the buckets of a sample of the keys.
-CLKIT_INLINE void take_sample(global const KEY* keys, uint count, uint low_digits, Pass pass,
-                              uint hashes[ITEMS]) {
-    KEY sample[ITEMS];
-#pragma unroll
-    for (uint i = 0; i < ITEMS; ++i) {
-        sample[i] = keys[mul_hi(hash_of(striped(i)), count)];
-    }
-#pragma unroll
-    for (uint i = 0; i < ITEMS; ++i) {
-        hashes[i] = hash_of(compared_bits(sample[i], pass) >> low_digits * RADIX_BITS);
-    }
-}
-
-CLKIT_INLINE void fill_slots(const uint hashes[ITEMS], local Evidence* evidence) {
-    for (uint slot = item_id(); slot < SLOTS; slot += GROUP_SIZE) {
-        evidence->slots[slot] = 0;
-    }
-    for (uint slot = item_id(); slot < SECOND_SLOTS; slot += GROUP_SIZE) {
-        evidence->second_slots[slot] = 0;
-    }
-    if (item_id() == 0) {
-        evidence->pairs = 0;
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    uint pairs = 0;
-#pragma unroll
-    for (uint i = 0; i < ITEMS; ++i) {
-        pairs += atomic_inc(&evidence->slots[hashes[i] % SLOTS]);
-    }
-    atomic_add(&evidence->pairs, pairs);
-    barrier(CLK_LOCAL_MEM_FENCE);
-}
-
-/// Many large buckets show as too many pairs of the sample that share a slot.
-CLKIT_INLINE bool has_too_many_pairs(uint count, local const Evidence* evidence) {
-    const float chance = 1.0f / SLOTS + (float)BUCKET_TILE / count;
-    return evidence->pairs > with_margin(chance * TILE * TILE / 2);
-}
-
-/// One large bucket crowds its slot. So can a few that each fit a tile, but the second slots part those.
-CLKIT_INLINE bool finds_crowded_bucket(const uint hashes[ITEMS], uint count, local Evidence* evidence) {
-    const uint limit = max((uint)with_margin((float)BUCKET_TILE / count * TILE), CHANCE_CROWD);
-    bool is_found = false;
-#pragma unroll
-    for (uint i = 0; i < ITEMS; ++i) {
-        if (evidence->slots[hashes[i] % SLOTS] > limit) {
-            is_found |= atomic_inc(&evidence->second_slots[hashes[i] / SLOTS % SECOND_SLOTS]) == limit;
-        }
-    }
-    return is_found;
-}
-
-/// Digits that depend on each other make large buckets out of even counts, which only a sample can show.
-CLKIT_INLINE bool sample_is_spread(global const KEY* keys, uint count, uint low_digits, Pass pass,
-                                   local Evidence* evidence) {
-    uint hashes[ITEMS];
-    take_sample(keys, count, low_digits, pass, hashes);
-    fill_slots(hashes, evidence);
-    return !any_in_group(has_too_many_pairs(count, evidence) ||
-                         finds_crowded_bucket(hashes, count, evidence));
-}
+#define SUM KEY
+#include "block/group_sum.cl"
 
 /// Sorting the buckets takes as long as a pass, so they must save at least so many.
 #define MIN_SAVED_PASSES 2
+#define FEWEST_DIGITS 2
+#define CHOICES (KEY_BITS > 32 ? 3 : 1)
 
-/// It takes the fewest top digits that will do, out of those that vary.
-TILE_KERNEL void plan_buckets(PASS_PARAMETERS, uint min_count, uint launches) {
-    local Evidence evidence;
-    const uint count = count_of(pass, counter);
-    if (count < min_count) {
+/// So many of one row of the sample in a bucket need no trial, whose probes would all queue for one tally.
+#define CROWD (GROUP_SIZE / 80)
+
+#define KEYS_PER_PROBE 64
+/// So many probes share a sector.
+#define PROBE_RUN 8
+/// The probes in a full bucket, and one and a half times what chance typically adds to them.
+#define FULL_TALLY ((uint)(BUCKET_TILE / KEYS_PER_PROBE + 1.5f * sqrt((float)BUCKET_TILE / KEYS_PER_PROBE)))
+/// One group sorts this part of the keys in about the time that buckets save.
+#define TOLERATED_PART 1024
+
+#define GOLDEN_RATIO 0x9E3779B9u
+
+/// The host has room for it, and for a table of tallies for each choice.
+typedef struct {
+    KeyRange window;
+    uint candidates;          // A bit for each choice that is worth trying.
+    uint overflows[CHOICES];  // The probes that found their bucket full.
+} Trial;
+
+/// The seed moves the sample and the probes from call to call, so that no input can hide a large bucket from
+/// them.
+#define TRIAL_PARAMETERS ulong trial_offset, ulong tallies_offset, uint tally_slots, uint seed
+
+CLKIT_INLINE Bucketing bucketing_of(uint choice, KeyRange window) {
+    const uint digits = FEWEST_DIGITS + choice;
+    const uint window_bits = KEY_BITS - clz(window.greatest - window.least);
+    return (Bucketing){digits, sub_sat(window_bits, digits * RADIX_BITS), window};
+}
+
+CLKIT_INLINE uint scrambled(uint number, uint seed) {
+    number = (number + seed) * GOLDEN_RATIO;
+    return (number ^ number >> 16) * GOLDEN_RATIO;
+}
+
+/// Consecutive buckets get different slots, as long as they are far fewer.
+CLKIT_INLINE uint slot_of(KEY bits, Bucketing bucketing, uint slots) {
+    return mul_hi(bucket_number(bits, bucketing) * GOLDEN_RATIO, slots);
+}
+
+CLKIT_INLINE bool can_overflow(KEY bits, uint choice, uint candidates, KeyRange window, Pass pass) {
+    return (candidates >> choice & 1) != 0 &&
+           !is_one_value(bucket_around(bits, bucketing_of(choice, window), pass));
+}
+
+/// The sample has a key from each of TILE equal stretches, and each row of it spans them all.
+CLKIT_INLINE KEY sample_key(uint row, uint seed, global const KEY* keys, uint count, Pass pass) {
+    const uint fraction = upsample(blocked(row), scrambled(blocked(row), seed)) / TILE;
+    return compared_bits(keys[mul_hi(fraction, count)], pass);
+}
+
+/// A bit for each choice that would save enough passes. Each work-item has the bits in which two keys differ.
+CLKIT_INLINE uint gainful_choices(KEY differing, uint launches) {
+    uint varying = 0;
+#pragma unroll
+    for (uint digit = 0; digit < MAX_PASSES; ++digit) {
+        varying |= any_in_group((differing >> digit * RADIX_BITS) % RADIX != 0) << digit;
+    }
+    const uint passes = popcount(digits_to_sweep(varying, launches, false));
+    return (1u << min(sub_sat(passes + 1, (uint)(FEWEST_DIGITS + MIN_SAVED_PASSES)), (uint)CHOICES)) - 1;
+}
+
+CLKIT_INLINE KEY warp_max(KEY value) {
+#pragma unroll
+    for (uint distance = 1; distance < WARP_SIZE; distance *= 2) {
+        value = max(value, from_lane(value, lane_id() ^ distance));
+    }
+    return value;
+}
+
+CLKIT_INLINE KeyRange range_of_sample(const KEY sample[ITEMS], local KeyRange* warp_ranges) {
+    KeyRange own = {sample[0], sample[0]};
+#pragma unroll
+    for (uint i = 1; i < ITEMS; ++i) {
+        own = (KeyRange){min(own.least, sample[i]), max(own.greatest, sample[i])};
+    }
+    own = (KeyRange){~warp_max(~own.least), warp_max(own.greatest)};
+    if (lane_id() == 0) {
+        warp_ranges[warp_id()] = own;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    own = warp_ranges[lane_id() % WARP_COUNT];
+    return (KeyRange){~warp_max(~own.least), warp_max(own.greatest)};
+}
+
+/// The shortest with a power of two of values. If the sample does not share all the bits above those, it lies
+/// in the middle, which leaves room for the tails.
+CLKIT_INLINE KeyRange window_around(KeyRange sample, Pass pass) {
+    const uint bits =
+        max((uint)(KEY_BITS - clz(sample.greatest - sample.least)), (uint)FEWEST_DIGITS * RADIX_BITS);
+    const KEY span = low_bits(bits);
+    KEY least = sample.least & ~span;
+    if (sample.greatest - least > span) {
+        const KEY room = span - (sample.greatest - sample.least);
+        least = min(sub_sat(sample.least, room / 2), low_bits(pass.bit_count) - span) &
+                ~(span >> FEWEST_DIGITS * RADIX_BITS);
+    }
+    return (KeyRange){least, least + span};
+}
+
+/// `bits` is this work-item's key in one row of the sample.
+CLKIT_INLINE uint without_crowds(uint candidates, KEY bits, KeyRange window, Pass pass,
+                                 local uint (*slots)[GROUP_SIZE]) {
+#pragma unroll
+    for (uint choice = 0; choice < CHOICES; ++choice) {
+        slots[choice][item_id()] = 0;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
+    for (uint choice = 0; choice < CHOICES; ++choice) {
+        local uint* slot = &slots[choice][slot_of(bits, bucketing_of(choice, window), GROUP_SIZE)];
+        const bool is_crowded =
+            can_overflow(bits, choice, candidates, window, pass) && atomic_inc(slot) >= CROWD;
+        candidates &= ~((uint)any_in_group(is_crowded) << choice);
+    }
+    return candidates;
+}
+
+/// The first group clears the header and prepares the trial. The others clear its tallies.
+TILE_KERNEL void sample_keys(PASS_PARAMETERS, TRIAL_PARAMETERS, uint min_count, uint launches) {
+    local KeyRange warp_ranges[WARP_COUNT];
+    local uint slots[CHOICES][GROUP_SIZE];
+    if (get_group_id(0) > 0) {
+        for (uint slot = get_global_id(0) - GROUP_SIZE; slot < CHOICES * tally_slots;
+             slot += get_global_size(0) - GROUP_SIZE) {
+            VIEW(uint, workspace, tallies_offset)[slot] = 0;
+        }
         return;
     }
-    global Header* header = header_of(workspace, pass);
-    find_commonest_digits(header, &evidence);
-
+    for (uint word = item_id(); word < sizeof(Header) / sizeof(uint); word += GROUP_SIZE) {
+        ((global uint*)header_of(workspace, pass))[word] = 0;
+    }
     global const KEY* keys = VIEW(const KEY, keys_from, pass.keys_from);
-    const uint varying = header->varying_digits;
-    // Sorting by passes alone may end with a copy.
-    const uint passes = popcount(digits_to_sweep(varying, launches, false));
-    for (uint low_digits = MAX_PASSES - 1; low_digits > 0; --low_digits) {
-        const uint top = varying >> low_digits << low_digits;
-        if ((varying >> low_digits & 1) != 0 && top != varying &&
-            popcount(top) + MIN_SAVED_PASSES <= passes &&
-            largest_bucket(low_digits, varying, count, &evidence) <= BUCKET_TILE &&
-            sample_is_spread(keys, count, low_digits, pass, &evidence)) {
-            if (item_id() == 0) {
-                header->low_digits = low_digits;
-                plan_passes(header, top, launches);
-            }
+    const uint count = count_of(pass, counter);
+    Trial trial = {.window = {0, low_bits(pass.bit_count)}};
+    if (count >= min_count) {
+        KEY sample[ITEMS];
+#pragma unroll
+        for (uint row = 0; row < ITEMS; ++row) {
+            sample[row] = sample_key(row, seed, keys, count, pass);
+        }
+        if (MAY_CLAMP) {
+            trial.window = window_around(range_of_sample(sample, warp_ranges), pass);
+        }
+        const uint gainful = gainful_choices(sample[0] ^ compared_bits(keys[0], pass), launches);
+        trial.candidates = without_crowds(gainful, sample[0], trial.window, pass, slots);
+    }
+    if (item_id() == 0) {
+        *VIEW(Trial, workspace, trial_offset) = trial;
+    }
+}
+
+CLKIT_INLINE uint probe_position(uint probe, uint seed) {
+    const uint run = probe / PROBE_RUN;
+    return (run * KEYS_PER_PROBE + mul_hi(scrambled(run, seed), (uint)KEYS_PER_PROBE)) * PROBE_RUN +
+           probe % PROBE_RUN;
+}
+
+CLKIT_INLINE bool is_tolerated(uint overflows, uint count) {
+    return overflows <= count / KEYS_PER_PROBE / TOLERATED_PART;
+}
+
+/// For the whole group. Returns the candidates that remain.
+CLKIT_INLINE uint add_overflows(const bool is_full[CHOICES], uint candidates, uint count,
+                                global Trial* trial) {
+#pragma unroll
+    for (uint choice = 0; choice < CHOICES; ++choice) {
+        const uint own = count_in_group(is_full[choice]);
+        if (own != 0) {
+            const uint earlier = item_id() == 0 ? atomic_add(&trial->overflows[choice], own) : 0;
+            candidates &= ~((uint)any_in_group(!is_tolerated(earlier + own, count)) << choice);
+        }
+    }
+    return candidates;
+}
+
+CLKIT_INLINE void take_best_candidate(global const Trial* trial, uint count, global Header* header) {
+    for (uint choice = 0; choice < CHOICES; ++choice) {
+        if ((trial->candidates >> choice & 1) != 0 &&
+            is_tolerated(load_relaxed_uint(&trial->overflows[choice]), count)) {
+            header->bucketing = bucketing_of(choice, trial->window);
             return;
         }
+    }
+}
+
+TILE_KERNEL void try_candidates(PASS_PARAMETERS, TRIAL_PARAMETERS) {
+    global Trial* trial = VIEW(Trial, workspace, trial_offset);
+    const KeyRange window = trial->window;
+    uint candidates = trial->candidates;
+    if (candidates == 0) {
+        return;
+    }
+    global const KEY* keys = VIEW(const KEY, keys_from, pass.keys_from);
+    const uint count = count_of(pass, counter);
+    const uint probes = count / (KEYS_PER_PROBE * PROBE_RUN) * PROBE_RUN;
+    for (uint first = get_group_id(0) * GROUP_SIZE; first < probes && candidates != 0;
+         first += get_global_size(0)) {
+        const uint probe = first + item_id();
+        const KEY bits = compared_bits(keys[probe_position(min(probe, probes - 1), seed)], pass);
+        bool is_full[CHOICES];
+#pragma unroll
+        for (uint choice = 0; choice < CHOICES; ++choice) {
+            global uint* tally = VIEW(uint, workspace, tallies_offset) + choice * tally_slots +
+                                 slot_of(bits, bucketing_of(choice, window), tally_slots);
+            is_full[choice] = probe < probes && can_overflow(bits, choice, candidates, window, pass) &&
+                              atomic_inc(tally) >= FULL_TALLY;
+        }
+        candidates = add_overflows(is_full, candidates, count, trial);
+    }
+    global Header* header = header_of(workspace, pass);
+    if (item_id() == 0 && finishes_last(&header->finished_groups, get_num_groups(0))) {
+        take_best_candidate(trial, count, header);
     }
 }

@@ -1,272 +1,242 @@
 // A stable sort of at most one tile by all its bits, in the local memory of NVIDIA's GPUs.
 //
 // The range of the keys is cut into more bins than there are keys, so most keys have a bin to themselves and
-// the rest compare with a few others. That costs the same for any number of bits. Where a bin is crowded, the
-// tile is sorted digit by digit instead.
+// the rest compare with a few others. That costs the same for any number of bits. While a bin is crowded, all
+// bins are dealt anew: each is cut into as many as its share of the keys deserves.
 #pragma once
 
+#include "bucketing.cl"
 #include "onesweep_tile.cl"
 
-/// A tag is a key's bits below those of its bin, above its position in the unsorted tile.
-#define BIN_BITS 13
-#if TILE > 1 << BIN_BITS
+#define POSITION_BITS 13
+#define POSITIONS (1u << POSITION_BITS)
+#if TILE + WARP_SIZE > POSITIONS
 #error "A tag has no room for a position"
 #endif
 
-/// A word of the table has the counts of four bins, below the rank at which the first of them starts.
-#define BINS_PER_WORD 4
-#define COUNT_BITS 4
-#define MAX_COUNT ((1u << COUNT_BITS) - 1)
-#define START_SHIFT (BINS_PER_WORD * COUNT_BITS)
-/// Each work-item looks after a uint8 of the table.
-#define TABLE_WORDS ((1 << BIN_BITS) / BINS_PER_WORD)
+/// Each work-item looks after so many uint4 of the bins. An odd number has no bank conflicts, and there must
+/// be more bins than positions.
+#define BIN_RUNS 9
+#define BINS (GROUP_SIZE * BIN_RUNS * 4)
+/// Keys that are not taken go to spare bins, from which they get ranks past the tile. That saves branches.
+#define SPARE_BINS ((BINS / TILE + 1) * WARP_SIZE)
+#define SPARE_RANKS WARP_SIZE
+
+/// A bin's word is its count. The scan puts the rank at which it starts below that, and keys then take their
+/// turns in the top bits.
+#define COUNT_SHIFT POSITION_BITS
+#define TURN_SHIFT (2 * POSITION_BITS)
+#define MAX_CROWD (UINT_MAX >> TURN_SHIFT)
+/// More keys in one bin are worth a second deal. Twice as many are worth a third, and so on.
+#define FIRST_CROWD 15
 
 /// The keys of a bin that are compared without a loop.
 #define DIRECT_COMPARISONS 3
 
+/// Runs `statement` for each of this work-item's records, unless its warp has none: tiles are often far from
+/// full.
+#define FOR_HELD(i, statement)                              \
+    if (has_keys) {                                         \
+        _Pragma("unroll") for (int i = 0; i < ITEMS; ++i) { \
+            statement;                                      \
+        }                                                   \
+    }
+
 typedef struct {
     union {
-        uint words[TABLE_WORDS];
-        uint8 runs[GROUP_SIZE];
+        uint bins[BINS + SPARE_BINS];
+        uint4 runs[GROUP_SIZE][BIN_RUNS];
+        uint4 rows[BIN_RUNS][GROUP_SIZE];
+        KEY tags[TILE + SPARE_RANKS];
+        KEY keys[TILE + SPARE_RANKS];
+        VALUE values[TILE + SPARE_RANKS];
         WarpDigits warp_digits;
-    } table;
-    union {
-        KEY tags[TILE];
-        ushort links[TILE];
-        KEY keys[TILE];
-        VALUE values[TILE];
-    } stage;
+    };
     GroupSum group_sum;
 } BucketSort;
 
-/// The compared bits of the keys to sort are from `least` to `least + span`.
+/// A key's bin, and its tag: how far into the bin it lies. The tags in a bin all differ, and rise in the
+/// order of the sort.
 typedef struct {
-    KEY least;
-    KEY span;
-} KeyRange;
-
-CLKIT_INLINE KEY offset_in(KeyRange range, KEY key, Pass pass) {
-    return compared_bits(key, pass) - range.least;
-}
-
-/// The offset with its first bit that matters at the top.
-CLKIT_INLINE KEY spread(KeyRange range, KEY key, Pass pass) {
-    return offset_in(range, key, pass) << clz(range.span | 1);
-}
-
-CLKIT_INLINE uint bin_of(KEY spread_key) {
-    return (uint)(spread_key >> (KEY_BITS - BIN_BITS));
-}
-
-CLKIT_INLINE KEY tag_of(KEY spread_key, int i) {
-    return spread_key << BIN_BITS | (first_position() + i * WARP_SIZE);
-}
-
-CLKIT_INLINE uint count_shift(uint bin) {
-    return bin % BINS_PER_WORD * COUNT_BITS;
-}
-
-/// The sum of the counts in a word that has no start.
-CLKIT_INLINE uint sum_of_counts(uint word) {
-    const uint pairs = (word & 0x0F0F) + (word >> COUNT_BITS & 0x0F0F);
-    return pairs * 0x01010000 >> 24;
-}
-
-/// Counts the keys that lie in the range and returns how many do. Each gets a rank in its bin, in any order.
-CLKIT_INLINE uint fill_bins(const KEY keys[ITEMS], uint available, KeyRange range, Pass pass,
-                            uint ranks[ITEMS], local BucketSort* shared) {
-    shared->table.runs[item_id()] = 0;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    const int left = available - first_position();
-    uint taken = 0;
-#pragma unroll
-    for (int i = 0; i < ITEMS; ++i) {
-        ranks[i] = 0;
-        if (i * WARP_SIZE < left && offset_in(range, keys[i], pass) <= range.span) {
-            const uint bin = bin_of(spread(range, keys[i], pass));
-            ranks[i] = atomic_add(&shared->table.words[bin / BINS_PER_WORD], 1u << count_shift(bin));
-            ++taken;
-        }
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    return taken;
-}
-
-/// Gives each word its start, and sets `length` to the keys that the group has taken. Returns false if a bin
-/// is crowded: its count has then overflowed, and the counts add up to less.
-CLKIT_INLINE bool scan_bins(uint taken, uint* length, local BucketSort* shared) {
     union {
-        uint8 run;
-        uint words[TABLE_WORDS / GROUP_SIZE];
-    } own = {shared->table.runs[item_id()]};
-    uint counted = 0;
-#pragma unroll
-    for (int i = 0; i < TABLE_WORDS / GROUP_SIZE; ++i) {
-        const uint count = sum_of_counts(own.words[i]);
-        own.words[i] += counted << START_SHIFT;
-        counted += count;
-    }
-    uint totals;
-    const uint before = group_exclusive_sum(taken << START_SHIFT | counted, &totals, &shared->group_sum);
-    shared->table.runs[item_id()] = own.run + (before << START_SHIFT);
-    barrier(CLK_LOCAL_MEM_FENCE);
-    *length = totals >> START_SHIFT;
-    return *length == (ushort)totals;
+        uint bins[ITEMS];
+        uint words[ITEMS];  // Of the final bins.
+        uint ranks[ITEMS];
+    };
+    KEY tags[ITEMS];
+} Deal;
+
+CLKIT_INLINE uint count_in(uint word) {
+    return (word >> COUNT_SHIFT) % POSITIONS;
 }
 
-/// Stages the tags of the keys that share a bin. Each rank becomes the start and the count of its bin.
-CLKIT_INLINE void stage_tags(const KEY keys[ITEMS], uint length, KeyRange range, Pass pass, uint ranks[ITEMS],
-                             local BucketSort* shared) {
-    const int left = length - first_position();
+/// Without a shift.
+CLKIT_INLINE bool counts_more_than(uint word, uint count) {
+    return (word & (POSITIONS - 1) << COUNT_SHIFT) > count << COUNT_SHIFT;
+}
+
+CLKIT_INLINE uint start_in(uint word) {
+    return word % POSITIONS;
+}
+
+/// Deals the keys up to the end of `range`. Where there is room, a key's position follows its bits, which
+/// parts equal keys.
+CLKIT_INLINE void deal_range(const KEY keys[ITEMS], uint available, KeyRange range, Pass pass,
+                             private Deal* deal) {
+    const KEY span = range.greatest - range.least;
+    const uint spare_bits = clz(span | 1);
+    const KEY position_step = (KEY)1 << spare_bits >> POSITION_BITS;
+    const uint last = (uint)((span << spare_bits | low_bits(spare_bits)) >> (KEY_BITS - 32));
+    // Taking one less makes up for the rounding.
+    const KEY bins = (uint)native_divide(BINS * 0x1p32f, last + 1.0f) - 1;
+    const int left = available - first_position();
+    KEY addend = first_position() * position_step - (range.least << spare_bits);
 #pragma unroll
-    for (int i = 0; i < ITEMS; ++i) {
-        const KEY spread_key = spread(range, keys[i], pass);
-        const uint bin = bin_of(spread_key);
-        const uint shift = count_shift(bin);
-        const uint word = shared->table.words[bin / BINS_PER_WORD];
-        const uint start = (word >> START_SHIFT) + sum_of_counts(word & ((1u << shift) - 1));
-        const uint count = i * WARP_SIZE < left ? word >> shift & MAX_COUNT : 0;
-        if (count > 1) {
-            shared->stage.tags[start + (ranks[i] >> shift & MAX_COUNT)] = tag_of(spread_key, i);
-        }
-        ranks[i] = start << COUNT_BITS | count;
+    for (int i = 0; i < ITEMS; ++i, addend += WARP_SIZE * position_step) {
+        const KEY bits = compared_bits(keys[i], pass);
+        const KEY fraction = (bits << spare_bits) + addend;
+        const bool is_taken = (i * WARP_SIZE < left) & (bits <= range.greatest);
+        deal->bins[i] = is_taken ? (uint)mul_hi(fraction, bins) : BINS + lane_id();
+        deal->tags[i] = (fraction * bins & ~(KEY)(POSITIONS - 1)) | (first_position() + i * WARP_SIZE);
     }
+}
+
+CLKIT_INLINE void count_bins(const private Deal* deal, bool has_keys, local BucketSort* shared) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
+    for (uint row = 0; row < BIN_RUNS; ++row) {
+        shared->rows[row][item_id()] = 0;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    FOR_HELD(i, atomic_inc(&shared->bins[deal->bins[i]]))
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-/// Turns the start and the count of each key's bin into its rank.
-CLKIT_INLINE void rank_in_bins(const KEY keys[ITEMS], KeyRange range, Pass pass, uint ranks[ITEMS],
-                               local const BucketSort* shared) {
+/// Gives each bin its start, and sets `length` to the keys in all. Returns whether a bin has more than
+/// `crowd`.
+CLKIT_INLINE bool scan_bins(uint crowd, uint* length, local BucketSort* shared) {
+    local uint4* own = shared->runs[item_id()];
+    uint count = 0;
+    uint any_bits = 0;
 #pragma unroll
-    for (int i = 0; i < ITEMS; ++i) {
-        const uint count = ranks[i] & MAX_COUNT;
-        const KEY tag = tag_of(spread(range, keys[i], pass), i);
-        ranks[i] >>= COUNT_BITS;
-        local const KEY* others = shared->stage.tags + ranks[i];
+    for (uint i = 0; i < BIN_RUNS; ++i) {
+        const uint4 run = own[i];
+        count += run.s0 + run.s1 + run.s2 + run.s3;
+        any_bits |= run.s0 | run.s1 | run.s2 | run.s3;
+    }
+    uint start = group_exclusive_sum(count, length, &shared->group_sum);
 #pragma unroll
-        for (uint other = 0; other < DIRECT_COMPARISONS; ++other) {
-            ranks[i] += (count > max(other, 1u) ? others[other] : tag) < tag;
-        }
+    for (uint i = 0; i < BIN_RUNS; ++i) {
+        const uint4 run = own[i];
+        const uint4 starts =
+            (uint4)(start, start + run.s0, start + run.s0 + run.s1, start + run.s0 + run.s1 + run.s2);
+        start = starts.s3 + run.s3;
+        own[i] = starts + (run << COUNT_SHIFT);
+    }
+    if (item_id() < SPARE_BINS) {
+        shared->bins[BINS + item_id()] = TILE + lane_id();
+    }
+    // A crowd is one less than a power of two.
+    return any_in_group(any_bits > crowd);
+}
+
+/// How many so many keys get, which is also the first bin for the keys from that rank on. TILE gets BINS.
+CLKIT_INLINE uint bins_for(uint keys) {
+    const uint fraction_bits = 16;
+    return keys * (((BINS << fraction_bits) + TILE - 1) / TILE) >> fraction_bits;
+}
+
+CLKIT_INLINE void deal_again(int i, private Deal* deal, local const BucketSort* shared) {
+    const uint word = shared->bins[deal->bins[i]];
+    const KEY bins = bins_for(count_in(word));
+    deal->bins[i] = bins_for(start_in(word)) + (uint)mul_hi(deal->tags[i], bins);
+    deal->tags[i] *= bins;
+}
+
+CLKIT_INLINE void stage_tag(KEY tag, uint word, local BucketSort* shared) {
+    if (counts_more_than(word, 1)) {
+        shared->tags[start_in(word) + (word >> TURN_SHIFT)] = tag;
+    }
+}
+
+CLKIT_INLINE uint rank_in_bin(KEY tag, uint word, local const BucketSort* shared) {
+    uint rank = start_in(word);
+    local const KEY* others = shared->tags + rank;
+#pragma unroll
+    for (uint other = 0; other < DIRECT_COMPARISONS; ++other) {
+        const bool is_there = counts_more_than(word, max(other, 1u));
+        rank = plus_one_if(is_there && others[other] < tag, rank);
+    }
+    if (counts_more_than(word, DIRECT_COMPARISONS)) {
+        const uint count = count_in(word);
 #pragma unroll 1
-        for (uint other = DIRECT_COMPARISONS; other < count; ++other) {
-            ranks[i] += others[other] < tag;
+        for (uint other = DIRECT_COMPARISONS; other < count; other += 2) {
+            rank = plus_one_if(others[other] < tag, rank);
+            rank = plus_one_if((other + 1 < count) & (others[other + 1] < tag), rank);
         }
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    return rank;
 }
 
-/// Sorts the staged digits, and replaces each with its rank.
-CLKIT_INLINE void rank_staged_digits(local BucketSort* shared) {
-    local ushort* own = shared->stage.links + first_position();
-    local uint* next_ranks = shared->table.warp_digits[warp_id()];
-#pragma unroll
-    for (int i = 0; i < ITEMS; ++i) {
-        atomic_inc(&next_ranks[own[i * WARP_SIZE]]);
-    }
+/// Replaces each bin with its word, stages the tags bin by bin, and replaces each word with the key's rank.
+CLKIT_INLINE void rank_in_bins(private Deal* deal, bool has_keys, local BucketSort* shared) {
+    FOR_HELD(i, deal->words[i] = atomic_add(&shared->bins[deal->bins[i]], 1u << TURN_SHIFT))
     barrier(CLK_LOCAL_MEM_FENCE);
-    scan_warp_counts(add_up_counts(shared->table.warp_digits), shared->table.warp_digits, &shared->group_sum);
-#pragma unroll
-    for (int i = 0; i < ITEMS; ++i) {
-        own[i * WARP_SIZE] = take_rank(own[i * WARP_SIZE], next_ranks);
-    }
+    FOR_HELD(i, stage_tag(deal->tags[i], deal->words[i], shared))
     barrier(CLK_LOCAL_MEM_FENCE);
+    FOR_HELD(i, deal->ranks[i] = rank_in_bin(deal->tags[i], deal->words[i], shared))
 }
 
-/// The keys stay in their registers, and only their ranks change from digit to digit. Digits in which all
-/// agree with `first_key` are skipped.
-CLKIT_INLINE void rank_by_digits(const KEY keys[ITEMS], KEY first_key, uint length, KeyRange range, Pass pass,
-                                 uint ranks[ITEMS], local BucketSort* shared) {
-    const int left = length - first_position();
-    KEY differing = 0;
-#pragma unroll
-    for (int i = 0; i < ITEMS; ++i) {
-        ranks[i] = first_position() + i * WARP_SIZE;
-        if (i * WARP_SIZE < left) {
-            differing |= offset_in(range, keys[i], pass) ^ offset_in(range, first_key, pass);
-        }
-    }
-    for (uint bit = 0; bit < KEY_BITS - clz(range.span); bit += RADIX_BITS) {
-        if (!any_in_group((differing >> bit) % RADIX != 0)) {
-            continue;
-        }
-#pragma unroll
-        for (int i = 0; i < ITEMS; ++i) {
-            const uint digit = (uint)(offset_in(range, keys[i], pass) >> bit) % RADIX;
-            shared->stage.links[ranks[i]] = i * WARP_SIZE < left ? digit : RADIX - 1;
-        }
-        clear_counts(shared->table.warp_digits);
-        barrier(CLK_LOCAL_MEM_FENCE);
-        rank_staged_digits(shared);
-#pragma unroll
-        for (int i = 0; i < ITEMS; ++i) {
-            ranks[i] = shared->stage.links[ranks[i]];
-        }
-    }
+CLKIT_INLINE void move_keys(const KEY keys[ITEMS], const uint ranks[ITEMS], bool has_keys, uint length,
+                            global KEY* output, local BucketSort* shared) {
     barrier(CLK_LOCAL_MEM_FENCE);
-}
-
-CLKIT_INLINE void move_keys(const KEY keys[ITEMS], const uint ranks[ITEMS], uint length, global KEY* output,
-                            local BucketSort* shared) {
-    const int held = length - first_position();
-#pragma unroll
-    for (int i = 0; i < ITEMS; ++i) {
-        if (i * WARP_SIZE < held) {
-            shared->stage.keys[ranks[i]] = keys[i];
-        }
-    }
+    FOR_HELD(i, shared->keys[ranks[i]] = keys[i])
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    const int left = length - item_id();
-#pragma unroll
-    for (int i = 0; i < ITEMS; ++i) {
-        if (i * GROUP_SIZE < left) {
-            (output + item_id())[i * GROUP_SIZE] = (shared->stage.keys + item_id())[i * GROUP_SIZE];
-        }
-    }
+    FOR_STRIPED_BELOW(i, length,
+                      (output + item_id())[i * GROUP_SIZE] = (shared->keys + item_id())[i * GROUP_SIZE])
 }
 
-CLKIT_INLINE void move_value_words(const VALUE words[ITEMS], const uint ranks[ITEMS], uint length,
-                                   global VALUE* output, local BucketSort* shared) {
+CLKIT_INLINE void move_value_words(const VALUE words[ITEMS], const uint ranks[ITEMS], bool has_keys,
+                                   uint length, global VALUE* output, local BucketSort* shared) {
     barrier(CLK_LOCAL_MEM_FENCE);
-    const int held = length - first_position();
-#pragma unroll
-    for (int i = 0; i < ITEMS; ++i) {
-        if (i * WARP_SIZE < held) {
-            shared->stage.values[ranks[i]] = words[i];
-        }
-    }
+    FOR_HELD(i, shared->values[ranks[i]] = words[i])
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     global VALUE* own = output + item_id() * VALUE_WORDS;
-    const int left = length - item_id();
-#pragma unroll
-    for (int i = 0; i < ITEMS; ++i) {
-        if (i * GROUP_SIZE < left) {
-            own[i * GROUP_SIZE * VALUE_WORDS] = (shared->stage.values + item_id())[i * GROUP_SIZE];
-        }
-    }
+    FOR_STRIPED_BELOW(i, length,
+                      own[i * GROUP_SIZE * VALUE_WORDS] = (shared->values + item_id())[i * GROUP_SIZE])
 }
 
 /// Sorts those of the `available` records from `first` whose keys lie in `range`, and returns how many do.
-/// They must come before the others. The destination may be the source.
+/// The others must be greater, and come after them. The destination may be the source.
 CLKIT_INLINE uint sort_range(uint first, uint available, KeyRange range, local BucketSort* shared,
                              PASS_PARAMETERS) {
-    global const KEY* tile = VIEW(const KEY, keys_from, pass.keys_from) + first;
     KEY keys[ITEMS];
-    load_keys(tile, available, 0, keys);
-
-    uint ranks[ITEMS];
-    uint length;
-    if (scan_bins(fill_bins(keys, available, range, pass, ranks, shared), &length, shared)) {
-        stage_tags(keys, length, range, pass, ranks, shared);
-        rank_in_bins(keys, range, pass, ranks, shared);
-    } else {
-        rank_by_digits(keys, tile[0], length, range, pass, ranks, shared);
+    load_keys(VIEW(const KEY, keys_from, pass.keys_from) + first, available, keys);
+    const bool has_keys =
+        clkit_any(OWN_WARP, first_position() < available && compared_bits(keys[0], pass) <= range.greatest);
+    // Warps without keys need the zeros only so that no register counts as in use all the time.
+    Deal deal = {0};
+    if (has_keys) {
+        deal_range(keys, available, range, pass, &deal);
     }
+    uint length;
+    for (uint crowd = FIRST_CROWD;; crowd = min(2 * crowd + 1, MAX_CROWD)) {
+        count_bins(&deal, has_keys, shared);
+        if (!scan_bins(crowd, &length, shared)) {
+            break;
+        }
+        FOR_HELD(i, deal_again(i, &deal, shared))
+    }
+    rank_in_bins(&deal, has_keys, shared);
 
-    move_keys(keys, ranks, length, VIEW(KEY, keys_to, pass.keys_to) + first, shared);
+    move_keys(keys, deal.ranks, has_keys, length, VIEW(KEY, keys_to, pass.keys_to) + first, shared);
     for (int word = 0; word < VALUE_WORDS; ++word) {
-        VALUE words[ITEMS];
-        load_value_words(VIEW(const VALUE, values_from, pass.values_from) + word, first, length, pass, words);
-        move_value_words(words, ranks, length,
+        VALUE words[ITEMS] = {0};
+        if (has_keys) {
+            load_value_words(VIEW(const VALUE, values_from, pass.values_from) + word, first, available, pass,
+                             words);
+        }
+        move_value_words(words, deal.ranks, has_keys, length,
                          VIEW(VALUE, values_to, pass.values_to) + (size_t)first * VALUE_WORDS + word, shared);
     }
     return length;

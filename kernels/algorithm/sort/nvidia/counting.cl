@@ -46,17 +46,6 @@ CLKIT_INLINE void stage_compared_bits(const KEY keys[ITEMS], uint count, Pass pa
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-/// In one instruction, where the compiler would take a selection and a sum.
-CLKIT_INLINE uint plus_one_if(bool condition, uint count) {
-    __asm__(
-        "{ .reg .pred holds;\n"
-        "setp.ne.u32 holds, %1, 0;\n"
-        "@holds add.u32 %0, %0, 1; }"
-        : "+r"(count)
-        : "r"((uint)condition));
-    return count;
-}
-
 /// How many keys of a row go before one with the bits `own`. The first `tie_winners` also do when equal.
 CLKIT_INLINE uint count_in_row(local const KEY* row, KEY own, uint tie_winners) {
     uint earlier = 0;

@@ -1,7 +1,5 @@
 // One group's sort of a bucket that is too large for local memory, digit by digit through a spare buffer.
-// The plan in bucket_plan.cl lets through only those that are too small a share of the keys to show in its
-// sample. One that holds a 200th of 2^21 keys, or a 600th of 2^24 and more, has about even odds of that, and
-// can make the whole sort take 1.6 times as long.
+// The trial in bucket_plan.cl lets only a small share of the keys lie in such buckets.
 #pragma once
 
 #include "bucket_sort.cl"
@@ -56,16 +54,16 @@ CLKIT_INLINE void move_by_digit(Records from, uint length, Records to, Pass pass
     const uint share = (length + WARPS - 1) / WARPS;
     const uint begin = warp_id() * share;
     const uint end = min(begin + share, length);
-    local uint* next_ranks = shared->table.warp_digits[warp_id()];
+    local uint* next_ranks = shared->warp_digits[warp_id()];
 
-    clear_counts(shared->table.warp_digits);
+    clear_counts(shared->warp_digits);
     barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll BATCH
     for (uint at = begin + lane_id(); at < end; at += WARP_SIZE) {
         atomic_inc(&next_ranks[digit_of(from.keys[at], pass)]);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    scan_warp_counts(add_up_counts(shared->table.warp_digits), shared->table.warp_digits, &shared->group_sum);
+    scan_warp_counts(add_up_counts(shared->warp_digits), shared->warp_digits, &shared->group_sum);
 #pragma unroll 1
     for (uint at = begin; at < end; at += BATCH * WARP_SIZE) {
         scatter_batch(records_from(from, at), end - at, to, pass, next_ranks);
@@ -73,14 +71,16 @@ CLKIT_INLINE void move_by_digit(Records from, uint length, Records to, Pass pass
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
-/// By the lowest `digits` of `pass`, and by the shared one above them if the records need another move to end
-/// in `result`.
-CLKIT_INLINE void sort_large_bucket(Records result, uint length, Records spare, bool is_in_spare, uint digits,
-                                    Pass pass, local BucketSort* shared) {
+/// By the digits in which the keys of `bucket` can differ, and by the shared one above them if the records
+/// need another move to end in `result`.
+CLKIT_INLINE void sort_large_bucket(Records result, uint length, Records spare, bool is_in_spare,
+                                    KeyRange bucket, Pass pass, local BucketSort* shared) {
     const uint all_bits = pass.bit_count;
+    const uint differing_bits = KEY_BITS - clz(bucket.least ^ bucket.greatest);
+    barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll 1
-    for (uint number = 0; number < digits || is_in_spare; ++number, pass.first_bit += RADIX_BITS) {
-        pass.bit_count = min(all_bits - number * RADIX_BITS, (uint)RADIX_BITS);
+    for (uint bit = 0; bit < differing_bits || is_in_spare; bit += RADIX_BITS, pass.first_bit += RADIX_BITS) {
+        pass.bit_count = min(sub_sat(all_bits, bit), (uint)RADIX_BITS);
         move_by_digit(is_in_spare ? spare : result, length, is_in_spare ? result : spare, pass, shared);
         is_in_spare = !is_in_spare;
     }

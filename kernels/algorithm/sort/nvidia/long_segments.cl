@@ -9,19 +9,24 @@ TILE_KERNEL void scatter_segments(PASS_PARAMETERS, CHUNK_PARAMETERS) {
         return;
     }
     const SegmentChunk own = own_segment_chunk(chunk_list);
+    const Swept swept = {.pass = pass};
     uint next = start_of_digit(counts, own, item_id());
     for (uint first = own.begin; first < own.end; first += TILE) {
         const uint length = tile_length(first, own.end);
         KEY keys[ITEMS];
-        load_keys(VIEW(const KEY, keys_from, pass.keys_from) + first, length, padding_key(pass), keys);
-        begin_tile(0, pass, &shared);
-        const uint count = count_digits(keys, pass, &shared);
-        const uint start = scan_warp_counts(count, shared.stage.warp_digits, &shared.group_sum);
+        global const KEY* tile = VIEW(const KEY, keys_from, pass.keys_from) + first;
+        load_keys(tile, length, keys);
+        const bool is_free = may_reorder(tile, length, 0, pass);
+        begin_tile(0, &shared);
         uint ranks[ITEMS];
-        rank_keys(keys, length, pass, ranks, &shared);
+        find_digits(keys, length, swept, ranks);
+        const uint count = count_digits(ranks, &shared);
+        const uint start = scan_warp_counts(count, shared.stage.warp_digits, &shared.group_sum);
+        rank_digits(ranks, is_free && suits_atomics(count), &shared);
         stage_keys(keys, ranks, &shared);
-        write_tile(begin_writing(start, count, next, length, &shared.stage), ranks, first, length, &shared,
-                   PASS_ARGUMENTS);
+        prefetch_values(first, length, PASS_ARGUMENTS);
+        write_tile(begin_writing(start, count, next, length, &shared.stage), ranks, first, length, swept,
+                   &shared, PASS_ARGUMENTS);
         next += count;
         barrier(CLK_LOCAL_MEM_FENCE);
     }

@@ -23,13 +23,12 @@ kernel void sweep(PASS_PARAMETERS, global const uchar* source_keys, Pass opening
         return;
     }
     const uint digit_count = header->histograms[digit][item_id()];
-    pass.first_bit = opening.first_bit + digit * RADIX_BITS;
-    pass.bit_count = min(sub_sat(opening.bit_count, digit * RADIX_BITS), (uint)RADIX_BITS);
+    const Swept all_digits = swept_in(opening, header->bucketing);
+    const Swept swept = only_digit(all_digits, digit);
     if (pass.number == header->skipped_launches) {
         keys_from = source_keys;
         pass.keys_from = opening.keys_from;
         pass.numbers_values = opening.numbers_values;
-        pass.may_reorder = opening.may_reorder;
     }
     global const KEY* input = VIEW(const KEY, keys_from, pass.keys_from);
     if (any_in_group(digit_count == key_count)) {
@@ -38,7 +37,7 @@ kernel void sweep(PASS_PARAMETERS, global const uchar* source_keys, Pass opening
     uint total;
     const uint digit_start = group_exclusive_sum(digit_count, &total, &shared.group_sum);
     for (;;) {
-        const uint tile = begin_tile(ticket, pass, &shared);
+        const uint tile = begin_tile(ticket, &shared);
         const uint first = tile * TILE;
         if (first >= key_count) {
             return;
@@ -46,19 +45,23 @@ kernel void sweep(PASS_PARAMETERS, global const uchar* source_keys, Pass opening
         const uint length = tile_length(first, key_count);
 
         KEY keys[ITEMS];
-        load_keys(input + first, length, padding_key(pass), keys);
+        load_keys(input + first, length, keys);
+        const bool is_free =
+            !swept.is_clamped && may_reorder(input + first, length, all_digits.pass.first_bit, swept.pass);
         prefetch_later_tile(input, sizeof(KEY), first, key_count);
-        const uint count = count_digits(keys, pass, &shared);
+        uint ranks[ITEMS];
+        find_digits(keys, length, swept, ranks);
+        const uint count = count_digits(ranks, &shared);
         publish_count(status, tile, count, pass);
         const uint start = scan_warp_counts(count, shared.stage.warp_digits, &shared.group_sum);
-        uint ranks[ITEMS];
-        rank_keys(keys, length, pass, ranks, &shared);
+        rank_digits(ranks, is_free && suits_atomics(count), &shared);
         stage_keys(keys, ranks, &shared);
 
+        prefetch_values(first, length, PASS_ARGUMENTS);
         const uint earlier = look_back(status, tile, pass);
         publish_prefix(status, tile, earlier + count, pass);
         write_tile(begin_writing(start, count, digit_start + earlier, length, &shared.stage), ranks, first,
-                   length, &shared, PASS_ARGUMENTS);
+                   length, swept, &shared, PASS_ARGUMENTS);
 
         const bool has_group_per_tile = get_num_groups(0) * TILE >= key_count;
         if (has_group_per_tile) {

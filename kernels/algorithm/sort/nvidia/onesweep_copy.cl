@@ -13,7 +13,7 @@ CLKIT_INLINE void copy_tiles(uint key_count, global uint* status, PASS_PARAMETER
         publish_count(status, tile, 0, pass);
 
         KEY keys[ITEMS];
-        load_keys(VIEW(const KEY, keys_from, pass.keys_from) + first, length, 0, keys);
+        load_keys(VIEW(const KEY, keys_from, pass.keys_from) + first, length, keys);
         global KEY* own_keys = VIEW(KEY, keys_to, pass.keys_to) + first + first_position();
 #pragma unroll
         for (int i = 0; i < ITEMS; ++i) {

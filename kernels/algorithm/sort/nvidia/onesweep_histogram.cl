@@ -10,9 +10,9 @@ kernel void clear_header(global uchar* workspace, Pass pass) {
 }
 
 /// Each lane starts at another column and goes round, so a warp never has two atomics in one bank.
-CLKIT_INLINE void count_key(KEY key, Pass pass, local uint (*counts)[WARP_SIZE]) {
+CLKIT_INLINE void count_key(KEY bits, local uint (*counts)[WARP_SIZE]) {
     const uint first_digit = lane_id() / COPIES;
-    const KEY digits = rotate(compared_bits(key, pass), (KEY)(KEY_BITS - first_digit * RADIX_BITS));
+    const KEY digits = rotate(bits, (KEY)(KEY_BITS - first_digit * RADIX_BITS));
 #pragma unroll
     for (uint step = 0; step < MAX_PASSES; ++step) {
         const uint digit = (uint)(digits >> step * RADIX_BITS) % RADIX;
@@ -20,7 +20,7 @@ CLKIT_INLINE void count_key(KEY key, Pass pass, local uint (*counts)[WARP_SIZE])
     }
 }
 
-CLKIT_INLINE void count_tile(global const KEY* tile, uint length, Pass pass,
+CLKIT_INLINE void count_tile(global const KEY* tile, uint length, bool is_clamped, Swept swept,
                              local uint (*counts)[WARP_SIZE]) {
     if (length == TILE) {
         KEY held[ITEMS];
@@ -30,11 +30,11 @@ CLKIT_INLINE void count_tile(global const KEY* tile, uint length, Pass pass,
         }
 #pragma unroll
         for (uint i = 0; i < ITEMS; ++i) {
-            count_key(held[i], pass, counts);
+            count_key(swept_bits(held[i], is_clamped, swept), counts);
         }
     } else {
         for (uint index = item_id(); index < length; index += GROUP_SIZE) {
-            count_key(tile[index], pass, counts);
+            count_key(swept_bits(tile[index], is_clamped, swept), counts);
         }
     }
 }
@@ -54,18 +54,22 @@ CLKIT_INLINE void add_to_histograms(local uint (*counts)[WARP_SIZE], global Head
     }
 }
 
-/// For the whole group, once all digits are counted. A digit is shared if `key`'s has the count of all.
-CLKIT_INLINE void plan_varying_digits(global Header* header, KEY key, uint count, uint launches,
-                                      bool must_move, Pass pass) {
+/// For the whole group, once all digits are counted. A digit is shared if that in one key's `bits` has the
+/// count of all.
+CLKIT_INLINE void plan_varying_digits(global Header* header, KEY bits, uint count, uint launches,
+                                      bool must_move) {
     if (warp_id() == 0) {
         const uint number = lane_id() % MAX_PASSES;
-        const uint digit = (uint)(compared_bits(key, pass) >> number * RADIX_BITS) % RADIX;
+        const uint digit = (uint)(bits >> number * RADIX_BITS) % RADIX;
         const uint varying =
             clkit_ballot(OWN_WARP, lane_id() < MAX_PASSES &&
                                        load_relaxed_uint(&header->histograms[number][digit]) != count);
         if (lane_id() == 0) {
-            header->varying_digits = varying;
-            plan_passes(header, digits_to_sweep(varying, launches, must_move), launches);
+            // Buckets are sorted from either side, once a pass has left the source.
+            const bool has_buckets = header->bucketing.digits != 0;
+            plan_passes(header,
+                        has_buckets ? max(varying, 1u) : digits_to_sweep(varying, launches, must_move),
+                        launches);
         }
     }
 }
@@ -77,6 +81,8 @@ TILE_KERNEL void count_all_digits(PASS_PARAMETERS, uint pass_tile, uint min_plan
     local uint counts[RADIX][WARP_SIZE];
     const uint count = count_of(pass, counter);
     global const KEY* keys = VIEW(const KEY, keys_from, pass.keys_from);
+    global Header* header = header_of(workspace, pass);
+    const Swept swept = swept_in(pass, header->bucketing);
 
     const uint status_words = (count + pass_tile - 1) / pass_tile * RADIX;
     for (uint word = get_global_id(0); word < status_words; word += get_global_size(0)) {
@@ -90,18 +96,21 @@ TILE_KERNEL void count_all_digits(PASS_PARAMETERS, uint pass_tile, uint min_plan
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint first = get_group_id(0) * TILE; first < count; first += get_num_groups(0) * TILE) {
-        count_tile(keys + first, tile_length(first, count), pass, counts);
+        if (swept.is_clamped) {
+            count_tile(keys + first, tile_length(first, count), true, swept, counts);
+        } else {
+            count_tile(keys + first, tile_length(first, count), false, swept, counts);
+        }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    global Header* header = header_of(workspace, pass);
     add_to_histograms(counts, header);
     if (count < min_planned) {
         return;
     }
-    const KEY first_key = keys[0];
+    const KEY first_bits = swept_bits(keys[0], swept.is_clamped, swept);
     const uint groups = min((uint)get_num_groups(0), (count + TILE - 1) / TILE);
     barrier(CLK_GLOBAL_MEM_FENCE);
     if (any_in_group(item_id() == 0 && finishes_last(&header->finished_groups, groups))) {
-        plan_varying_digits(header, first_key, count, launches, must_move, pass);
+        plan_varying_digits(header, first_bits, count, launches, must_move);
     }
 }

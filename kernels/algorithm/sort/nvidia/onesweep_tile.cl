@@ -21,7 +21,7 @@ CLKIT_INLINE uint first_position(void) {
     return warp_id() * WARP_SIZE * ITEMS + lane_id();
 }
 
-CLKIT_INLINE void load_keys(global const KEY* tile, uint length, KEY padding, KEY keys[ITEMS]) {
+CLKIT_INLINE void load_keys(global const KEY* tile, uint length, KEY keys[ITEMS]) {
     global const KEY* own = tile + first_position();
     if (length == TILE) {
 #pragma unroll
@@ -32,8 +32,15 @@ CLKIT_INLINE void load_keys(global const KEY* tile, uint length, KEY padding, KE
         const int left = length - first_position();
 #pragma unroll
         for (int i = 0; i < ITEMS; ++i) {
-            keys[i] = i * WARP_SIZE < left ? own[i * WARP_SIZE] : padding;
+            keys[i] = i * WARP_SIZE < left ? own[i * WARP_SIZE] : 0;
         }
+    }
+}
+
+CLKIT_INLINE void prefetch_values(uint first, uint length, PASS_PARAMETERS) {
+    if (VALUE_WORDS == 1 && !pass.numbers_values) {
+        prefetch_elements(VIEW(const VALUE, values_from, pass.values_from) + first, sizeof(VALUE), length,
+                          TILE);
     }
 }
 
@@ -47,6 +54,11 @@ CLKIT_INLINE void load_value_words(global const VALUE* input, uint first, uint l
 #pragma unroll
         for (int i = 0; i < ITEMS; ++i) {
             words[i] = position + i * WARP_SIZE;
+        }
+    } else if (length == TILE) {
+#pragma unroll
+        for (int i = 0; i < ITEMS; ++i) {
+            words[i] = own[i * WARP_SIZE * VALUE_WORDS];
         }
     } else {
 #pragma unroll

@@ -2,20 +2,20 @@
 // count all their digits, and then once for each pass.
 #pragma once
 
-#include "algorithm/sort/pass.cl"
+#include "bucketing.cl"
 
 #define MAX_PASSES (KEY_BITS / RADIX_BITS)
 
 /// Starts as zeros, which is the plan in which launch n sorts by digit n: see onesweep_plan.cl. A row of
 /// RADIX status words for each tile follows it.
 typedef struct {
-    uint low_digits;       // Those that are left to buckets.cl.
-    uint varying_digits;   // A bit for each.
-    uint finished_groups;  // Of the launch that counts the digits.
+    Bucketing bucketing;   // See buckets.cl.
+    uint finished_groups;  // Of the running launch.
     uint skipped_launches;
     uint dropped_launches;
-    int digit_shifts[MAX_PASSES];          // From a launch's number to its digit.
-    uint tickets[RADIX - 5 - MAX_PASSES];  // One for each launch; the rest keeps the rows aligned.
+    int digit_shifts[MAX_PASSES];  // From a launch's number to its digit.
+    uint tickets[RADIX - sizeof(Bucketing) / sizeof(uint) - 3 -
+                 MAX_PASSES];  // One for each launch; the rest keeps the rows aligned.
     uint histograms[MAX_PASSES][RADIX];
 } Header;
 

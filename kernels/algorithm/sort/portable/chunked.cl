@@ -9,28 +9,38 @@ TILE_KERNEL void count_digits(PASS_PARAMETERS) {
     }
 }
 
+/// The counts that a work-item scans at a time.
+#define SCANNED_RUN 8
+
 /// One group for each digit.
 TILE_KERNEL void scan_counts(global uchar* workspace, Pass pass, uint chunks) {
     local GroupSum group_sum;
     const uint digit = (uint)get_group_id(0);
     global uint* row = digit_row(workspace, pass, digit, chunks);
-    const uint run = (chunks + GROUP_SIZE - 1) / GROUP_SIZE;
-    const uint begin = item_id() * run;
-    const uint end = min(begin + run, chunks);
-
-    uint sum = 0;
-    for (uint chunk = begin; chunk < end; ++chunk) {
-        sum += row[chunk];
-    }
-    uint total;
-    uint running = group_exclusive_sum(sum, &total, &group_sum);
-    for (uint chunk = begin; chunk < end; ++chunk) {
-        const uint count = row[chunk];
-        row[chunk] = running;
-        running += count;
+    uint earlier = 0;
+    for (uint first = 0; first < chunks; first += GROUP_SIZE * SCANNED_RUN) {
+        const uint begin = first + item_id() * SCANNED_RUN;
+        uint counts[SCANNED_RUN];
+        uint sum = 0;
+#pragma unroll
+        for (uint i = 0; i < SCANNED_RUN; ++i) {
+            counts[i] = begin + i < chunks ? row[begin + i] : 0;
+            sum += counts[i];
+        }
+        uint total;
+        uint running = earlier + group_exclusive_sum(sum, &total, &group_sum);
+#pragma unroll
+        for (uint i = 0; i < SCANNED_RUN; ++i) {
+            if (begin + i < chunks) {
+                row[begin + i] = running;
+            }
+            running += counts[i];
+        }
+        earlier += total;
+        barrier(CLK_LOCAL_MEM_FENCE);
     }
     if (item_id() == 0) {
-        digit_totals(workspace, pass)[digit] = total;
+        digit_totals(workspace, pass)[digit] = earlier;
     }
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 #include <optional>
 #include <string>
 
@@ -19,7 +20,14 @@ constexpr std::uint32_t min_saved_passes = 2;
 /// The last launches, which uniform keys need.
 constexpr std::uint32_t usual_top_passes = 2;
 
+/// These follow kernels/algorithm/sort/nvidia/bucket_plan.cl.
+constexpr std::size_t trial_bytes = 32;
+constexpr std::size_t keys_per_probe = 64;
+/// With so many keys for each slot of a tally, large buckets seldom share one.
+constexpr std::size_t keys_per_slot = 256;
+
 constexpr std::string_view sweep_file = "algorithm/sort/nvidia/onesweep.cl";
+constexpr std::string_view plan_file = "algorithm/sort/nvidia/bucket_plan.cl";
 constexpr std::string_view buckets_file = "algorithm/sort/nvidia/buckets.cl";
 
 std::string register_limit(int registers) {
@@ -46,14 +54,13 @@ std::vector<PendingKernel> Onesweep::all_kernels() const {
         kernels.push_back(sweep_kernel(tile));
     }
     const BucketKernels buckets = bucket_kernels();
-    kernels.insert(kernels.end(), {buckets.plan, buckets.sort, histogram_kernel("count_all_digits")});
+    kernels.insert(kernels.end(), {buckets.sample, buckets.sort, histogram_kernel("count_all_digits")});
     return kernels;
 }
 
-/// The header, the status of each tile, and the cuts between the groups that sort buckets.
 std::size_t Onesweep::workspace_bytes(std::size_t capacity) const {
-    const bool has_cuts = capacity >= min_keys_for_buckets();
-    return cuts_offset(capacity) + (has_cuts ? (max_bucket_groups() + 1) * sizeof(cl_uint) : 0);
+    const Layout parts = layout(capacity);
+    return capacity >= min_keys_for_buckets() ? parts.end : parts.trial;
 }
 
 void Onesweep::sort_in_passes(const SortJob& job) const {
@@ -78,11 +85,16 @@ void Onesweep::sweep_tiles(const SortJob& job, const TileShape& tile, bool tries
     const PendingKernel sweep = sweep_kernel(tile);
     const auto buckets = tries_buckets ? std::optional{bucket_kernels()} : std::nullopt;
     const std::uint32_t launches = launches_of(job);
+    const Layout parts = layout(job.capacity(), opening.workspace.offset_bytes());
 
-    count_digits(opening, tile, launches);
     if (buckets) {
-        opening.launch(buckets->plan.get(), Range::groups(1), min_keys_for_buckets(), launches);
+        plan_buckets(*buckets, opening, parts, launches);
+    } else {
+        histogram_kernel("clear_header")
+            .get()(Range::groups(header_rows()).local(radix), from_start(opening.workspace),
+                   opening.arguments);
     }
+    count_digits(opening, tile, launches);
     const std::size_t tiles = tile.tiles_in(job.capacity());
     for (std::uint32_t number = 0; number < launches; ++number) {
         // One group for each tile is a little faster, unless most of them find nothing to do.
@@ -92,7 +104,7 @@ void Onesweep::sweep_tiles(const SortJob& job, const TileShape& tile, bool tries
                                 opening.arguments, launches);
     }
     if (buckets) {
-        sort_buckets(*buckets, job.whole(job.spare(), job.result()));
+        sort_buckets(*buckets, job.whole(job.spare(), job.result()), parts);
     }
 }
 
@@ -137,8 +149,15 @@ TileShape Onesweep::pass_tile(std::size_t capacity) const {
         tiles, [&](const TileShape& tile) { return tile.tiles_in(capacity) <= max_tiles(capacity); });
 }
 
-std::size_t Onesweep::cuts_offset(std::size_t capacity) const {
-    return (header_rows() + max_tiles(capacity)) * row_bytes;
+/// The header and the status of each tile come first. Wide keys have more choices to try.
+Onesweep::Layout Onesweep::layout(std::size_t capacity, std::size_t start) const {
+    const std::size_t choices = type_.key.size == sizeof(cl_uint) ? 1 : 3;
+    Layout parts{.trial = start + (header_rows() + max_tiles(capacity)) * row_bytes,
+                 .tally_slots = capacity / keys_per_slot};
+    parts.cuts = parts.trial + trial_bytes;
+    parts.tallies = parts.cuts + (max_bucket_groups() + 1) * sizeof(cl_uint);
+    parts.end = parts.tallies + choices * parts.tally_slots * sizeof(cl_uint);
+    return parts;
 }
 
 std::size_t Onesweep::max_bucket_groups() const {
@@ -152,9 +171,20 @@ std::size_t Onesweep::bucket_groups(std::size_t capacity) const {
     return divide_rounding_up(tiles, divide_rounding_up(tiles, max_bucket_groups()));
 }
 
+void Onesweep::plan_buckets(const BucketKernels& kernels, const Pass& whole, const Layout& parts,
+                            std::uint32_t launches) const {
+    const TileShape& sample = defaults_.bucket_sample;
+    const auto seed = static_cast<std::uint32_t>(std::chrono::steady_clock::now().time_since_epoch().count());
+    const std::size_t clearing = std::min(sample.tiles_in(parts.tally_slots), compute_units_);
+    whole.launch(kernels.sample.get(), Range::groups(1 + clearing), parts.trial, parts.tallies,
+                 parts.tally_slots, seed, min_keys_for_buckets(), launches);
+    const std::size_t probing =
+        divide_rounding_up(whole.arguments.capacity / keys_per_probe, sample.group_size);
+    whole.launch(kernels.trial.get(), sample.groups(std::min(probing, wave())), parts.trial, parts.tallies,
+                 parts.tally_slots, seed);
+}
+
 void Onesweep::count_digits(const Pass& whole, const TileShape& tile, std::uint32_t launches) const {
-    histogram_kernel("clear_header")
-        .get()(Range::groups(header_rows()).local(radix), from_start(whole.workspace), whole.arguments);
     const std::size_t groups = std::min(defaults_.histogram_tile.tiles_in(whole.arguments.capacity),
                                         defaults_.histogram_groups_per_unit * compute_units_);
     const bool makes_positions = whole.to.values && !whole.from.values;
@@ -162,12 +192,10 @@ void Onesweep::count_digits(const Pass& whole, const TileShape& tile, std::uint3
                  defaults_.min_keys_for_plan, launches, makes_positions);
 }
 
-void Onesweep::sort_buckets(const BucketKernels& kernels, const Pass& to_result) const {
-    const std::size_t capacity = to_result.arguments.capacity;
-    const std::size_t cuts = to_result.workspace.offset_bytes() + cuts_offset(capacity);
-    const std::size_t groups = bucket_groups(capacity);
-    to_result.launch(kernels.find_cuts.get(), Range::groups(groups + 1).local(warp_width), cuts);
-    to_result.launch(kernels.sort.get(), defaults_.bucket_tile.groups(groups), cuts);
+void Onesweep::sort_buckets(const BucketKernels& kernels, const Pass& to_result, const Layout& parts) const {
+    const std::size_t groups = bucket_groups(to_result.arguments.capacity);
+    to_result.launch(kernels.find_cuts.get(), Range::groups(groups + 1).local(warp_width), parts.cuts);
+    to_result.launch(kernels.sort.get(), defaults_.bucket_tile.groups(groups), parts.cuts);
 }
 
 BuildOptions Onesweep::key_defines(const TileShape& shape) const {
@@ -197,9 +225,11 @@ BuildOptions Onesweep::bucket_options() const {
 
 Onesweep::BucketKernels Onesweep::bucket_kernels() const {
     const BuildOptions options = bucket_options();
-    return {.plan = {context_, "algorithm/sort/nvidia/bucket_plan.cl", "plan_buckets",
-                     key_defines(defaults_.bucket_sample)
-                         .define("BUCKET_TILE", static_cast<int>(defaults_.bucket_tile.size()))},
+    const BuildOptions plan_options =
+        key_defines(defaults_.bucket_sample)
+            .define("BUCKET_TILE", static_cast<int>(defaults_.bucket_tile.size()));
+    return {.sample = {context_, plan_file, "sample_keys", plan_options},
+            .trial = {context_, plan_file, "try_candidates", plan_options},
             .find_cuts = {context_, buckets_file, "find_cuts", options},
             .sort = {context_, buckets_file, "sort_buckets", options}};
 }

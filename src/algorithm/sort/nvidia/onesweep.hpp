@@ -34,22 +34,34 @@ public:
 private:
     /// What the MSD bucket path adds to the passes.
     struct BucketKernels {
-        PendingKernel plan;
+        PendingKernel sample;
+        PendingKernel trial;
         PendingKernel find_cuts;
         PendingKernel sort;
+    };
+
+    /// Where the parts of the workspace lie that only that path has, in bytes.
+    struct Layout {
+        std::size_t trial = 0;
+        std::size_t cuts = 0;
+        std::size_t tallies = 0;
+        std::size_t end = 0;
+        std::size_t tally_slots = 0;
     };
 
     [[nodiscard]] bool may_gain_by_buckets(const SortJob& job) const;
     [[nodiscard]] std::size_t header_rows() const;
     [[nodiscard]] std::size_t max_tiles(std::size_t capacity) const;
     [[nodiscard]] TileShape pass_tile(std::size_t capacity) const;
-    [[nodiscard]] std::size_t cuts_offset(std::size_t capacity) const;
+    [[nodiscard]] Layout layout(std::size_t capacity, std::size_t start = 0) const;
     [[nodiscard]] std::size_t max_bucket_groups() const;
     [[nodiscard]] std::size_t bucket_groups(std::size_t capacity) const;
 
     void sweep_tiles(const SortJob& job, const TileShape& tile, bool tries_buckets) const;
+    void plan_buckets(const BucketKernels& kernels, const Pass& whole, const Layout& parts,
+                      std::uint32_t launches) const;
     void count_digits(const Pass& whole, const TileShape& tile, std::uint32_t launches) const;
-    void sort_buckets(const BucketKernels& kernels, const Pass& to_result) const;
+    void sort_buckets(const BucketKernels& kernels, const Pass& to_result, const Layout& parts) const;
 
     [[nodiscard]] BuildOptions key_defines(const TileShape& shape) const;
     [[nodiscard]] BuildOptions sweep_options(const TileShape& tile) const;

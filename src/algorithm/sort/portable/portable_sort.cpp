@@ -7,10 +7,11 @@
 namespace clkit::detail {
 
 PortableSort::PortableSort(const Context& context, const RecordType& type) : context_{context}, type_{type} {
-    const TileMemory memory = type.portable_tile_memory();
     const ChunkedSortDefaults& table = defaults(context).sort.chunked;
-    wanted_single_ = fitted_tile(context, table.tile[type.staged_size()].standard, memory);
-    wanted_pass_ = tuned_tile(context, table.tile[type.staged_size()], memory);
+    // Besides its elements, a work-item has 16 counts of two bytes and a share of the group's sum.
+    const TileMemory single_memory{.per_element = type.staged_size(), .per_item = 40};
+    wanted_single_ = fitted_tile(context, table.single_tile[type.staged_size()], single_memory);
+    wanted_pass_ = tuned_tile(context, table.tile[type.staged_size()], type.portable_tile_memory());
     wanted_chunks_ = tuned(context, table.chunks).chunks_per_unit * context.device().limits().compute_units;
 }
 
@@ -20,15 +21,20 @@ std::vector<PendingKernel> PortableSort::all_kernels() const {
 }
 
 TileShape PortableSort::single_tile() const {
-    TileShape tile = wanted_single_;
-    fitted_kernel(tile, [this](const TileShape& shape) { return single_kernel(shape).get(); });
-    return tile;
+    std::call_once(single_.once, [this] {
+        single_.tile = wanted_single_;
+        fitted_kernel(single_.tile, [this](const TileShape& shape) { return single_kernel(shape).get(); });
+    });
+    return single_.tile;
 }
 
 TileShape PortableSort::pass_tile() const {
-    TileShape tile = wanted_pass_;
-    fitted_kernel(tile, [this](const TileShape& shape) { return pass_kernel("scatter", shape).get(); });
-    return tile;
+    std::call_once(pass_.once, [this] {
+        pass_.tile = wanted_pass_;
+        fitted_kernel(pass_.tile,
+                      [this](const TileShape& shape) { return pass_kernel("scatter", shape).get(); });
+    });
+    return pass_.tile;
 }
 
 bool PortableSort::sorts_at_once(std::size_t capacity) const {
@@ -53,9 +59,9 @@ void PortableSort::sort_in_passes(const SortJob& job) const {
     const std::size_t chunks = chunks_in(job.capacity(), tile);
     for (std::uint32_t number = 0; number < job.passes(); ++number) {
         const Pass pass = job.pass(number);
-        pass.launch(count_digits, Range::groups(chunks));
-        scan_counts(Range::groups(radix), from_start(pass.workspace), pass.arguments, chunks);
-        pass.launch(scatter, Range::groups(chunks));
+        pass.launch(count_digits, tile.groups(chunks));
+        scan_counts(tile.groups(radix), from_start(pass.workspace), pass.arguments, chunks);
+        pass.launch(scatter, tile.groups(chunks));
     }
 }
 

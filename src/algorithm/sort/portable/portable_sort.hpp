@@ -5,6 +5,7 @@
 #include "algorithm/sort/path.hpp"
 
 #include <cstddef>
+#include <mutex>
 #include <string_view>
 
 namespace clkit::detail {
@@ -24,6 +25,11 @@ public:
     [[nodiscard]] TileShape pass_tile() const;
 
 private:
+    struct Fitted {
+        std::once_flag once;
+        TileShape tile;
+    };
+
     [[nodiscard]] std::size_t chunks_in(std::size_t capacity, const TileShape& tile) const;
     [[nodiscard]] PendingKernel single_kernel(const TileShape& tile) const;
     [[nodiscard]] PendingKernel pass_kernel(std::string_view name, const TileShape& tile) const;
@@ -33,6 +39,8 @@ private:
     TileShape wanted_single_;
     TileShape wanted_pass_;
     std::size_t wanted_chunks_;
+    mutable Fitted single_;
+    mutable Fitted pass_;
 };
 
 }  // namespace clkit::detail

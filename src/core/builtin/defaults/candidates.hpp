@@ -53,12 +53,14 @@ inline constexpr std::array<HistogramShape, 5> histogram{{
 }};
 
 /// The kernel takes at most 256 work-items and 15 items.
-inline constexpr std::array<TileShape, 5> sort_tiles{{
+inline constexpr std::array<TileShape, 7> sort_tiles{{
     {.group_size = 64, .items = 15},
     {.group_size = 128, .items = 7},
     {.group_size = 128, .items = 15},
     {.group_size = 256, .items = 7},
     {.group_size = 256, .items = 11},
+    {.group_size = 256, .items = 23},
+    {.group_size = 256, .items = 31},
 }};
 
 inline constexpr std::array<ChunkShape, 4> sort_chunks{{

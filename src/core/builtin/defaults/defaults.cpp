@@ -57,7 +57,8 @@ constexpr Defaults portable_defaults() {
                       .max_copies = 32,
                       .max_units_to_work_alone = 0},
         .sort = {.move = {.group_size = 256, .items = 8},
-                 .chunked = {.tile = {.narrow = {tile, "sort.narrow", candidates::sort_tiles},
+                 .chunked = {.single_tile = {.narrow = tile, .wide = tile},
+                             .tile = {.narrow = {tile, "sort.narrow", candidates::sort_tiles},
                                       .wide = {tile, "sort.wide", candidates::sort_tiles}},
                              .chunks = {{.chunks_per_unit = 32}, "sort.chunks", candidates::sort_chunks},
                              .min_chunk_length = tile.size(),
@@ -165,8 +166,8 @@ constexpr Defaults nvidia_defaults() {
         .histogram_groups_per_unit = 4,
         .min_keys_for_plan = mebi,
         .min_keys_for_buckets = {.narrow = 32 * mebi, .wide = 2 * mebi},
-        .min_pairs_for_buckets = {.narrow = 16 * mebi, .wide = 2 * mebi},
-        .bucket_sample = {.group_size = 256, .items = 32},
+        .min_pairs_for_buckets = {.narrow = 8 * mebi, .wide = 2 * mebi},
+        .bucket_sample = {.group_size = 1024, .items = 4},
         .bucket_tile = {.group_size = 256, .items = 19},
         .bucket_groups_per_unit = 12,
         .max_bucket_registers = {.narrow = 80, .wide = 128}};
@@ -286,6 +287,18 @@ constexpr void widen_chain_groups(ChainDefaults& chain) {
     chain.gray.group_size = 128;
 }
 
+/// For NVIDIA's GPUs on the portable path. With chunks of one tile, neighbouring groups fill each other's
+/// sectors while those are still in the cache.
+constexpr Defaults portable_nvidia_defaults() {
+    Defaults table = portable_defaults();
+    ChunkedSortDefaults& sort = table.sort.chunked;
+    sort.tile.narrow.standard = {.group_size = 256, .items = 39, .max_registers = 128};
+    sort.tile.wide.standard = {.group_size = 256, .items = 19, .max_registers = 128};
+    sort.min_chunk_length = sort.tile.wide.standard.size();
+    sort.max_chunk_tiles = 1;
+    return table;
+}
+
 /// Not measured. A compute unit has 64 KiB of local memory, which these tiles leave to two groups or more. A
 /// wave has about 100 scalar registers, for a filter's weights and for one mask of lanes for each item.
 constexpr Defaults amd_defaults() {
@@ -301,8 +314,7 @@ constexpr Defaults amd_defaults() {
     search_index.tile.items = 1;
     table.search_index = std::optional{search_index};
     table.histogram.shape.standard = {.group_size = 256, .items = 4, .groups_per_unit = 4, .copies_kib = 16};
-    table.sort.chunked.tile.narrow.standard = middle_tile;
-    table.sort.chunked.tile.wide.standard = small_tile;
+    table.sort.chunked.single_tile = {.narrow = middle_tile, .wide = small_tile};
     table.sort.segments.short_tile = middle_tile;
     table.sort.segments.long_tile = {.narrow = middle_tile, .wide = small_tile};
 
@@ -319,8 +331,8 @@ constexpr Defaults defaults_for_128_registers() {
     Defaults table = portable_defaults();
     constexpr TileShape small_tile{.group_size = 256, .items = 5};
 
-    table.sort.chunked.tile.narrow.standard = small_tile;
-    table.sort.chunked.tile.wide.standard = small_tile;
+    table.sort.chunked.single_tile = {.narrow = small_tile, .wide = small_tile};
+    table.sort.chunked.tile.wide.standard = {.group_size = 256, .items = 11};
     table.sort.segments.short_tile = {.group_size = 256, .items = 9};
     table.sort.segments.long_tile = {.narrow = small_tile, .wide = small_tile};
 
@@ -351,6 +363,7 @@ constexpr Defaults mali_defaults() {
     table.runs.tile = tile;
     table.merge = tile;
     table.rank.tile = tile;
+    table.sort.chunked.single_tile = {.narrow = sort_tile, .wide = sort_tile};
     table.sort.chunked.tile.narrow.standard = sort_tile;
     table.sort.chunked.tile.wide.standard = sort_tile;
     table.sort.segments.short_tile = tile;
@@ -375,6 +388,7 @@ constexpr Defaults mali_defaults() {
 
 constexpr Defaults portable_table = portable_defaults();
 constexpr Defaults nvidia_table = nvidia_defaults();
+constexpr Defaults portable_nvidia_table = portable_nvidia_defaults();
 constexpr Defaults cpu_table = cpu_defaults();
 constexpr Defaults amd_table = amd_defaults();
 constexpr Defaults table_for_128_registers = defaults_for_128_registers();
@@ -387,6 +401,7 @@ static_assert(sizeof(cl_uint) + nvidia_table.sort.small.counting_tile.size() * s
 
 const Defaults& portable_table_for(GpuVendor vendor) noexcept {
     switch (vendor) {
+        case GpuVendor::nvidia: return portable_nvidia_table;
         case GpuVendor::amd: return amd_table;
         case GpuVendor::intel:
         case GpuVendor::apple: return table_for_128_registers;

@@ -100,6 +100,8 @@ struct HistogramDefaults {
 
 /// For the sort in src/algorithm/sort/portable.
 struct ChunkedSortDefaults {
+    /// For a whole sort in one launch. It has fewer than 16 items.
+    ByWidth<TileShape> single_tile;
     ByWidth<Tunable<TileShape>> tile;
     /// As far as the limits on a chunk's length allow.
     Tunable<ChunkShape> chunks;
@@ -161,6 +163,7 @@ struct OnesweepDefaults {
     /// more than 5%.
     ByWidth<std::size_t> min_keys_for_buckets;
     ByWidth<std::size_t> min_pairs_for_buckets;
+    /// Its group is also that of the trial.
     TileShape bucket_sample;
     /// The most keys that one group sorts in local memory.
     TileShape bucket_tile;

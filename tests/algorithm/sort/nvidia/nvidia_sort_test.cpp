@@ -58,7 +58,7 @@ std::vector<Key> with_twins(std::size_t twins) {
 }
 
 /// Random keys, but up to `size` of those with one top byte also share the next. The counts of the top byte
-/// stay even, so only the plan's sample can show this bucket.
+/// stay even, so only the plan's trial can show this bucket.
 template <class Key>
 std::vector<Key> with_hidden_bucket(std::vector<Key> keys, BitsOf<Key> top_byte, std::size_t size) {
     constexpr int top = 8 * sizeof(Key) - 8;
@@ -72,16 +72,17 @@ std::vector<Key> with_hidden_bucket(std::vector<Key> keys, BitsOf<Key> top_byte,
     return keys;
 }
 
-/// One that is larger than a tile, but too small a share of the keys for the sample.
+/// One that is larger than a tile, but so small a share of the keys that the plan tolerates it.
 template <class Key>
 std::vector<Key> with_escaping_bucket(std::vector<Key> keys, BitsOf<Key> top_byte) {
-    const std::size_t size = std::max<std::size_t>(keys.size() / 2048, 6001);
+    const std::size_t size = std::max<std::size_t>(keys.size() / 2048, 4901);
     return with_hidden_bucket(std::move(keys), top_byte, size);
 }
 
-/// What the plan chose for the keys with values. It is the first word of the workspace.
+/// The digits that the plan chose to make buckets by, for the keys with values. They are the first word of
+/// the workspace.
 template <class Key>
-uint32_t low_digits(const std::vector<Key>& input) {
+uint32_t bucket_digits(const std::vector<Key>& input) {
     const clkit::Sorter<Key, uint32_t> sorter{context()};
     const Sides keys{context(), input, 1};
     const Sides values{context(), std::vector<uint32_t>(input.size()), 1};
@@ -164,7 +165,7 @@ TEST_CASE("a bucket larger than a tile escapes the plan") {
     check_sorter<uint32_t>(context(), wide, {}, wide.size() - 1000);
 }
 
-TEST_CASE("a bucket that only the sample shows is sorted, and changes the plan") {
+TEST_CASE("a bucket that only the trial shows is sorted, and changes the plan") {
     const std::vector<uint32_t> narrow = random_keys<uint32_t>(3);
     const std::vector<uint64_t> wide = random_keys<uint64_t>(1);
     const std::vector<uint64_t> many = random_elements<uint64_t>(3 * wide.size(), 2);
@@ -174,12 +175,76 @@ TEST_CASE("a bucket that only the sample shows is sorted, and changes the plan")
     if (!is_nvidia_path()) {
         return lacks_hardware("an NVIDIA GPU, whose sort alone makes a plan");
     }
-    CHECK(low_digits(narrow) == 2);
-    CHECK(low_digits(with_escaping_bucket(narrow, 255)) == 2);
-    CHECK(low_digits(crowded) == 0);
-    CHECK(low_digits(with_escaping_bucket(wide, 7)) == 6);
-    CHECK(low_digits(many) == 6);
-    CHECK(low_digits(many_crowded) == 5);
+    CHECK(bucket_digits(narrow) == 2);
+    CHECK(bucket_digits(with_escaping_bucket(narrow, 255)) == 2);
+    CHECK(bucket_digits(crowded) == 0);
+    CHECK(bucket_digits(with_escaping_bucket(wide, 7)) == 2);
+    CHECK(bucket_digits(many) == 2);
+    CHECK(bucket_digits(many_crowded) == 3);
+}
+
+TEST_CASE("keys in a narrow window are sorted in buckets, with those that lie outside it") {
+    constexpr uint64_t middle = 0x1234'0000'0000'0000;
+    const auto around_middle = [](int bits, std::size_t outliers) {
+        std::vector<uint64_t> keys = random_keys<uint64_t>(bits);
+        for (std::size_t index = 0; index < keys.size(); ++index) {
+            if (outliers == 0 || index % (keys.size() / outliers) != 1) {
+                keys[index] = middle - (uint64_t{1} << (bits - 1)) + (keys[index] >> (64 - bits));
+            }
+        }
+        return keys;
+    };
+    std::vector<double> normal(random_keys<double>(0).size());
+    std::ranges::generate(normal, [random = std::mt19937{}, draw = std::normal_distribution{}]() mutable {
+        return draw(random);
+    });
+    // With 4 bits, each bucket has only equal keys, and far more than fit a tile.
+    std::vector<std::function<void()>> checks{
+        [&] { check_positions(normal); },
+        [&] { check_keys(context(), normal, {.order = Order::descending}); },
+        [&] { check_keys(context(), around_middle(37, 20)); },
+        [&] {
+            check_positions(around_middle(37, 20),
+                            {.order = Order::descending, .begin_bit = 3, .end_bit = 62});
+        },
+    };
+    for (const int bits : {4, 17, 37}) {
+        for (const std::size_t outliers : {0, 20, 5000}) {
+            checks.emplace_back([=] { check_positions(around_middle(bits, outliers)); });
+        }
+    }
+    run_all(checks);
+    if (is_nvidia_path()) {
+        CHECK(bucket_digits(around_middle(4, 0)) == 2);
+        CHECK(bucket_digits(around_middle(37, 20)) == 2);
+    }
+}
+
+TEST_CASE("bins that stay crowded are dealt until their keys part") {
+    // Each level of clusters needs a deal of its own, and equal keys need the most.
+    const auto clustered = [](std::vector<uint64_t> keys, uint64_t kept) {
+        std::ranges::transform(keys, keys.begin(), [&](uint64_t key) { return key & kept; });
+        return keys;
+    };
+    std::vector<std::function<void()>> checks;
+    for (const uint64_t kept :
+         {0xFFFF'0000'0000'0000ULL, 0xFFFF'0010'0100'1001ULL, 0xFFF8'0000'0000'00FFULL}) {
+        checks.emplace_back([=] { check_positions(clustered(random_keys<uint64_t>(kept), kept)); });
+        checks.emplace_back([=] {
+            check_positions(clustered(random_elements<uint64_t>(20'000, kept), kept >> 13 | kept << 14));
+        });
+    }
+    run_all(checks);
+}
+
+TEST_CASE("keys alone keep the order of the digits that are already sorted") {
+    // So few values of the low digits leave tiles that have one of them, and tiles that have two.
+    for (const uint32_t kept : {0xFFFF'FF03U, 0xFFFF'0101U, 0xFF01'0100U}) {
+        std::vector<uint32_t> keys = random_elements<uint32_t>(6 * several_tiles(context()), kept);
+        std::ranges::transform(keys, keys.begin(), [&](uint32_t key) { return key & kept; });
+        check_keys(context(), keys);
+        check_keys(context(), keys, {.order = Order::descending});
+    }
 }
 
 TEST_CASE("any number of digits may vary, with or without buckets, and on either side") {
