@@ -332,7 +332,7 @@ constexpr Defaults defaults_for_128_registers() {
     constexpr TileShape small_tile{.group_size = 256, .items = 5};
 
     table.sort.chunked.single_tile = {.narrow = small_tile, .wide = small_tile};
-    table.sort.chunked.tile.wide.standard = {.group_size = 256, .items = 11};
+    table.sort.chunked.tile.wide.standard = {.group_size = 256, .items = 7};
     table.sort.segments.short_tile = {.group_size = 256, .items = 9};
     table.sort.segments.long_tile = {.narrow = small_tile, .wide = small_tile};
 
