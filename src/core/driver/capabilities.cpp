@@ -109,10 +109,10 @@ void demand_sub_groups(const DeviceFacts& facts, std::string_view size, Capabili
 Capabilities find_capabilities(const Device& device, bool portable) {
     const auto min_launch_parts =
         static_cast<unsigned>(count_in(environment_variable("CLKIT_LAUNCH_PARTS")).value_or(1));
-    if (portable) {
-        return {.splits_launches = true, .min_launch_parts = min_launch_parts};
-    }
     const DeviceFacts& facts = Internals::facts(device);
+    if (portable) {
+        return {.vendor = vendor_of(facts), .splits_launches = true, .min_launch_parts = min_launch_parts};
+    }
     Capabilities found{.vendor = vendor_of(facts),
                        .runs_on_host_cores = facts.type == DeviceType::cpu,
                        .opencl_c_2 = facts.opencl_major >= 2,

@@ -70,7 +70,6 @@ kernel void sort_buckets(PASS_PARAMETERS, ulong cuts_offset) {
     for (uint first = cuts[0], end = cuts[1]; first < end;) {
         const bool is_last = end - first <= TILE;
         const uint available = is_last ? end - first : TILE;
-        prefetch_elements(keys + first, sizeof(KEY), min(end - first, 2u * TILE), 2 * TILE);
         prefetch_values(first, available, PASS_ARGUMENTS);
         const KeyRange first_bucket = bucket_of(keys[first], bucketing, pass);
         const KeyRange last_bucket = bucket_of(keys[is_last ? end - 1 : first + TILE], bucketing, pass);

@@ -175,7 +175,7 @@ constexpr Defaults nvidia_defaults() {
     constexpr StripShape pixel_strips{.columns = 128, .rows = 4, .channels = 4, .height = 256};
     constexpr StripShape half_pixel_strips{.columns = 64, .rows = 8, .channels = 2, .height = 336};
     table.separable.radius1.standard = {.columns = 128, .rows = 4, .channels = 4, .height = 64};
-    table.separable.radius3.standard = pixel_strips;
+    table.separable.radius3.standard = {.columns = 128, .rows = 4, .channels = 4, .height = 128};
     table.separable.radius6.standard = pixel_strips;
     table.separable.radius8.standard = pixel_strips;
     table.separable.radius12.standard = half_pixel_strips;
