@@ -25,11 +25,12 @@ struct RecordType {
 
     /// What a pass of kernels/algorithm/sort/portable needs.
     [[nodiscard]] TileMemory portable_tile_memory() const {
-        // Every 16 work-items count each digit, and each has a share of the group's sum.
+        // Each row counts all digits, and each work-item has a share of the group's sum.
+        constexpr std::size_t items_per_row = 16;
         return {.per_element = staged_size(),
                 .per_item = 2 * sizeof(cl_uint),
                 .per_group = radix * sizeof(cl_uint),
-                .per_item_in_turn = radix * sizeof(cl_uint) / 16};
+                .per_item_in_turn = radix * sizeof(cl_uint) / items_per_row};
     }
 
     /// The records with one digit that a CPU writes at once.

@@ -34,7 +34,7 @@ GpuVendor vendor_of(const DeviceFacts& facts) {
         return GpuVendor::other;
     }
     // Only on its own driver, whose compiler takes a limit on registers.
-    if (facts.nvidia_compute_capability != 0) {
+    if (facts.nvidia_compute_capability != 0 && facts.platform_name.starts_with("NVIDIA")) {
         return GpuVendor::nvidia;
     }
     if (facts.vendor_id == amd_vendor_id || facts.vendor == "AMD") {

@@ -1,6 +1,6 @@
 // Finding the fewest digits that leave buckets of at most BUCKET_TILE keys: see buckets.cl. A small sample
-// places the window and names the candidates, which are then tried on a 64th of the keys. A wrong finding
-// costs only time.
+// places the window and names the candidates, which are then tried on one key in KEYS_PER_PROBE. A wrong
+// finding costs only time.
 #include "block/ptx.cl"
 #include "onesweep_plan.cl"
 
@@ -10,27 +10,30 @@
 /// Sorting the buckets takes as long as a pass, so they must save at least so many.
 #define MIN_SAVED_PASSES 2
 #define FEWEST_DIGITS 2
-#define CHOICES (KEY_BITS > 32 ? 3 : 1)
+// The host says how many CHOICES of digits there are from that on.
 
 /// So many of one row of the sample in a bucket need no trial, whose probes would all queue for one tally.
 #define CROWD (GROUP_SIZE / 80)
 
-#define KEYS_PER_PROBE 64
 /// So many probes share a sector.
 #define PROBE_RUN 8
-/// The probes in a full bucket, and one and a half times what chance typically adds to them.
-#define FULL_TALLY ((uint)(BUCKET_TILE / KEYS_PER_PROBE + 1.5f * sqrt((float)BUCKET_TILE / KEYS_PER_PROBE)))
+/// A probe that finds its bucket full may be chance, until there are one and a half times as many more as
+/// chance typically adds. It then weighs so much more.
+#define FULL_TALLY (BUCKET_TILE / KEYS_PER_PROBE)
+#define OVERFULL_TALLY ((uint)(FULL_TALLY + 1.5f * sqrt((float)FULL_TALLY)))
+#define OVERFULL_WEIGHT 20
 /// One group sorts this part of the keys in about the time that buckets save.
 #define TOLERATED_PART 1024
 
 #define GOLDEN_RATIO 0x9E3779B9u
 
-/// The host has room for it, and for a table of tallies for each choice.
+/// The host has TRIAL_BYTES for it, and for a table of tallies for each choice.
 typedef struct {
     KeyRange window;
     uint candidates;          // A bit for each choice that is worth trying.
-    uint overflows[CHOICES];  // The probes that found their bucket full.
+    uint overflows[CHOICES];  // The weight of the probes that found their bucket full.
 } Trial;
+_Static_assert(sizeof(Trial) <= TRIAL_BYTES, "The host must make more room");
 
 /// The seed moves the sample and the probes from call to call, so that no input can hide a large bucket from
 /// them.
@@ -82,11 +85,14 @@ CLKIT_INLINE KEY warp_max(KEY value) {
     return value;
 }
 
-CLKIT_INLINE KeyRange range_of_sample(const KEY sample[ITEMS], local KeyRange* warp_ranges) {
-    KeyRange own = {sample[0], sample[0]};
+/// Of the sample's keys within `bounds`. Its least is the greater if there are none.
+CLKIT_INLINE KeyRange range_within(const KEY sample[ITEMS], KeyRange bounds, local KeyRange* warp_ranges) {
+    KeyRange own = {~(KEY)0, 0};
 #pragma unroll
-    for (uint i = 1; i < ITEMS; ++i) {
-        own = (KeyRange){min(own.least, sample[i]), max(own.greatest, sample[i])};
+    for (uint i = 0; i < ITEMS; ++i) {
+        if (sample[i] >= bounds.least && sample[i] <= bounds.greatest) {
+            own = (KeyRange){min(own.least, sample[i]), max(own.greatest, sample[i])};
+        }
     }
     own = (KeyRange){~warp_max(~own.least), warp_max(own.greatest)};
     if (lane_id() == 0) {
@@ -95,6 +101,20 @@ CLKIT_INLINE KeyRange range_of_sample(const KEY sample[ITEMS], local KeyRange* w
     barrier(CLK_LOCAL_MEM_FENCE);
     own = warp_ranges[lane_id() % WARP_COUNT];
     return (KeyRange){~warp_max(~own.least), warp_max(own.greatest)};
+}
+
+/// Without a least or greatest key that lies far from all others, as one that stands for "none" does.
+CLKIT_INLINE KeyRange range_of_sample(const KEY sample[ITEMS], local KeyRange* warp_ranges) {
+    const KeyRange all = range_within(sample, (KeyRange){0, ~(KEY)0}, warp_ranges);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const KeyRange inner = range_within(
+        sample, (KeyRange){add_sat(all.least, (KEY)1), sub_sat(all.greatest, (KEY)1)}, warp_ranges);
+    if (inner.least > inner.greatest) {
+        return all;
+    }
+    const KEY reach = (inner.greatest - inner.least) / 2;
+    return (KeyRange){max(all.least, sub_sat(inner.least, reach)),
+                      min(all.greatest, add_sat(inner.greatest, reach))};
 }
 
 /// The shortest with a power of two of values. If the sample does not share all the bits above those, it lies
@@ -171,16 +191,17 @@ CLKIT_INLINE uint probe_position(uint probe, uint seed) {
 }
 
 CLKIT_INLINE bool is_tolerated(uint overflows, uint count) {
-    return overflows <= count / KEYS_PER_PROBE / TOLERATED_PART;
+    return overflows / OVERFULL_WEIGHT <= count / KEYS_PER_PROBE / TOLERATED_PART;
 }
 
 /// For the whole group. Returns the candidates that remain.
-CLKIT_INLINE uint add_overflows(const bool is_full[CHOICES], uint candidates, uint count,
+CLKIT_INLINE uint add_overflows(const uint tallies[CHOICES], uint candidates, uint count,
                                 global Trial* trial) {
 #pragma unroll
     for (uint choice = 0; choice < CHOICES; ++choice) {
-        const uint own = count_in_group(is_full[choice]);
-        if (own != 0) {
+        const uint full = count_in_group(tallies[choice] >= FULL_TALLY);
+        if (full != 0) {
+            const uint own = full + (OVERFULL_WEIGHT - 1) * count_in_group(tallies[choice] >= OVERFULL_TALLY);
             const uint earlier = item_id() == 0 ? atomic_add(&trial->overflows[choice], own) : 0;
             candidates &= ~((uint)any_in_group(!is_tolerated(earlier + own, count)) << choice);
         }
@@ -212,15 +233,16 @@ TILE_KERNEL void try_candidates(PASS_PARAMETERS, TRIAL_PARAMETERS) {
          first += get_global_size(0)) {
         const uint probe = first + item_id();
         const KEY bits = compared_bits(keys[probe_position(min(probe, probes - 1), seed)], pass);
-        bool is_full[CHOICES];
+        uint tallies[CHOICES];
 #pragma unroll
         for (uint choice = 0; choice < CHOICES; ++choice) {
             global uint* tally = VIEW(uint, workspace, tallies_offset) + choice * tally_slots +
                                  slot_of(bits, bucketing_of(choice, window), tally_slots);
-            is_full[choice] = probe < probes && can_overflow(bits, choice, candidates, window, pass) &&
-                              atomic_inc(tally) >= FULL_TALLY;
+            tallies[choice] = probe < probes && can_overflow(bits, choice, candidates, window, pass)
+                                  ? atomic_inc(tally)
+                                  : 0;
         }
-        candidates = add_overflows(is_full, candidates, count, trial);
+        candidates = add_overflows(tallies, candidates, count, trial);
     }
     global Header* header = header_of(workspace, pass);
     if (item_id() == 0 && finishes_last(&header->finished_groups, get_num_groups(0))) {

@@ -25,13 +25,19 @@ CLKIT_INLINE uint begin_tile(uint ticket, local Shared* shared) {
 /// The positions past the end get the last digit, after which they stay last. Nobody reads that tile's
 /// counts.
 CLKIT_INLINE void find_digits(const KEY keys[ITEMS], uint length, Swept swept, uint digits[ITEMS]) {
-    if (length != TILE || swept.is_clamped) {
+    if (length != TILE) {
         const int left = length - first_position();
 #pragma unroll
         for (int i = 0; i < ITEMS; ++i) {
             digits[i] = i * WARP_SIZE < left ? swept_digit(keys[i], swept.is_clamped, swept) : RADIX - 1;
         }
-        // Keeps this a branch, which most tiles skip.
+        // These barriers keep the compiler from working out all three ways for every tile.
+        warp_barrier();
+    } else if (swept.is_clamped) {
+#pragma unroll
+        for (int i = 0; i < ITEMS; ++i) {
+            digits[i] = swept_digit(keys[i], true, swept);
+        }
         warp_barrier();
     } else {
 #pragma unroll
@@ -53,7 +59,8 @@ CLKIT_INLINE uint count_digits(const uint digits[ITEMS], local Shared* shared) {
 
 /// Atomics rank faster than ballots, unless the lanes of a warp often meet in one.
 CLKIT_INLINE bool suits_atomics(uint count) {
-    return !any_in_group(count > TILE / 8);
+    const uint crowded_digit = TILE / 8;
+    return !any_in_group(count > crowded_digit);
 }
 
 /// Replaces each digit with its key's rank. Reading the row's number from local memory makes the compiler

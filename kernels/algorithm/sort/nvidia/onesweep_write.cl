@@ -209,6 +209,8 @@ CLKIT_INLINE void write_keys(private Writer* writer, local const Stage* stage, S
         write_runs(writer, OF_KEYS, stage, output);
     } else if (writer->length == TILE && !swept.is_clamped) {
         write_key_rows(stage, TILE, false, swept, output, writer->digits);
+    } else if (writer->length == TILE) {
+        write_key_rows(stage, TILE, true, swept, output, writer->digits);
     } else {
         write_key_rows(stage, writer->length, swept.is_clamped, swept, output, writer->digits);
     }

@@ -98,15 +98,14 @@ CLKIT_INLINE void stage_keys(const KEY keys[ITEMS], uint tags[ITEMS], local Chun
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-/// Sets `places` to where this work-item's striped ranks lie in the output.
-CLKIT_INLINE void write_keys(local const KEY* stage, uint length, Pass pass, local const uint* shifts,
-                             uint places[ITEMS], global KEY* output){
-    FOR_STRIPED(i, length,
-                {
-                    const KEY key = stage[striped(i)];
-                    places[i] = shifts[digit_of(key, pass)] + striped(i);
-                    output[places[i]] = key;
-                })}
+/// Returns where the key of that rank in the tile lies in the output.
+CLKIT_INLINE uint write_key(uint rank, local const KEY* stage, Pass pass, local const uint* shifts,
+                            global KEY* output) {
+    const KEY key = stage[rank];
+    const uint place = shifts[digit_of(key, pass)] + rank;
+    output[place] = key;
+    return place;
+}
 
 CLKIT_INLINE void move_value_word(global const VALUE* input, uint first, uint length, uint word, Pass pass,
                                   const uint ranks[ITEMS], const uint places[ITEMS], local VALUE* stage,
@@ -149,7 +148,8 @@ CLKIT_INLINE void scatter_chunk(Chunk chunk, uint next[DIGITS_PER_ITEM], local C
         scan_row_counts(next, shared, shifts);
         stage_keys(keys, ranks, shared);
         uint places[ITEMS];
-        write_keys(shared->stage.keys, length, pass, shifts, places, VIEW(KEY, keys_to, pass.keys_to));
+        global KEY* output = VIEW(KEY, keys_to, pass.keys_to);
+        FOR_STRIPED(i, length, places[i] = write_key(striped(i), shared->stage.keys, pass, shifts, output))
         for (int word = 0; word < VALUE_WORDS; ++word) {
             move_value_word(VIEW(const VALUE, values_from, pass.values_from), first, length, word, pass,
                             ranks, places, shared->stage.values, VIEW(VALUE, values_to, pass.values_to));

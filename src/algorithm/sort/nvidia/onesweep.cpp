@@ -20,7 +20,7 @@ constexpr std::uint32_t min_saved_passes = 2;
 /// The last launches, which uniform keys need.
 constexpr std::uint32_t usual_top_passes = 2;
 
-/// These follow kernels/algorithm/sort/nvidia/bucket_plan.cl.
+/// For kernels/algorithm/sort/nvidia/bucket_plan.cl.
 constexpr std::size_t trial_bytes = 32;
 constexpr std::size_t keys_per_probe = 64;
 /// With so many keys for each slot of a tally, large buckets seldom share one.
@@ -32,6 +32,11 @@ constexpr std::string_view buckets_file = "algorithm/sort/nvidia/buckets.cl";
 
 std::string register_limit(int registers) {
     return fmt::format("-cl-nv-maxrregcount={}", registers);
+}
+
+/// The numbers of digits that buckets may have, from two on. More would save no passes, or not fit a word.
+std::size_t bucket_choices(const ElementType& key) {
+    return std::min(key.size - min_saved_passes, sizeof(cl_uint)) - 1;
 }
 
 /// One for each digit, and a copy if the result must be on the other side.
@@ -149,14 +154,13 @@ TileShape Onesweep::pass_tile(std::size_t capacity) const {
         tiles, [&](const TileShape& tile) { return tile.tiles_in(capacity) <= max_tiles(capacity); });
 }
 
-/// The header and the status of each tile come first. Wide keys have more choices to try.
+/// The header and the status of each tile come first.
 Onesweep::Layout Onesweep::layout(std::size_t capacity, std::size_t start) const {
-    const std::size_t choices = type_.key.size == sizeof(cl_uint) ? 1 : 3;
     Layout parts{.trial = start + (header_rows() + max_tiles(capacity)) * row_bytes,
                  .tally_slots = capacity / keys_per_slot};
     parts.cuts = parts.trial + trial_bytes;
     parts.tallies = parts.cuts + (max_bucket_groups() + 1) * sizeof(cl_uint);
-    parts.end = parts.tallies + choices * parts.tally_slots * sizeof(cl_uint);
+    parts.end = parts.tallies + bucket_choices(type_.key) * parts.tally_slots * sizeof(cl_uint);
     return parts;
 }
 
@@ -227,6 +231,9 @@ Onesweep::BucketKernels Onesweep::bucket_kernels() const {
     const BuildOptions options = bucket_options();
     const BuildOptions plan_options =
         key_defines(defaults_.bucket_sample)
+            .define("CHOICES", static_cast<int>(bucket_choices(type_.key)))
+            .define("KEYS_PER_PROBE", static_cast<int>(keys_per_probe))
+            .define("TRIAL_BYTES", static_cast<int>(trial_bytes))
             .define("BUCKET_TILE", static_cast<int>(defaults_.bucket_tile.size()));
     return {.sample = {context_, plan_file, "sample_keys", plan_options},
             .trial = {context_, plan_file, "try_candidates", plan_options},

@@ -52,7 +52,7 @@ inline constexpr std::array<HistogramShape, 5> histogram{{
     {.group_size = 512, .items = 4, .groups_per_unit = 4, .copies_kib = 32},
 }};
 
-/// The kernel takes at most 256 work-items and 15 items.
+/// The kernel takes at most 256 work-items.
 inline constexpr std::array<TileShape, 7> sort_tiles{{
     {.group_size = 64, .items = 15},
     {.group_size = 128, .items = 7},

@@ -178,6 +178,13 @@ TEST_CASE("a bucket that only the trial shows is sorted, and changes the plan") 
     CHECK(bucket_digits(narrow) == 2);
     CHECK(bucket_digits(with_escaping_bucket(narrow, 255)) == 2);
     CHECK(bucket_digits(crowded) == 0);
+    // Each bucket has a few more keys than a tile, all next to each other.
+    std::vector<uint32_t> spaced(narrow.size());
+    std::ranges::generate(spaced, [next = 0U]() mutable {
+        const uint32_t index = next++;
+        return index / 5000 << 21 | index % 5000;
+    });
+    CHECK(bucket_digits(spaced) == 0);
     CHECK(bucket_digits(with_escaping_bucket(wide, 7)) == 2);
     CHECK(bucket_digits(many) == 2);
     CHECK(bucket_digits(many_crowded) == 3);
@@ -216,7 +223,11 @@ TEST_CASE("keys in a narrow window are sorted in buckets, with those that lie ou
     run_all(checks);
     if (is_nvidia_path()) {
         CHECK(bucket_digits(around_middle(4, 0)) == 2);
-        CHECK(bucket_digits(around_middle(37, 20)) == 2);
+        CHECK(bucket_digits(around_middle(37, 0)) == 2);
+        // The sample always meets some of so many keys that stand for "none".
+        std::vector<uint64_t> marked = around_middle(37, 0);
+        std::fill_n(marked.begin(), marked.size() / 1500, UINT64_MAX);
+        CHECK(bucket_digits(marked) == 2);
     }
 }
 
