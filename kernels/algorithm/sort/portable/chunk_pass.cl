@@ -12,12 +12,16 @@
 
 typedef struct {
     union {
-        uint counts[COUNT_ROWS][RADIX];
+        uint counts[COUNT_ROWS * RADIX];
         KEY keys[TILE];
         VALUE values[TILE];
     } stage;
     GroupSum group_sum;
 } ChunkSort;
+
+CLKIT_INLINE local uint* row_counts(uint row, local ChunkSort* shared) {
+    return shared->stage.counts + row * RADIX;
+}
 
 CLKIT_INLINE uint own_digit(uint i) {
     return item_id() * DIGITS_PER_ITEM + i;
@@ -50,7 +54,7 @@ CLKIT_INLINE void clear_counts(local ChunkSort* shared) {
     for (uint row = 0; row < COUNT_ROWS; ++row) {
 #pragma unroll
         for (uint i = 0; i < DIGITS_PER_ITEM; ++i) {
-            shared->stage.counts[row][own_digit(i)] = 0;
+            row_counts(row, shared)[own_digit(i)] = 0;
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -64,7 +68,7 @@ CLKIT_INLINE void scan_row_counts(uint next[DIGITS_PER_ITEM], local ChunkSort* s
     for (uint i = 0; i < DIGITS_PER_ITEM; ++i) {
         UNROLL_FOR_WARPS
         for (uint row = 0; row < COUNT_ROWS; ++row) {
-            own_total += shared->stage.counts[row][own_digit(i)];
+            own_total += row_counts(row, shared)[own_digit(i)];
         }
     }
     uint total;
@@ -74,8 +78,8 @@ CLKIT_INLINE void scan_row_counts(uint next[DIGITS_PER_ITEM], local ChunkSort* s
         const uint shift = next[i] - running;
         UNROLL_FOR_WARPS
         for (uint row = 0; row < COUNT_ROWS; ++row) {
-            const uint count = shared->stage.counts[row][own_digit(i)];
-            shared->stage.counts[row][own_digit(i)] = running;
+            const uint count = row_counts(row, shared)[own_digit(i)];
+            row_counts(row, shared)[own_digit(i)] = running;
             running += count;
         }
         shifts[own_digit(i)] = shift;
@@ -88,7 +92,7 @@ CLKIT_INLINE void scan_row_counts(uint next[DIGITS_PER_ITEM], local ChunkSort* s
 CLKIT_INLINE void stage_keys(const KEY keys[ITEMS], uint tags[ITEMS], local ChunkSort* shared) {
 #pragma unroll
     for (uint i = 0; i < ITEMS; ++i) {
-        tags[i] = tags[i] / RADIX + shared->stage.counts[own_row()][tags[i] % RADIX];
+        tags[i] = tags[i] / RADIX + row_counts(own_row(), shared)[tags[i] % RADIX];
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
@@ -141,9 +145,9 @@ CLKIT_INLINE void scatter_chunk(Chunk chunk, uint next[DIGITS_PER_ITEM], local C
         const bool is_any_order = may_reorder(tile, length, 0, pass);
         clear_counts(shared);
         if (is_any_order) {
-            rank_in_any_order(ranks, shared->stage.counts[own_row()]);
+            rank_in_any_order(ranks, row_counts(own_row(), shared));
         } else {
-            rank_in_order(ranks, shared->stage.counts[own_row()]);
+            rank_in_order(ranks, row_counts(own_row(), shared));
         }
         scan_row_counts(next, shared, shifts);
         stage_keys(keys, ranks, shared);
