@@ -17,8 +17,8 @@
 
 /// So many probes share a sector.
 #define PROBE_RUN 8
-/// A probe that finds its bucket full may be chance, until there are one and a half times as many more as
-/// chance typically adds. It then weighs so much more.
+/// Chance alone can take a tally past that of a full bucket. So a probe weighs little until the tally is one
+/// and a half standard deviations above it.
 #define FULL_TALLY (BUCKET_TILE / KEYS_PER_PROBE)
 #define OVERFULL_TALLY ((uint)(FULL_TALLY + 1.5f * sqrt((float)FULL_TALLY)))
 #define OVERFULL_WEIGHT 20

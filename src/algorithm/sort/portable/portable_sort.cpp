@@ -5,41 +5,52 @@
 #include <algorithm>
 
 namespace clkit::detail {
+namespace {
 
-PortableSort::PortableSort(const Context& context, const RecordType& type) : context_{context}, type_{type} {
-    const ChunkedSortDefaults& table = defaults(context).sort.chunked;
+TileShape wanted_single_tile(const Context& context, const RecordType& type) {
     // Besides its elements, a work-item has 16 counts of two bytes and a share of the group's sum.
-    const TileMemory single_memory{.per_element = type.staged_size(), .per_item = 40};
-    wanted_single_ = fitted_tile(context, table.single_tile[type.staged_size()], single_memory);
-    wanted_pass_ = tuned_tile(context, table.tile[type.staged_size()], type.portable_tile_memory());
-    wanted_chunks_ = tuned(context, table.chunks).chunks_per_unit * context.device().limits().compute_units;
+    constexpr std::size_t item_bytes = 40;
+    return fitted_tile(context, defaults(context).sort.chunked.single_tile[type.staged_size()],
+                       {.per_element = type.staged_size(), .per_item = item_bytes});
 }
 
+}  // namespace
+
+TileShape PortableSort::FittedTile::get(const std::function<Kernel(const TileShape&)>& kernel) const {
+    const std::lock_guard lock{mutex_};
+    if (!fitted_) {
+        TileShape tile = wanted_;
+        fitted_kernel(tile, kernel);
+        fitted_ = tile;
+    }
+    return *fitted_;
+}
+
+PortableSort::PortableSort(const Context& context, const RecordType& type)
+    : context_{context},
+      type_{type},
+      single_{wanted_single_tile(context, type)},
+      pass_{tuned_tile(context, defaults(context).sort.chunked.tile[type.staged_size()],
+                       type.portable_tile_memory())},
+      wanted_chunks_{tuned(context, defaults(context).sort.chunked.chunks).chunks_per_unit *
+                     context.device().limits().compute_units} {}
+
 std::vector<PendingKernel> PortableSort::all_kernels() const {
-    return {single_kernel(wanted_single_), pass_kernel("scatter", wanted_pass_), single_kernel(single_tile()),
-            pass_kernel("scatter", pass_tile())};
+    return {single_kernel(single_.wanted()), pass_kernel("scatter", pass_.wanted()),
+            single_kernel(single_tile()), pass_kernel("scatter", pass_tile())};
 }
 
 TileShape PortableSort::single_tile() const {
-    std::call_once(single_.once, [this] {
-        single_.tile = wanted_single_;
-        fitted_kernel(single_.tile, [this](const TileShape& shape) { return single_kernel(shape).get(); });
-    });
-    return single_.tile;
+    return single_.get([this](const TileShape& shape) { return single_kernel(shape).get(); });
 }
 
 TileShape PortableSort::pass_tile() const {
-    std::call_once(pass_.once, [this] {
-        pass_.tile = wanted_pass_;
-        fitted_kernel(pass_.tile,
-                      [this](const TileShape& shape) { return pass_kernel("scatter", shape).get(); });
-    });
-    return pass_.tile;
+    return pass_.get([this](const TileShape& shape) { return pass_kernel("scatter", shape).get(); });
 }
 
 bool PortableSort::sorts_at_once(std::size_t capacity) const {
     // The first comparison saves a large sort a build, and the second one an empty sort.
-    return capacity <= wanted_single_.size() && (capacity <= 1 || capacity <= single_tile().size());
+    return capacity <= single_.wanted().size() && (capacity <= 1 || capacity <= single_tile().size());
 }
 
 void PortableSort::sort_at_once(const SortJob& job) const {

@@ -5,7 +5,9 @@
 #include "algorithm/sort/path.hpp"
 
 #include <cstddef>
+#include <functional>
 #include <mutex>
+#include <optional>
 #include <string_view>
 
 namespace clkit::detail {
@@ -25,9 +27,18 @@ public:
     [[nodiscard]] TileShape pass_tile() const;
 
 private:
-    struct Fitted {
-        std::once_flag once;
-        TileShape tile;
+    /// A tile that is shrunk to its kernel's limit when it is first needed.
+    class FittedTile {
+    public:
+        explicit FittedTile(const TileShape& wanted) : wanted_{wanted} {}
+
+        [[nodiscard]] const TileShape& wanted() const noexcept { return wanted_; }
+        [[nodiscard]] TileShape get(const std::function<Kernel(const TileShape&)>& kernel) const;
+
+    private:
+        TileShape wanted_;
+        mutable std::mutex mutex_;
+        mutable std::optional<TileShape> fitted_;
     };
 
     [[nodiscard]] std::size_t chunks_in(std::size_t capacity, const TileShape& tile) const;
@@ -36,11 +47,9 @@ private:
 
     Context context_;
     RecordType type_;
-    TileShape wanted_single_;
-    TileShape wanted_pass_;
+    FittedTile single_;
+    FittedTile pass_;
     std::size_t wanted_chunks_;
-    mutable Fitted single_;
-    mutable Fitted pass_;
 };
 
 }  // namespace clkit::detail
