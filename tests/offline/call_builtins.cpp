@@ -160,6 +160,7 @@ void compose(const Context& context) {
     clkit::merge(half, half, y);
     clkit::merge(half, half, half, half, y, indices.as<float>());
     clkit::sort(x, y, {.segments = indices});
+    clkit::sort(x.as<uint64_t>(), {.segments = indices});
     clkit::sort(x.as<double>(), y.as<double>(), {.segments = indices});
     clkit::fill_uniform(x);
     clkit::fill_normal(x);

@@ -55,10 +55,12 @@ CLKIT_INLINE uint digit_of(KEY key, Pass pass) {
     return ((uint)(ordered(key, 0) >> pass.first_bit) ^ flip) & mask;
 }
 
+#define CAN_LOSE_ORDER (VALUE_WORDS == 0 && !FLOAT_KEYS)
+
 /// Whether a pass may swap the keys of a whole tile that have the same digit. They arrive sorted by the bits
 /// from `lowest_bit` up to that digit, so it may if the tile's ends agree in those.
 CLKIT_INLINE bool may_reorder(global const KEY* tile, uint length, uint lowest_bit, Pass pass) {
-    return VALUE_WORDS == 0 && !FLOAT_KEYS && pass.is_order_lost && length == TILE &&
+    return CAN_LOSE_ORDER && pass.is_order_lost && length == TILE &&
            ((tile[0] ^ tile[TILE - 1]) & low_bits(pass.first_bit)) >> lowest_bit == 0;
 }
 

@@ -4,6 +4,12 @@
 #include "block/lanes.cl"
 #include "pass.cl"
 
+/// For a condition that all lanes share, and that decides whether lanes_with() runs. NVIDIA's compiler
+/// otherwise adds a copy of the ballots for a divided warp, in which it can run out of predicates and fail.
+CLKIT_INLINE bool uniformly(bool condition) {
+    return count_lanes(lanes_where(condition)) != 0;
+}
+
 #if HAS_FIXED_WARPS && CLKIT_DETAIL_USES_PTX
 
 /// The lanes whose digit agrees with this lane's in one bit. In this form, one instruction sets the

@@ -65,7 +65,7 @@ CLKIT_INLINE void move_by_digit(Records from, uint length, Records to, Pass pass
     barrier(CLK_LOCAL_MEM_FENCE);
     scan_warp_counts(add_up_counts(shared->warp_digits), shared->warp_digits, &shared->group_sum);
 #pragma unroll 1
-    for (uint at = begin; at < end; at += BATCH * WARP_SIZE) {
+    for (uint at = begin; uniformly(at < end); at += BATCH * WARP_SIZE) {
         scatter_batch(records_from(from, at), end - at, to, pass, next_ranks);
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);

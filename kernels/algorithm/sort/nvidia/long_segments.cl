@@ -22,7 +22,7 @@ TILE_KERNEL void scatter_segments(PASS_PARAMETERS, CHUNK_PARAMETERS) {
         find_digits(keys, length, swept, ranks);
         const uint count = count_digits(ranks, &shared);
         const uint start = scan_warp_counts(count, shared.stage.warp_digits, &shared.group_sum);
-        rank_digits(ranks, is_free && suits_atomics(count), &shared);
+        rank_digits(ranks, takes_atomics(is_free, count), &shared);
         stage_keys(keys, ranks, &shared);
         prefetch_values(first, length, PASS_ARGUMENTS);
         write_tile(begin_writing(start, count, next, length, &shared.stage), ranks, first, length, swept,

@@ -54,7 +54,7 @@ kernel void sweep(PASS_PARAMETERS, global const uchar* source_keys, Pass opening
         const uint count = count_digits(ranks, &shared);
         publish_count(status, tile, count, pass);
         const uint start = scan_warp_counts(count, shared.stage.warp_digits, &shared.group_sum);
-        rank_digits(ranks, is_free && suits_atomics(count), &shared);
+        rank_digits(ranks, takes_atomics(is_free, count), &shared);
         stage_keys(keys, ranks, &shared);
 
         prefetch_values(first, length, PASS_ARGUMENTS);

@@ -58,9 +58,9 @@ CLKIT_INLINE uint count_digits(const uint digits[ITEMS], local Shared* shared) {
 }
 
 /// Atomics rank faster than ballots, unless the lanes of a warp often meet in one.
-CLKIT_INLINE bool suits_atomics(uint count) {
+CLKIT_INLINE bool takes_atomics(bool may_reorder, uint count) {
     const uint crowded_digit = TILE / 8;
-    return !any_in_group(count > crowded_digit);
+    return CAN_LOSE_ORDER && uniformly(may_reorder && !any_in_group(count > crowded_digit));
 }
 
 /// Replaces each digit with its key's rank. Reading the row's number from local memory makes the compiler
