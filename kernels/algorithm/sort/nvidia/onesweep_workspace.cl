@@ -14,8 +14,8 @@ typedef struct {
     uint skipped_launches;
     uint dropped_launches;
     int digit_shifts[MAX_PASSES];  // From a launch's number to its digit.
-    uint tickets[RADIX - sizeof(Bucketing) / sizeof(uint) - 3 -
-                 MAX_PASSES];  // One for each launch; the rest keeps the rows aligned.
+    // One for each launch; the rest keeps the rows aligned.
+    uint tickets[RADIX - sizeof(Bucketing) / sizeof(uint) - 3 - MAX_PASSES];
     uint histograms[MAX_PASSES][RADIX];
 } Header;
 

@@ -44,10 +44,6 @@ CLKIT_INLINE uint origin_of(uint tag) {
     return tag & USHRT_MAX;
 }
 
-CLKIT_INLINE uint bits_of(uint tag) {
-    return tag >> TAG_BITS;
-}
-
 CLKIT_INLINE uint nibble_of(uint tag, uint first_bit) {
     return tag >> (TAG_BITS + first_bit) & (NIBBLES - 1);
 }

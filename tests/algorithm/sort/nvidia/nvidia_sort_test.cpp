@@ -49,6 +49,12 @@ std::vector<Key> with_bucket_of(std::size_t extra) {
 }
 
 template <class Key>
+std::vector<Key> with_only_bits(std::vector<Key> keys, Key kept) {
+    std::ranges::transform(keys, keys.begin(), [&](Key key) { return key & kept; });
+    return keys;
+}
+
+template <class Key>
 std::vector<Key> with_twins(std::size_t twins) {
     std::vector<Key> keys = random_keys<Key>(twins);
     for (std::size_t index = keys.size() / twins; index < keys.size(); ++index) {
@@ -233,16 +239,12 @@ TEST_CASE("keys in a narrow window are sorted in buckets, with those that lie ou
 
 TEST_CASE("bins that stay crowded are dealt until their keys part") {
     // Each level of clusters needs a deal of its own, and equal keys need the most.
-    const auto clustered = [](std::vector<uint64_t> keys, uint64_t kept) {
-        std::ranges::transform(keys, keys.begin(), [&](uint64_t key) { return key & kept; });
-        return keys;
-    };
     std::vector<std::function<void()>> checks;
     for (const uint64_t kept :
          {0xFFFF'0000'0000'0000ULL, 0xFFFF'0010'0100'1001ULL, 0xFFF8'0000'0000'00FFULL}) {
-        checks.emplace_back([=] { check_positions(clustered(random_keys<uint64_t>(kept), kept)); });
+        checks.emplace_back([=] { check_positions(with_only_bits(random_keys<uint64_t>(kept), kept)); });
         checks.emplace_back([=] {
-            check_positions(clustered(random_elements<uint64_t>(20'000, kept), kept >> 13 | kept << 14));
+            check_positions(with_only_bits(random_elements<uint64_t>(20'000, kept), kept >> 13 | kept << 14));
         });
     }
     run_all(checks);
@@ -251,8 +253,7 @@ TEST_CASE("bins that stay crowded are dealt until their keys part") {
 TEST_CASE("keys alone keep the order of the digits that are already sorted") {
     // So few values of the low digits leave tiles that have one of them, and tiles that have two.
     for (const uint32_t kept : {0xFFFF'FF03U, 0xFFFF'0101U, 0xFF01'0100U}) {
-        std::vector<uint32_t> keys = random_elements<uint32_t>(6 * several_tiles(context()), kept);
-        std::ranges::transform(keys, keys.begin(), [&](uint32_t key) { return key & kept; });
+        const auto keys = with_only_bits(random_elements<uint32_t>(6 * several_tiles(context()), kept), kept);
         check_keys(context(), keys);
         check_keys(context(), keys, {.order = Order::descending});
     }
