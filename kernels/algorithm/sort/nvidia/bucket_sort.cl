@@ -26,9 +26,13 @@
 /// turns in the top bits.
 #define COUNT_SHIFT POSITION_BITS
 #define TURN_SHIFT (2 * POSITION_BITS)
-#define MAX_CROWD (UINT_MAX >> TURN_SHIFT)
-/// More keys in one bin are worth a second deal. Twice as many are worth a third, and so on.
+/// More keys in one bin are worth another deal. Those that a second deal leaves together are mostly equal, and
+/// need several more to part. Comparing more than that many would take longer still.
 #define FIRST_CROWD 15
+#define LATER_CROWD 31
+#if LATER_CROWD > UINT_MAX >> TURN_SHIFT
+#error "A word has no room for the turns"
+#endif
 
 /// The keys of a bin that are compared without a loop.
 #define DIRECT_COMPARISONS 3
@@ -220,7 +224,7 @@ CLKIT_INLINE uint sort_range(uint first, uint available, KeyRange range, local B
         deal_range(keys, available, range, pass, &deal);
     }
     uint length;
-    for (uint crowd = FIRST_CROWD;; crowd = min(2 * crowd + 1, MAX_CROWD)) {
+    for (uint crowd = FIRST_CROWD;; crowd = LATER_CROWD) {
         count_bins(&deal, has_keys, shared);
         if (!scan_bins(crowd, &length, shared)) {
             break;
