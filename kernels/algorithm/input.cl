@@ -37,13 +37,7 @@
     CLKIT_DETAIL_JOIN(name##_form, _EACH_BUFFER)(name, PREFETCH_BUFFER, first, count)
 #define PREFETCH_BUFFER(type, name, first, count) \
     prefetch_later_tile(name + name##_offset, sizeof(type), first, count);
-/// The same for the tile at `first`.
-#define PREFETCH_TILE(name, first, count) \
-    CLKIT_DETAIL_JOIN(name##_form, _EACH_BUFFER)(name, PREFETCH_PART, first, tile_length(first, count))
-#define PREFETCH_PART(type, name, first, length) \
-    prefetch_elements(name + name##_offset + (first) * sizeof(type), sizeof(type), length, TILE);
 #else
-#define PREFETCH_TILE(name, first, count)
 #define PREFETCH_LATER_TILE(name, first, count)
 #endif
 

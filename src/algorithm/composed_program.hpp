@@ -38,7 +38,7 @@ public:
     /// `others` are the arguments after the inputs.
     template <class... Others>
     void launch(const Kernel& kernel, const Range& range, const Others&... others) const {
-        LaunchArguments arguments{context_};
+        LaunchArguments arguments;
         add_inputs(arguments);
         arguments.add_all(others...);
         arguments.launch(kernel, range);

@@ -7,7 +7,7 @@
 #include "core/runtime/data_faults.hpp"
 
 #include <cstdint>
-#include <deque>
+#include <forward_list>
 #include <optional>
 #include <vector>
 
@@ -38,18 +38,23 @@ struct TileSums {
 /// It refers to what it is given.
 class LaunchArguments {
 public:
-    explicit LaunchArguments(const Context& context) : context_{context} { arguments_.reserve(usual_count); }
+    LaunchArguments() { arguments_.reserve(usual_count); }
 
     template <class T>
     void add(const T& value) {
         arguments_.push_back(make_argument(value));
     }
     /// For VIEW_PARAMETERS of kernels/block/tile.cl.
-    void add(const Elements& elements) { add_all(keep(buffer_of(elements)), elements.region.offset); }
+    void add(const Elements& elements) {
+        arguments_.push_back({.kind = Argument::Kind::buffer,
+                              .type = element_type_of<std::byte>(),
+                              .region = &buffer_around(elements)});
+        add(elements.region.offset);
+    }
     void add(const Length& length) {
         constexpr std::uint64_t not_counted = UINT64_MAX;
         add(length.capacity);
-        length.counter ? add(*length.counter) : add_all(keep(no_bytes(context_)), not_counted);
+        length.counter ? add(*length.counter) : add_all(nullptr, not_counted);
     }
     void add(const FaultSlot& slot) { add_all(slot.table, slot.index, slot.flag); }
     void add(const TileSums& sums) { add_all(sums.memory, sums.stamp, sums.is_counting); }
@@ -66,17 +71,20 @@ public:
 private:
     static constexpr std::size_t usual_count = 24;
 
-    const Bytes& keep(const Bytes& buffer) { return buffers_.emplace_back(buffer); }
+    /// Copying a view takes atomic operations, which show in a call of a few microseconds.
+    const Region& buffer_around(const Elements& elements) {
+        return elements.region.offset == 0 ? elements.region
+                                           : region_of(buffers_.emplace_front(buffer_of(elements)));
+    }
 
-    const Context& context_;
-    std::deque<Bytes> buffers_;
+    std::forward_list<Bytes> buffers_;
     std::vector<Argument> arguments_;
 };
 
 /// For a kernel that reads no input.
 template <class... Values>
 void launch(const Kernel& kernel, const Range& range, const Values&... values) {
-    LaunchArguments arguments{kernel.context()};
+    LaunchArguments arguments;
     arguments.add_all(values...);
     arguments.launch(kernel, range);
 }

@@ -79,6 +79,7 @@ CLKIT_INLINE ulong end_in_chunk(Partition all, ulong segment, Cut to) {
 
 #define CHUNK_PARAMETERS \
     PARAMETERS(input), Partition all, ulong count, Cut from, Cut to, global OPERAND *totals, FAULT_PARAMETERS
+#define CHUNK_ARGUMENTS ARGUMENTS(input), all, count, from, to, totals, FAULT_ARGUMENTS
 
 #if GROUP_SIZE == 1
 
@@ -95,30 +96,64 @@ CLKIT_INLINE OPERAND reduce_chunk(CHUNK_PARAMETERS) {
 
 #else
 
-/// Tiles start at a multiple of this, so that a row of loads touches no more cache lines than it must.
-#define ALIGNED_ELEMENTS 32
+/// Loads start at a multiple of this, so that a row of them touches no more cache lines than it must.
+#define ALIGNED_ELEMENTS (GROUP_SIZE % 32 == 0 ? 32 : 1)
 
 typedef struct {
     OPERAND stage[TILE];
     uint heads[GROUP_SIZE];
     GroupSum group_sum;
-    uint next_end;  // Of a segment or of the chunk.
+    uint open_segment;
 } ChunkTile;
+
+/// How far a group has come in its chunk.
+typedef struct {
+    ulong segment;
+    ulong position;
+    OPERAND total;  // Of that segment so far.
+} Progress;
 
 #ifdef NUMBER
 #define SHARE (ITEMS > 16 ? 32 : 16)
 #include "algorithm/scan/share.cl"
 
-/// Within a long segment, numbers need no local memory. Moves `first` over the whole stretches before `end`,
-/// and returns this work-item's share of them.
-CLKIT_INLINE OPERAND reduce_stretches(PARAMETERS(input), ulong* first, uint end) {
+/// So many numbers of one segment are worth a step of their own, which needs no tile in local memory.
+#define LONG_PIECE (TILE / 2)
+
+/// This work-item's share of the numbers from `first` to `end`.
+CLKIT_INLINE OPERAND reduce_piece(PARAMETERS(input), ulong first, uint end) {
+    const uint unaligned = min(-first % ALIGNED_ELEMENTS, end - first);
+    const OPERAND lead = item_id() < unaligned ? READ(input, first, item_id()) : OPERAND_IDENTITY;
     OPERAND own = OPERAND_IDENTITY;
-    for (; *first + GROUP_SIZE * SHARE <= end; *first += GROUP_SIZE * SHARE) {
+    for (first += unaligned; first + GROUP_SIZE * SHARE <= end; first += GROUP_SIZE * SHARE) {
         input_type held[SHARE];
-        load_share(ARGUMENTS(input), *first, held);
+        load_share(ARGUMENTS(input), first, held);
         own = combine_operands(own, reduce_share(held));
     }
-    return own;
+    OPERAND rest[SHARE];
+#pragma unroll
+    for (uint i = 0; i < SHARE; ++i) {
+        rest[i] = is_striped_below(i, end - first) ? READ(input, first, striped(i)) : OPERAND_IDENTITY;
+    }
+#pragma unroll
+    for (uint i = 0; i < SHARE; ++i) {
+        own = combine_operands(own, rest[i]);
+    }
+    return combine_operands(lead, own);
+}
+
+/// Takes what is left of the open segment, up to `end`.
+CLKIT_INLINE Progress finish_segment(Progress at, uint end, CHUNK_PARAMETERS, local ChunkTile* shared) {
+    Runs piece;
+    group_exclusive_sum(make_runs(reduce_piece(ARGUMENTS(input), at.position, end), 0), &piece,
+                        &shared->group_sum);
+    const OPERAND total = combine_operands(at.total, load_operand(piece.total));
+    const bool has_ended = at.segment < to.segment;
+    if (has_ended && item_id() == 0) {
+        checked_begin(all, at.segment, count, from, FAULT_ARGUMENTS);
+        totals[at.segment] = total;
+    }
+    return (Progress){at.segment + 1, end, has_ended ? OPERAND_IDENTITY : total};
 }
 #endif
 
@@ -127,55 +162,59 @@ CLKIT_INLINE void mark_head(ulong position, ulong first, local ChunkTile* shared
     atomic_or(shared->heads + in_tile / ITEMS, 1u << in_tile % ITEMS);
 }
 
-/// Each work-item looks after every GROUP_SIZE-th segment, and holds the end of its next one.
-CLKIT_INLINE OPERAND reduce_chunk(CHUNK_PARAMETERS, local ChunkTile* shared) {
-    ulong segment = (ulong)from.segment + item_id();
+/// Takes the next tile. Each work-item looks after every GROUP_SIZE-th segment that ends in it.
+CLKIT_INLINE Progress reduce_tile(Progress at, CHUNK_PARAMETERS, local ChunkTile* shared) {
+    const ulong first = at.position - at.position % ALIGNED_ELEMENTS;
+    ulong segment = at.segment + item_id();
     ulong end = end_in_chunk(all, segment, to);
-    Runs carry = NO_RUNS;
-    const uint misalignment = from.position % min(ALIGNED_ELEMENTS, TILE);
-    // The chunk's start is a head, which shuts out the elements before it.
-    shared->heads[item_id()] = item_id() == misalignment / ITEMS ? 1u << misalignment % ITEMS : 0;
-    if (item_id() == 0) {
-        shared->next_end = 0;
+    stage_operands(ARGUMENTS(input), first, tile_length(first, to.position), shared->stage);
+    // Only a segment or the chunk starts out of line, and its head shuts out the elements before it.
+    if (item_id() == 0 && first != at.position) {
+        mark_head(at.position, first, shared);
     }
-    for (ulong first = from.position - misalignment; first <= to.position; first += TILE) {
+    ulong next = segment;
+    for (ulong next_end = end; next_end < first + TILE;
+         next_end = end_in_chunk(all, next += GROUP_SIZE, to)) {
+        mark_head(next_end, first, shared);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const uint heads = shared->heads[item_id()];
+    shared->heads[item_id()] = 0;
+    if (item_id() == 0) {
+        shared->open_segment = to.segment;
+    }
+    const Runs carry = make_runs(at.total, 0);
+    Runs in_tile;
+    const Runs earlier_items =
+        group_exclusive_sum(sum_own_runs(shared->stage, heads, true), &in_tile, &shared->group_sum);
+    complete_first_total(shared->stage, heads, join_runs(carry, earlier_items));
+    if (next < to.segment) {
+        atomic_min(&shared->open_segment, (uint)next);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (; end < first + TILE; segment += GROUP_SIZE, end = end_in_chunk(all, segment, to)) {
+        const bool is_empty = checked_begin(all, segment, count, from, FAULT_ARGUMENTS) >= end;
+        totals[segment] = is_empty ? OPERAND_IDENTITY : shared->stage[sub_sat(end, first)];
+    }
+    return (Progress){shared->open_segment, first + TILE, load_operand(join_runs(carry, in_tile).total)};
+}
+
+/// Returns the total of the elements after the last end.
+CLKIT_INLINE OPERAND reduce_chunk(CHUNK_PARAMETERS, local ChunkTile* shared) {
+    Progress at = {from.segment, from.position, OPERAND_IDENTITY};
+    shared->heads[item_id()] = 0;
+    while (at.segment <= to.segment && at.position <= to.position) {
         barrier(CLK_LOCAL_MEM_FENCE);
 #ifdef NUMBER
-        const ulong resumed = first;
-        const OPERAND skipped = reduce_stretches(ARGUMENTS(input), &first, shared->next_end);
-        if (first != resumed) {
-            Runs all_skipped;
-            group_exclusive_sum(make_runs(skipped, 0), &all_skipped, &shared->group_sum);
-            carry = join_runs(carry, all_skipped);
+        const uint end = min(end_in_chunk(all, at.segment, to), (ulong)to.position);
+        if (end >= at.position + LONG_PIECE) {
+            at = finish_segment(at, end, CHUNK_ARGUMENTS, shared);
+            continue;
         }
 #endif
-        stage_operands(ARGUMENTS(input), first, tile_length(first, to.position), shared->stage);
-        ulong next_end = end;
-        for (ulong next = segment; next_end < first + TILE;
-             next_end = end_in_chunk(all, next += GROUP_SIZE, to)) {
-            mark_head(next_end, first, shared);
-        }
-        barrier(CLK_LOCAL_MEM_FENCE);
-        const uint heads = shared->heads[item_id()];
-        shared->heads[item_id()] = 0;
-        if (item_id() == 0) {
-            shared->next_end = to.position;
-        }
-        Runs in_tile;
-        const Runs earlier_items =
-            group_exclusive_sum(sum_own_runs(shared->stage, heads, true), &in_tile, &shared->group_sum);
-        complete_first_total(shared->stage, heads, join_runs(carry, earlier_items));
-        carry = join_runs(carry, in_tile);
-        if (next_end < to.position) {
-            atomic_min(&shared->next_end, (uint)next_end);
-        }
-        barrier(CLK_LOCAL_MEM_FENCE);
-        for (; end < first + TILE; segment += GROUP_SIZE, end = end_in_chunk(all, segment, to)) {
-            const bool is_empty = checked_begin(all, segment, count, from, FAULT_ARGUMENTS) >= end;
-            totals[segment] = is_empty ? OPERAND_IDENTITY : shared->stage[sub_sat(end, first)];
-        }
+        at = reduce_tile(at, CHUNK_ARGUMENTS, shared);
     }
-    return load_operand(carry.total);
+    return at.total;
 }
 
 #endif
@@ -189,8 +228,6 @@ TILE_KERNEL void reduce_segments(PARAMETERS(input), PARAMETERS(offsets), LENGTH_
     local uint passed[2];
     local TilePrefix prefix;
     const ulong count = LENGTH(count);
-    // Finding the cuts takes several trips to memory. With even segments, this is where a chunk will start.
-    PREFETCH_TILE(input, get_group_id(0) * count / get_num_groups(0), count)
     Partition all = {&READ(offsets, 0, 0), LENGTH(segments)};
     all.begin = min((ulong)all.offsets[0], count);
     all.end = clamp((ulong)all.offsets[all.segments], (ulong)all.begin, count);

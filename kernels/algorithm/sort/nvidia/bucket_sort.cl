@@ -26,8 +26,8 @@
 /// turns in the top bits.
 #define COUNT_SHIFT POSITION_BITS
 #define TURN_SHIFT (2 * POSITION_BITS)
-/// More keys in one bin are worth another deal. Those that a second deal leaves together are mostly equal, and
-/// need several more to part. Comparing more than that many would take longer still.
+/// More keys in one bin are worth another deal. Those that a second deal leaves together are mostly equal,
+/// and need several more to part. Comparing more than that many would take longer still.
 #define FIRST_CROWD 15
 #define LATER_CROWD 31
 #if LATER_CROWD > UINT_MAX >> TURN_SHIFT
