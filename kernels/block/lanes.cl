@@ -63,6 +63,11 @@ CLKIT_INLINE uint count_earlier_lanes(LaneSet lanes) {
     return popcount(lanes & ((1u << lane_id()) - 1));
 }
 
+/// For lanes that this one is among.
+CLKIT_INLINE bool is_last_of(LaneSet lanes) {
+    return lanes <= (2u << lane_id()) - 1;
+}
+
 #elif HAS_WARPS
 
 #define WARP_SIZE get_max_sub_group_size()
@@ -108,6 +113,10 @@ CLKIT_INLINE uint count_earlier_lanes(LaneSet lanes) {
     const uint word_bits = 32;
     const uint4 earlier = sub_sat((uint4)lane_id(), (uint4)(0, 1, 2, 3) * word_bits);
     return count_lanes(lanes & select(((uint4)1 << earlier) - 1, (uint4)UINT_MAX, earlier >= word_bits));
+}
+
+CLKIT_INLINE bool is_last_of(LaneSet lanes) {
+    return count_earlier_lanes(lanes) + 1 == count_lanes(lanes);
 }
 
 #else

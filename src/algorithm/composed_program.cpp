@@ -101,13 +101,7 @@ struct Identity {
 
 ComposedProgram& ComposedProgram::read(std::string_view name, const Input& input,
                                        std::string_view buffer_type) {
-    inputs_.push_back({name, &input});
-    const std::string stem{name};
-    if (input.formula() != nullptr) {
-        defines_.define(stem + "_form", "EXPRESSION");
-    } else {
-        defines_.define(stem + "_form", "BUFFER").define(stem + "_type", buffer_type);
-    }
+    inputs_.push_back({name, &input, std::string{buffer_type}});
     return *this;
 }
 
@@ -143,6 +137,8 @@ std::string ComposedProgram::identity() const {
             for (const BoundName& argument : formula->arguments) {
                 identity.add_all(argument.name, argument.type, argument.contents.index());
             }
+        } else {
+            identity.add_all(slot.name, "buffer", slot.buffer_type);
         }
     }
     return std::move(identity.bytes);
@@ -155,6 +151,12 @@ Kernel ComposedProgram::generate(std::string_view name) const {
         options.define(macro, text);
     }
     const auto is_expression = [](const Slot& slot) { return slot.input->formula() != nullptr; };
+    for (const Slot& slot : inputs_) {
+        options.define(fmt::format("{}_form", slot.name), is_expression(slot) ? "EXPRESSION" : "BUFFER");
+        if (!is_expression(slot)) {
+            options.define(fmt::format("{}_type", slot.name), slot.buffer_type);
+        }
+    }
     if (monoid_ == nullptr && std::ranges::none_of(inputs_, is_expression)) {
         return builtin_kernel(context_, file_, name, options);
     }

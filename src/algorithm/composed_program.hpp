@@ -7,6 +7,7 @@
 #include "algorithm/defines.hpp"
 #include "algorithm/launch_arguments.hpp"
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -48,6 +49,7 @@ private:
     struct Slot {
         std::string_view name;
         const Input* input;
+        std::string buffer_type;
     };
 
     /// Equal only for equal programs.

@@ -19,7 +19,8 @@ public:
     explicit Defines(const TileShape& tile) : tile_{tile} { lines_.reserve(usual_length); }
 
     Defines& define(std::string_view name, std::string_view text = "1") {
-        lines_.append(name).append(1, ' ').append(text).append(1, '\n');
+        lines_.append(name).push_back(' ');
+        lines_.append(text).push_back('\n');
         return *this;
     }
 

@@ -1,4 +1,4 @@
-// The lanes of a warp that have the same digit, from one ballot for each bit.
+// The lanes of a warp that have the same digit, from one ballot for each bit, and their ranks.
 #pragma once
 
 #include "block/lanes.cl"
@@ -56,3 +56,15 @@ CLKIT_INLINE LaneSet lanes_with(uint digit) {
 }
 
 #endif
+
+/// For the whole warp. Lanes with one digit take consecutive ranks, and the last of them updates the table.
+CLKIT_INLINE uint take_rank(uint digit, local uint* next_ranks) {
+    const LaneSet peers = lanes_with(digit);
+    const uint rank = next_ranks[digit] + count_earlier_lanes(peers);
+    warp_barrier();
+    if (is_last_of(peers)) {
+        next_ranks[digit] = rank + 1;
+    }
+    warp_barrier();
+    return rank;
+}

@@ -7,10 +7,8 @@
 #define SUM KEY
 #include "block/group_sum.cl"
 
-/// Sorting the buckets takes as long as a pass, so they must save at least so many.
-#define MIN_SAVED_PASSES 2
 #define FEWEST_DIGITS 2
-// The host says how many CHOICES of digits there are from that on.
+// The host says how many CHOICES of digits there are from that on, and gives MIN_SAVED_PASSES.
 
 /// So many of one row of the sample in a bucket need no trial, whose probes would all queue for one tally.
 #define CROWD (GROUP_SIZE / 80)

@@ -2,7 +2,8 @@
 // work-item looks after one digit.
 #pragma once
 
-#include "onesweep_rank.cl"
+#include "algorithm/sort/peers.cl"
+#include "block/ptx.cl"
 
 #define SUM uint
 #include "block/group_sum.cl"

@@ -35,19 +35,6 @@ CLKIT_INLINE uint held_position(uint i) {
     return warp_id() * WARP_SIZE * ITEMS + i * OWN_WARP_SIZE + lane_id();
 }
 
-/// For the whole warp. Lanes with one digit take consecutive ranks, and the first of them updates its count.
-CLKIT_INLINE uint take_rank(uint digit, local uint* counts) {
-    const LaneSet peers = lanes_with(digit);
-    const uint earlier_peers = count_earlier_lanes(peers);
-    const uint count = counts[digit];
-    warp_barrier();
-    if (earlier_peers == 0) {
-        counts[digit] = count + count_lanes(peers);
-    }
-    warp_barrier();
-    return count + earlier_peers;
-}
-
 CLKIT_INLINE void rank_in_order(uint tags[ITEMS], local uint* counts) {
     for (uint turn = 0; turn < TURNS; ++turn) {
         if (warp_id() % TURNS == turn) {

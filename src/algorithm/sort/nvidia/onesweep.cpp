@@ -14,8 +14,7 @@ namespace {
 constexpr std::size_t bucket_slack_divisor = 16;
 constexpr std::size_t row_bytes = radix * sizeof(cl_uint);
 
-/// The MSD bucket path makes only the top passes, and must save at least two: see
-/// kernels/algorithm/sort/nvidia/bucket_plan.cl.
+/// Sorting the buckets of the MSD path takes as long as a pass, so they must save at least so many.
 constexpr std::uint32_t min_saved_passes = 2;
 /// The last launches, which uniform keys need.
 constexpr std::uint32_t usual_top_passes = 2;
@@ -232,6 +231,7 @@ Onesweep::BucketKernels Onesweep::bucket_kernels() const {
     const BuildOptions plan_options =
         key_defines(defaults_.bucket_sample)
             .define("CHOICES", static_cast<int>(bucket_choices(type_.key)))
+            .define("MIN_SAVED_PASSES", static_cast<int>(min_saved_passes))
             .define("KEYS_PER_PROBE", static_cast<int>(keys_per_probe))
             .define("TRIAL_BYTES", static_cast<int>(trial_bytes))
             .define("BUCKET_TILE", static_cast<int>(defaults_.bucket_tile.size()));
