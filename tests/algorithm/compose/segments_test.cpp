@@ -166,6 +166,30 @@ TEST_CASE("an operator by segment keeps the order of the values") {
     }
 }
 
+TEST_CASE("long segments take a wider sum, and the least of an expression") {
+    for (const clkit::Context& context : test::swept_contexts()) {
+        const std::size_t tile = test::runs_tile<float>(context);
+        const test::Words offsets = offsets_of(5, {5 * tile + 1, 0, 0, 2 * tile, 3, tile / 2, 60 * tile - 2});
+        const auto numbers = test::random_elements<std::int8_t>(offsets.back(), 1);
+        std::vector<std::int64_t> sums(offsets.size() - 1);
+        std::vector<std::int32_t> least(sums.size(), INT32_MAX);
+        for (std::size_t segment = 0; segment < sums.size(); ++segment) {
+            for (std::uint32_t i = offsets[segment]; i < offsets[segment + 1]; ++i) {
+                sums[segment] += numbers[i];
+                least[segment] = std::min(least[segment], numbers[i] - static_cast<std::int32_t>(i));
+            }
+        }
+        const clkit::SegmentOptions options{.segments = test::Guarded{context, offsets}.view()};
+        const test::Guarded input{context, numbers, 1};
+        const test::Guarded wide{context, std::vector<std::int64_t>(sums.size(), 1)};
+        const test::Guarded found{context, std::vector<std::int32_t>(sums.size())};
+        clkit::sum(input.view(), wide.view(), options);
+        clkit::min(clkit::Expression<std::int32_t>{"x - i", {{"x", input.view()}}}, found.view(), options);
+        CHECK(wide.holds(sums));
+        CHECK(found.holds(least));
+    }
+}
+
 TEST_CASE("segments take every kind of key, value and range of bits") {
     if (!test::runs_sweep()) {
         return;
