@@ -210,12 +210,10 @@ CLKIT_INLINE void move_value_words(const VALUE words[ITEMS], const uint ranks[IT
                       own[i * GROUP_SIZE * VALUE_WORDS] = (shared->values + item_id())[i * GROUP_SIZE])
 }
 
-/// Sorts those of the `available` records from `first` whose keys lie in `range`, and returns how many do.
+/// Sorts those of the `available` records from `first` whose `keys` lie in `range`, and returns how many do.
 /// The others must be greater, and come after them. The destination may be the source.
-CLKIT_INLINE uint sort_range(uint first, uint available, KeyRange range, local BucketSort* shared,
-                             PASS_PARAMETERS) {
-    KEY keys[ITEMS];
-    load_keys(VIEW(const KEY, keys_from, pass.keys_from) + first, available, keys);
+CLKIT_INLINE uint sort_range(const KEY keys[ITEMS], uint first, uint available, KeyRange range,
+                             local BucketSort* shared, PASS_PARAMETERS) {
     const bool has_keys =
         clkit_any(OWN_WARP, first_position() < available && compared_bits(keys[0], pass) <= range.greatest);
     // Warps without keys need the zeros only so that no register counts as in use all the time.

@@ -83,7 +83,9 @@ kernel void sort_buckets(PASS_PARAMETERS, ulong cuts_offset) {
         } else {
             const KeyRange range = {first_bucket.least,
                                     takes_last ? last_bucket.greatest : last_bucket.least - 1};
-            first += sort_range(first, available, range, &shared, PASS_ARGUMENTS);
+            KEY held[ITEMS];
+            load_keys(keys + first, available, held);
+            first += sort_range(held, first, available, range, &shared, PASS_ARGUMENTS);
         }
     }
 }
