@@ -122,9 +122,8 @@ std::string ComposedProgram::identity() const {
     constexpr std::size_t usual_length = 1024;
     Identity identity;
     identity.bytes.reserve(usual_length);
-    const TileShape& tile = defines_.tile();
-    identity.add_all(file_, tile.group_size, tile.items, static_cast<std::size_t>(tile.max_registers),
-                     defines_.lines());
+    identity.add(file_);
+    defines_.identify(identity.bytes);
     if (monoid_ != nullptr) {
         const std::string_view bytes{reinterpret_cast<const char*>(monoid_->identity.data()),
                                      monoid_->identity.size()};
@@ -146,10 +145,7 @@ std::string ComposedProgram::identity() const {
 
 /// The user's text comes first, where none of the library's macros can reach it.
 Kernel ComposedProgram::generate(std::string_view name) const {
-    BuildOptions options = defines_.tile().defines();
-    for (const auto& [macro, text] : defines_.each()) {
-        options.define(macro, text);
-    }
+    BuildOptions options = defines_.options();
     const auto is_expression = [](const Slot& slot) { return slot.input->formula() != nullptr; };
     for (const Slot& slot : inputs_) {
         options.define(fmt::format("{}_form", slot.name), is_expression(slot) ? "EXPRESSION" : "BUFFER");

@@ -4,8 +4,8 @@
 #include <clkit/algorithm/input.hpp>
 #include <clkit/algorithm/operator.hpp>
 
-#include "algorithm/defines.hpp"
 #include "algorithm/launch_arguments.hpp"
+#include "core/builtin/defines.hpp"
 
 #include <string>
 #include <string_view>

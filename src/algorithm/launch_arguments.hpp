@@ -35,6 +35,11 @@ struct TileSums {
     bool is_counting = false;
 };
 
+/// The buffer that a region lies in, as bytes from its start, or a null pointer.
+struct WholeBuffer {
+    const Region* region;
+};
+
 /// It refers to what it is given.
 class LaunchArguments {
 public:
@@ -44,13 +49,18 @@ public:
     void add(const T& value) {
         arguments_.push_back(make_argument(value));
     }
-    /// For VIEW_PARAMETERS of kernels/block/tile.cl.
-    void add(const Elements& elements) {
-        arguments_.push_back({.kind = Argument::Kind::buffer,
-                              .type = element_type_of<std::byte>(),
-                              .region = &buffer_around(elements)});
-        add(elements.region.offset);
+    void add(WholeBuffer buffer) {
+        if (buffer.region == nullptr) {
+            return add(nullptr);
+        }
+        // Most start their buffer, and need no copy, whose atomic operations would show in a short call.
+        const Region& part = *buffer.region;
+        const Region& whole = part.offset == 0 ? part : buffers_.emplace_front(from_start(part));
+        arguments_.push_back(
+            {.kind = Argument::Kind::buffer, .type = element_type_of<std::byte>(), .region = &whole});
     }
+    /// For VIEW_PARAMETERS of kernels/block/tile.cl.
+    void add(const Elements& elements) { add_all(WholeBuffer{&elements.region}, elements.region.offset); }
     void add(const Length& length) {
         constexpr std::uint64_t not_counted = UINT64_MAX;
         add(length.capacity);
@@ -71,13 +81,7 @@ public:
 private:
     static constexpr std::size_t usual_count = 24;
 
-    /// Copying a view takes atomic operations, which show in a call of a few microseconds.
-    const Region& buffer_around(const Elements& elements) {
-        return elements.region.offset == 0 ? elements.region
-                                           : region_of(buffers_.emplace_front(buffer_of(elements)));
-    }
-
-    std::forward_list<Bytes> buffers_;
+    std::forward_list<Region> buffers_;
     std::vector<Argument> arguments_;
 };
 

@@ -2,8 +2,8 @@
 // kernels/block/tile_prefix.cl and look_back.cl.
 #pragma once
 
-#include "algorithm/defines.hpp"
 #include "algorithm/launch_arguments.hpp"
+#include "core/builtin/defines.hpp"
 #include "core/runtime/stamped_words.hpp"
 
 #include <functional>

@@ -32,13 +32,11 @@ std::int64_t builds_to_sort(const clkit::Context& context, std::size_t size) {
     return builds;
 }
 
-clkit::BuildOptions move_options() {
-    return clkit::BuildOptions{}
+clkit::detail::Defines move_defines() {
+    return clkit::detail::Defines{clkit::detail::TileShape{}}
         .define("FROM_WORD", "uint")
         .define("TO_WORD", "uint")
-        .define("FLIP", 0)
-        .define("GROUP_SIZE", 1)
-        .define("ITEMS", 1);
+        .define("FLIP", 0);
 }
 
 }  // namespace
@@ -66,14 +64,14 @@ TEST_CASE("a first large sort leaves the slowest builds to the second") {
 
 TEST_CASE("a build is put off once, and only if the disk cache lacks it") {
     constexpr std::string_view file = "algorithm/sort/move.cl";
-    const auto options = move_options();
+    const auto defines = move_defines();
     const test::TemporaryFolder cache;
     const clkit::Context context{test::context().device(), {.cache_folder = cache.path()}};
-    CHECK(clkit::detail::puts_off_build(context, file, options));
-    CHECK_FALSE(clkit::detail::puts_off_build(context, file, options));
-    static_cast<void>(clkit::detail::PendingKernel{context, file, "move_elements", options}.get());
+    CHECK(clkit::detail::puts_off_build(context, file, defines));
+    CHECK_FALSE(clkit::detail::puts_off_build(context, file, defines));
+    static_cast<void>(clkit::detail::PendingKernel{context, file, "move_elements", defines}.get());
     const clkit::Context later{context.device(), {.cache_folder = cache.path()}};
-    CHECK_FALSE(clkit::detail::puts_off_build(later, file, options));
+    CHECK_FALSE(clkit::detail::puts_off_build(later, file, defines));
 }
 
 TEST_CASE("a first blur builds one program") {
@@ -86,13 +84,13 @@ TEST_CASE("a first blur builds one program") {
 TEST_CASE("pending kernels share the build of their program, and one that fails spoils no other") {
     using clkit::detail::PendingKernel;
     const clkit::Context context = unused_context();
-    const auto options = move_options();
+    const auto defines = move_defines();
     CHECK(builds_in([&] {
-              const PendingKernel first{context, "algorithm/sort/move.cl", "move_elements", options};
-              const PendingKernel second{context, "algorithm/sort/move.cl", "move_elements", options};
+              const PendingKernel first{context, "algorithm/sort/move.cl", "move_elements", defines};
+              const PendingKernel second{context, "algorithm/sort/move.cl", "move_elements", defines};
               test::check_refused<clkit::BuildError>(
                   [&] {
-                      return PendingKernel{context, "absent.cl", "absent"}.get();
+                      return PendingKernel{context, "absent.cl", "absent", defines}.get();
                   },
                   {"kernels/absent.cl"});
               CHECK(first.get().name() == "move_elements");

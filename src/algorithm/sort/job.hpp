@@ -3,7 +3,7 @@
 
 #include <clkit/algorithm/sort.hpp>
 
-#include "algorithm/elements.hpp"
+#include "algorithm/launch_arguments.hpp"
 
 #include <algorithm>
 #include <cstddef>
@@ -33,9 +33,8 @@ struct PassArguments {
     std::uint32_t padding = 0;
 };
 
-/// The whole buffer of the values, which is empty where there are none.
-inline Bytes value_buffer(const Records& records) {
-    return records.values ? buffer_of(*records.values) : no_bytes(records.keys.region.context);
+inline WholeBuffer value_buffer(const Records& records) noexcept {
+    return {records.values ? &records.values->region : nullptr};
 }
 
 inline std::size_t value_offset(const Records& records) noexcept {
@@ -64,8 +63,9 @@ struct Pass {
     /// For a kernel with PASS_PARAMETERS, and then those for `more`.
     template <class... More>
     void launch(const Kernel& kernel, const Range& range, const More&... more) const {
-        kernel(range, buffer_of(from.keys), buffer_of(to.keys), value_buffer(from), value_buffer(to),
-               from_start(counter), from_start(workspace), arguments, more...);
+        detail::launch(kernel, range, WholeBuffer{&from.keys.region}, WholeBuffer{&to.keys.region},
+                       value_buffer(from), value_buffer(to), WholeBuffer{&region_of(counter)},
+                       WholeBuffer{&region_of(workspace)}, arguments, more...);
     }
 };
 

@@ -39,14 +39,14 @@ struct RecordType {
     }
 
     /// The defines of kernels/algorithm/sort/pass.cl and of `shape`.
-    [[nodiscard]] BuildOptions defines(const TileShape& shape) const {
+    [[nodiscard]] Defines defines(const TileShape& shape) const {
         const Words value{value_size == 0 ? sizeof(cl_uint) : value_size};
-        BuildOptions options = shape.defines();
-        options.define("KEY", Words{key.size}.type())
+        Defines all{shape};
+        all.define("KEY", Words{key.size}.type())
             .define("FLOAT_KEYS", is_float(key))
             .define("VALUE", value.type())
-            .define("VALUE_WORDS", value_size == 0 ? 0 : static_cast<int>(value.count));
-        return options;
+            .define("VALUE_WORDS", value_size == 0 ? 0 : value.count);
+        return all;
     }
 };
 

@@ -200,10 +200,10 @@ PendingKernel RadixSort::move_kernel(std::size_t from_size, std::size_t to_size,
     // A widened key is unsigned, and has the order of the narrow one.
     const std::uint64_t flip = from_size == to_size ? 0 : bits_to_flip(key_, Order::ascending);
     return {context_, "algorithm/sort/move.cl", "move_elements",
-            tile.defines()
+            Defines{tile}
                 .define("FROM_WORD", Words{from_size}.type())
                 .define("TO_WORD", Words{to_size}.type())
-                .define("FLIP", static_cast<int>(flip))};
+                .define("FLIP", flip)};
 }
 
 }  // namespace clkit::detail

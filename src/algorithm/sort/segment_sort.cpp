@@ -32,7 +32,7 @@ ShortSort short_sort(const Context& context, const RecordType& type) {
                                       ? "algorithm/sort/cpu/short_segments.cl"
                                       : "algorithm/sort/portable/short_segments.cl";
     Kernel kernel = fitted_kernel(tile, [&](const TileShape& shape) {
-        return builtin_kernel(context, file, "sort_short_segments", type.defines(shape));
+        return builtin_kernel(context, file, "sort_short_segments", type.defines(shape).options());
     });
     return {tile, std::move(kernel)};
 }
@@ -55,11 +55,11 @@ void sort_long_segments(const SortJob& job, const RecordType& type, const Segmen
                                   : is_serial ? "algorithm/sort/cpu/long_segments.cl"
                                               : "algorithm/sort/portable/long_segments.cl";
     const auto kernel = [&](std::string_view name) {
-        return builtin_kernel(
-            context, file, name,
-            type.defines(tile)
-                .define("SHORT_LIMIT", static_cast<int>(short_limit))
-                .define("BURST", static_cast<int>(is_serial ? type.burst(defaults(context).sort.cpu) : 0)));
+        return builtin_kernel(context, file, name,
+                              type.defines(tile)
+                                  .define("SHORT_LIMIT", short_limit)
+                                  .define("BURST", is_serial ? type.burst(defaults(context).sort.cpu) : 0)
+                                  .options());
     };
     const Kernel list_chunks =
         fitted_kernel(tile, [&](const TileShape& /*tile*/) { return kernel("list_chunks"); });

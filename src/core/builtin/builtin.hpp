@@ -34,13 +34,15 @@ Kernel generated_kernel(const Context& context, std::string_view source, std::st
 Kernel remembered_kernel(const Context& context, const std::string& identity,
                          const std::function<Kernel()>& make);
 
+inline Region from_start(const Region& region) {
+    return {region.context, region.memory, 0, region.offset + region.bytes};
+}
+
 /// `view`, grown to start where its buffer does. Built-in kernels take this and first_index(), which is
 /// faster than binding a slice.
 template <class T>
 BufferView<T> from_start(const BufferView<T>& view) {
-    const Region& region = region_of(view);
-    return Internals::make<BufferView<T>>(
-        Region{region.context, region.memory, 0, region.offset + region.bytes});
+    return Internals::make<BufferView<T>>(from_start(region_of(view)));
 }
 
 template <class T>

@@ -27,9 +27,8 @@ SourceFile load_file(std::string_view file) {
     return std::move(*source);
 }
 
-BuiltinProgram& builtin_program(const Context& context, std::string_view source,
-                                const BuildOptions& options) {
-    return state_of(context).builtins->get<BuiltinCache>().program(source, Internals::spec(options));
+BuiltinCache& cache_of(const Context& context) {
+    return state_of(context).builtins->get<BuiltinCache>();
 }
 
 }  // namespace
@@ -41,6 +40,15 @@ BuiltinProgram& BuiltinCache::program(std::string_view source, const BuildSpec& 
     for (const Define& define : spec.defines) {
         key.append("\n").append(define.name).append(" ").append(define.text);
     }
+    const std::lock_guard lock{mutex_};
+    return programs_[key];
+}
+
+BuiltinProgram& BuiltinCache::program(std::string_view file, const Defines& defines) {
+    std::string key;
+    key.reserve(usual_key_length);
+    key.append(file).push_back('\0');
+    defines.identify(key);
     const std::lock_guard lock{mutex_};
     return programs_[key];
 }
@@ -58,14 +66,18 @@ Kernel BuiltinCache::remembered(const Context& context, const std::string& ident
     return kernel;
 }
 
-Kernel BuiltinProgram::kernel(const Context& context, std::string_view source,
-                              SourceFile (*load)(std::string_view), std::string_view name,
-                              const BuildOptions& options) {
+Kernel BuiltinProgram::build_kernel(const Context& context, std::string_view source,
+                                    SourceFile (*load)(std::string_view), std::string_view name,
+                                    const BuildOptions& options) {
     const std::lock_guard lock{mutex_};
     if (!is_built_) {
         build(context, load(source), options);
         is_built_ = true;
     }
+    return kernel(context, name);
+}
+
+Kernel BuiltinProgram::kernel(const Context& context, std::string_view name) const {
     const auto found = kernels_.find(name);
     if (found == kernels_.end()) {
         throw BuildError{fmt::format("A program of the library has no kernel '{}'", name)};
@@ -95,34 +107,39 @@ std::size_t group_limit(const Kernel& kernel) noexcept {
 
 Kernel builtin_kernel(const Context& context, std::string_view file, std::string_view name,
                       const BuildOptions& options) {
-    return builtin_program(context, file, options).kernel(context, file, load_file, name, options);
+    return cache_of(context)
+        .program(file, Internals::spec(options))
+        .build_kernel(context, file, load_file, name, options);
 }
 
 Kernel generated_kernel(const Context& context, std::string_view source, std::string_view name,
                         const BuildOptions& options) {
-    return builtin_program(context, source, options)
-        .kernel(context, source, SourceFile::from_generated, name, options);
+    return cache_of(context)
+        .program(source, Internals::spec(options))
+        .build_kernel(context, source, SourceFile::from_generated, name, options);
 }
 
 Kernel remembered_kernel(const Context& context, const std::string& identity,
                          const std::function<Kernel()>& make) {
-    return state_of(context).builtins->get<BuiltinCache>().remembered(context, identity, make);
+    return cache_of(context).remembered(context, identity, make);
 }
 
-bool puts_off_build(const Context& context, std::string_view file, const BuildOptions& options) {
-    return builtin_program(context, file, options).is_first_request() &&
-           !is_builtin_cached(context, load_file(file), options);
+bool puts_off_build(const Context& context, std::string_view file, const Defines& defines) {
+    return cache_of(context).program(file, defines).is_first_request() &&
+           !is_builtin_cached(context, load_file(file), defines.options());
 }
 
 PendingKernel::PendingKernel(const Context& context, std::string_view file, std::string_view name,
-                             const BuildOptions& options) {
-    BuiltinProgram& program = builtin_program(context, file, options);
-    if (program.is_built() || quirks::builds_one_program_at_a_time(context.device())) {
-        built_ = program.kernel(context, file, load_file, name, options);
+                             const Defines& defines) {
+    BuiltinProgram& program = cache_of(context).program(file, defines);
+    if (program.is_built()) {
+        built_ = program.kernel(context, name);
+    } else if (quirks::builds_one_program_at_a_time(context.device())) {
+        built_ = program.build_kernel(context, file, load_file, name, defines.options());
     } else {
         // Where no thread can be started, get() builds.
-        building_ = std::async(std::launch::async | std::launch::deferred, &BuiltinProgram::kernel, &program,
-                               context, file, &load_file, name, options);
+        building_ = std::async(std::launch::async | std::launch::deferred, &BuiltinProgram::build_kernel,
+                               &program, context, file, &load_file, name, defines.options());
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include <clkit/core/program.hpp>
 
+#include "core/builtin/defines.hpp"
 #include "core/source/source_file.hpp"
 
 #include <atomic>
@@ -26,8 +27,10 @@ public:
 
     /// `source` is a file's name or generated text, and `load` makes a SourceFile of it when it is first
     /// needed.
-    Kernel kernel(const Context& context, std::string_view source, SourceFile (*load)(std::string_view),
-                  std::string_view name, const BuildOptions& options);
+    Kernel build_kernel(const Context& context, std::string_view source, SourceFile (*load)(std::string_view),
+                        std::string_view name, const BuildOptions& options);
+    /// For a program that is_built().
+    [[nodiscard]] Kernel kernel(const Context& context, std::string_view name) const;
 
 private:
     void build(const Context& context, const SourceFile& source, const BuildOptions& options);
@@ -41,6 +44,7 @@ private:
 class BuiltinCache {
 public:
     BuiltinProgram& program(std::string_view source, const BuildSpec& spec);
+    BuiltinProgram& program(std::string_view file, const Defines& defines);
     Kernel remembered(const Context& context, const std::string& identity,
                       const std::function<Kernel()>& make);
 

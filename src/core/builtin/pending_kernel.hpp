@@ -3,6 +3,8 @@
 
 #include <clkit/core/program.hpp>
 
+#include "core/builtin/defines.hpp"
+
 #include <future>
 #include <optional>
 #include <string_view>
@@ -16,7 +18,7 @@ class PendingKernel {
 public:
     /// `file` and `name` must outlive this object.
     PendingKernel(const Context& context, std::string_view file, std::string_view name,
-                  const BuildOptions& options = {});
+                  const Defines& defines);
 
     /// Waits for the build, and throws what that threw.
     [[nodiscard]] const Kernel& get() const { return built_ ? *built_ : building_.get(); }
@@ -29,6 +31,6 @@ private:
 /// For a program that takes far longer to compile than it saves in one call. True for the first call that
 /// asks, unless the program is built or in the disk cache. That call does without it, and the next one builds
 /// it.
-[[nodiscard]] bool puts_off_build(const Context& context, std::string_view file, const BuildOptions& options);
+[[nodiscard]] bool puts_off_build(const Context& context, std::string_view file, const Defines& defines);
 
 }  // namespace clkit::detail

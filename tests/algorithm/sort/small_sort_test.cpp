@@ -37,7 +37,7 @@ void check_launch(const TileLaunch& launch, const std::vector<uint32_t>& input, 
     const Records records{keys.view(), values.view()};
     const RecordType type{element_type_of<uint32_t>(), sizeof(uint32_t)};
     const clkit::Kernel kernel =
-        builtin_kernel(context(), launch.file, launch.kernel, type.defines(launch.tile));
+        builtin_kernel(context(), launch.file, launch.kernel, type.defines(launch.tile).options());
     const SortJob job{records, records, records, barrier_workspace(context()), {.end_bit = bit_count}};
     job.at_once().launch(kernel, clkit::Range::groups(launch.groups));
     CHECK(keys.holds(permuted(input, order)));

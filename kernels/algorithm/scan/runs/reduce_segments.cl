@@ -63,13 +63,15 @@ CLKIT_INLINE void find_cuts(Partition all, ulong chunk, Cut cuts[2], local uint*
         clamp(all.begin + sub_sat(step[1], (ulong)cuts[1].segment), (ulong)cuts[0].position, (ulong)all.end);
 }
 
-/// Where a segment starts within the chunk. It reports a bad segment, so each must come here.
-CLKIT_INLINE uint checked_begin(Partition all, uint segment, ulong count, Cut from, FAULT_PARAMETERS) {
-    const uint begin = all.offsets[segment];
-    if (begin > all.offsets[segment + 1] || all.offsets[segment + 1] > count) {
+/// Each segment must come here.
+CLKIT_INLINE void check_segment(Partition all, uint segment, ulong count, FAULT_PARAMETERS) {
+    if (all.offsets[segment] > all.offsets[segment + 1] || all.offsets[segment + 1] > count) {
         REPORT_FAULT(segment + 1);
     }
-    return max(begin, from.position);
+}
+
+CLKIT_INLINE uint begin_in_chunk(Partition all, uint segment, Cut from) {
+    return max(all.offsets[segment], from.position);
 }
 
 /// Past any tile for a segment that does not end in the chunk.
@@ -87,7 +89,8 @@ CLKIT_INLINE ulong end_in_chunk(Partition all, ulong segment, Cut to) {
 CLKIT_INLINE OPERAND reduce_chunk(CHUNK_PARAMETERS) {
     uint end = from.position;
     for (uint segment = from.segment; segment < to.segment; ++segment) {
-        const uint begin = checked_begin(all, segment, count, from, FAULT_ARGUMENTS);
+        const uint begin = begin_in_chunk(all, segment, from);
+        check_segment(all, segment, count, FAULT_ARGUMENTS);
         end = end_in_chunk(all, segment, to);
         totals[segment] = reduce_serially(ARGUMENTS(input), begin, sub_sat(end, begin));
     }
@@ -96,7 +99,8 @@ CLKIT_INLINE OPERAND reduce_chunk(CHUNK_PARAMETERS) {
 
 #else
 
-/// Loads start at a multiple of this, so that a row of them touches no more cache lines than it must.
+/// Loads start at a multiple of this, so that a row of them touches no more cache lines than it must. It
+/// divides a tile.
 #define ALIGNED_ELEMENTS (GROUP_SIZE % 32 == 0 ? 32 : 1)
 
 typedef struct {
@@ -106,18 +110,19 @@ typedef struct {
     uint open_segment;
 } ChunkTile;
 
-/// How far a group has come in its chunk.
+/// How far a group has come. It is done once either number is past its chunk's end.
 typedef struct {
     ulong segment;
     ulong position;
-    OPERAND total;  // Of that segment so far.
+    OPERAND total;  // Since the last end.
 } Progress;
 
 #ifdef NUMBER
 #define SHARE (ITEMS > 16 ? 32 : 16)
 #include "algorithm/scan/share.cl"
 
-/// So many numbers of one segment are worth a step of their own, which needs no tile in local memory.
+/// At least so many numbers of one segment are worth a step of their own, which needs no tile in local
+/// memory.
 #define LONG_PIECE (TILE / 2)
 
 /// This work-item's share of the numbers from `first` to `end`.
@@ -150,7 +155,7 @@ CLKIT_INLINE Progress finish_segment(Progress at, uint end, CHUNK_PARAMETERS, lo
     const OPERAND total = combine_operands(at.total, load_operand(piece.total));
     const bool has_ended = at.segment < to.segment;
     if (has_ended && item_id() == 0) {
-        checked_begin(all, at.segment, count, from, FAULT_ARGUMENTS);
+        check_segment(all, at.segment, count, FAULT_ARGUMENTS);
         totals[at.segment] = total;
     }
     return (Progress){at.segment + 1, end, has_ended ? OPERAND_IDENTITY : total};
@@ -168,7 +173,7 @@ CLKIT_INLINE Progress reduce_tile(Progress at, CHUNK_PARAMETERS, local ChunkTile
     ulong segment = at.segment + item_id();
     ulong end = end_in_chunk(all, segment, to);
     stage_operands(ARGUMENTS(input), first, tile_length(first, to.position), shared->stage);
-    // Only a segment or the chunk starts out of line, and its head shuts out the elements before it.
+    // An unaligned position starts a segment or the chunk, so a head there shuts out the elements before it.
     if (item_id() == 0 && first != at.position) {
         mark_head(at.position, first, shared);
     }
@@ -193,7 +198,8 @@ CLKIT_INLINE Progress reduce_tile(Progress at, CHUNK_PARAMETERS, local ChunkTile
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     for (; end < first + TILE; segment += GROUP_SIZE, end = end_in_chunk(all, segment, to)) {
-        const bool is_empty = checked_begin(all, segment, count, from, FAULT_ARGUMENTS) >= end;
+        const bool is_empty = begin_in_chunk(all, segment, from) >= end;
+        check_segment(all, segment, count, FAULT_ARGUMENTS);
         totals[segment] = is_empty ? OPERAND_IDENTITY : shared->stage[sub_sat(end, first)];
     }
     return (Progress){shared->open_segment, first + TILE, load_operand(join_runs(carry, in_tile).total)};
@@ -204,7 +210,8 @@ CLKIT_INLINE OPERAND reduce_chunk(CHUNK_PARAMETERS, local ChunkTile* shared) {
     Progress at = {from.segment, from.position, OPERAND_IDENTITY};
     shared->heads[item_id()] = 0;
     while (at.segment <= to.segment && at.position <= to.position) {
-        barrier(CLK_LOCAL_MEM_FENCE);
+        // With bad offsets, two steps can write one total.
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 #ifdef NUMBER
         const uint end = min(end_in_chunk(all, at.segment, to), (ulong)to.position);
         if (end >= at.position + LONG_PIECE) {

@@ -26,9 +26,9 @@
 /// turns in the top bits.
 #define COUNT_SHIFT POSITION_BITS
 #define TURN_SHIFT (2 * POSITION_BITS)
-/// More keys in one bin are worth another deal. Those that a second deal leaves together are mostly equal,
-/// and need several more to part. Comparing more than that many would take longer still.
+// A bin with more keys than a crowd is worth another deal. Each is one less than a power of two.
 #define FIRST_CROWD 15
+/// Keys that a second deal leaves together are mostly equal, and take several more to part.
 #define LATER_CROWD 31
 #if LATER_CROWD > UINT_MAX >> TURN_SHIFT
 #error "A word has no room for the turns"
@@ -140,7 +140,6 @@ CLKIT_INLINE bool scan_bins(uint crowd, uint* length, local BucketSort* shared) 
     if (item_id() < SPARE_BINS) {
         shared->bins[BINS + item_id()] = TILE + lane_id();
     }
-    // A crowd is one less than a power of two.
     return any_in_group(any_bits > crowd);
 }
 

@@ -55,8 +55,7 @@ kernel void find_cuts(PASS_PARAMETERS, ulong cuts_offset) {
 }
 
 /// Each group walks from its cut to the next, and takes as many whole buckets at a time as fit a tile.
-/// It has no reqd_work_group_size, with which the compiler would ignore the limit on registers.
-kernel void sort_buckets(PASS_PARAMETERS, ulong cuts_offset) {
+TILE_KERNEL void sort_buckets(PASS_PARAMETERS, ulong cuts_offset) {
     local BucketSort shared;
     const Bucketing bucketing = header_of(workspace, pass)->bucketing;
     if (bucketing.digits == 0) {

@@ -6,9 +6,8 @@
 #include "onesweep_workspace.cl"
 
 /// `pass` is one of so many `launches`, and the plan gives it its digit. Whichever runs first reads
-/// `source_keys` as `opening` would, which has all the bits. It has no reqd_work_group_size, with which the
-/// compiler would ignore the limit on registers.
-kernel void sweep(PASS_PARAMETERS, global const uchar* source_keys, Pass opening, uint launches) {
+/// `source_keys` as `opening` would, which has all the bits.
+TILE_KERNEL void sweep(PASS_PARAMETERS, global const uchar* source_keys, Pass opening, uint launches) {
     local Shared shared;
     const uint key_count = count_of(pass, counter);
     if (get_group_id(0) * TILE >= key_count) {

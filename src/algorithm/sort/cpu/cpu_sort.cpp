@@ -65,10 +65,10 @@ private:
         const std::size_t record_bytes = type_.key.size + type_.value_size;
         return {context_, "algorithm/sort/cpu/buckets.cl", name,
                 type_.defines(defaults_.pass)
-                    .define("BURST", static_cast<int>(type_.burst(defaults_)))
-                    .define("MAX_CHUNKS", static_cast<int>(defaults_.chunks_per_unit * compute_units()))
-                    .define("MIN_LENGTH", static_cast<int>(defaults_.min_chunk_length))
-                    .define("MAX_LENGTH", static_cast<int>(defaults_.bucket_bytes / record_bytes))};
+                    .define("BURST", type_.burst(defaults_))
+                    .define("MAX_CHUNKS", defaults_.chunks_per_unit * compute_units())
+                    .define("MIN_LENGTH", defaults_.min_chunk_length)
+                    .define("MAX_LENGTH", defaults_.bucket_bytes / record_bytes)};
     }
 
     Context context_;

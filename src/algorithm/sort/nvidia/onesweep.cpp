@@ -1,11 +1,8 @@
 #include "algorithm/sort/nvidia/onesweep.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <chrono>
 #include <optional>
-#include <string>
 
 namespace clkit::detail {
 namespace {
@@ -29,8 +26,9 @@ constexpr std::string_view sweep_file = "algorithm/sort/nvidia/onesweep.cl";
 constexpr std::string_view plan_file = "algorithm/sort/nvidia/bucket_plan.cl";
 constexpr std::string_view buckets_file = "algorithm/sort/nvidia/buckets.cl";
 
-std::string register_limit(int registers) {
-    return fmt::format("-cl-nv-maxrregcount={}", registers);
+TileShape with_register_limit(TileShape tile, int registers) {
+    tile.max_registers = registers;
+    return tile;
 }
 
 /// The numbers of digits that buckets may have, from two on. More would save no passes, or not fit a word.
@@ -73,10 +71,10 @@ void Onesweep::sort_in_passes(const SortJob& job) const {
     }
     // A larger tile and the buckets each take about a second to compile, and save milliseconds.
     const bool tries_buckets =
-        may_gain_by_buckets(job) && !puts_off_build(context_, buckets_file, bucket_options());
+        may_gain_by_buckets(job) && !puts_off_build(context_, buckets_file, bucket_defines());
     const TileShape tile = pass_tile(job.capacity());
     const TileShape& quick_tile = defaults_.small_tile;
-    if (tile.size() > quick_tile.size() && puts_off_build(context_, sweep_file, sweep_options(tile))) {
+    if (tile.size() > quick_tile.size() && puts_off_build(context_, sweep_file, sweep_defines(tile))) {
         const std::size_t rows = header_rows() + quick_tile.tiles_in(job.capacity());
         return sweep_tiles(job.with_workspace(scratch<std::byte>(context_, rows * row_bytes)), quick_tile,
                            false);
@@ -104,7 +102,7 @@ void Onesweep::sweep_tiles(const SortJob& job, const TileShape& tile, bool tries
         // One group for each tile is a little faster, unless most of them find nothing to do.
         const bool may_idle = job.is_indirect() || (buckets && number + usual_top_passes < launches);
         const std::size_t groups = may_idle ? std::min(tiles, wave()) : tiles;
-        job.pass(number).launch(sweep.get(), tile.groups(groups), buffer_of(opening.from.keys),
+        job.pass(number).launch(sweep.get(), tile.groups(groups), WholeBuffer{&opening.from.keys.region},
                                 opening.arguments, launches);
     }
     if (buckets) {
@@ -201,7 +199,7 @@ void Onesweep::sort_buckets(const BucketKernels& kernels, const Pass& to_result,
     to_result.launch(kernels.sort.get(), defaults_.bucket_tile.groups(groups), parts.cuts);
 }
 
-BuildOptions Onesweep::key_defines(const TileShape& shape) const {
+Defines Onesweep::key_defines(const TileShape& shape) const {
     return RecordType{type_.key, 0}.defines(shape);
 }
 
@@ -210,35 +208,33 @@ PendingKernel Onesweep::histogram_kernel(std::string_view name) const {
             key_defines(defaults_.histogram_tile)};
 }
 
-BuildOptions Onesweep::sweep_options(const TileShape& tile) const {
-    return type_.defines(tile)
+Defines Onesweep::sweep_defines(const TileShape& tile) const {
+    return type_.defines(with_register_limit(tile, defaults_.max_registers))
         .define("LOOK_BACK", defaults_.look_back)
-        .define("PREFETCH_TILES", type_.value_size == 0 ? defaults_.prefetch_tiles : 0)
-        .flag(register_limit(defaults_.max_registers));
+        .define("PREFETCH_TILES", type_.value_size == 0 ? defaults_.prefetch_tiles : 0);
 }
 
 PendingKernel Onesweep::sweep_kernel(const TileShape& tile) const {
-    return {context_, sweep_file, "sweep", sweep_options(tile)};
+    return {context_, sweep_file, "sweep", sweep_defines(tile)};
 }
 
-BuildOptions Onesweep::bucket_options() const {
-    return type_.defines(defaults_.bucket_tile)
-        .flag(register_limit(defaults_.max_bucket_registers[type_.staged_size()]));
+Defines Onesweep::bucket_defines() const {
+    return type_.defines(
+        with_register_limit(defaults_.bucket_tile, defaults_.max_bucket_registers[type_.staged_size()]));
 }
 
 Onesweep::BucketKernels Onesweep::bucket_kernels() const {
-    const BuildOptions options = bucket_options();
-    const BuildOptions plan_options =
-        key_defines(defaults_.bucket_sample)
-            .define("CHOICES", static_cast<int>(bucket_choices(type_.key)))
-            .define("MIN_SAVED_PASSES", static_cast<int>(min_saved_passes))
-            .define("KEYS_PER_PROBE", static_cast<int>(keys_per_probe))
-            .define("TRIAL_BYTES", static_cast<int>(trial_bytes))
-            .define("BUCKET_TILE", static_cast<int>(defaults_.bucket_tile.size()));
-    return {.sample = {context_, plan_file, "sample_keys", plan_options},
-            .trial = {context_, plan_file, "try_candidates", plan_options},
-            .find_cuts = {context_, buckets_file, "find_cuts", options},
-            .sort = {context_, buckets_file, "sort_buckets", options}};
+    const Defines sorting = bucket_defines();
+    const Defines planning = key_defines(defaults_.bucket_sample)
+                                 .define("CHOICES", bucket_choices(type_.key))
+                                 .define("MIN_SAVED_PASSES", min_saved_passes)
+                                 .define("KEYS_PER_PROBE", keys_per_probe)
+                                 .define("TRIAL_BYTES", trial_bytes)
+                                 .define("BUCKET_TILE", defaults_.bucket_tile.size());
+    return {.sample = {context_, plan_file, "sample_keys", planning},
+            .trial = {context_, plan_file, "try_candidates", planning},
+            .find_cuts = {context_, buckets_file, "find_cuts", sorting},
+            .sort = {context_, buckets_file, "sort_buckets", sorting}};
 }
 
 std::unique_ptr<SortPath> make_nvidia_sort(const Context& context, const RecordType& type) {

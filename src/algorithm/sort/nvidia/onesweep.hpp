@@ -63,9 +63,9 @@ private:
     void count_digits(const Pass& whole, const TileShape& tile, std::uint32_t launches) const;
     void sort_buckets(const BucketKernels& kernels, const Pass& to_result, const Layout& parts) const;
 
-    [[nodiscard]] BuildOptions key_defines(const TileShape& shape) const;
-    [[nodiscard]] BuildOptions sweep_options(const TileShape& tile) const;
-    [[nodiscard]] BuildOptions bucket_options() const;
+    [[nodiscard]] Defines key_defines(const TileShape& shape) const;
+    [[nodiscard]] Defines sweep_defines(const TileShape& tile) const;
+    [[nodiscard]] Defines bucket_defines() const;
     [[nodiscard]] PendingKernel histogram_kernel(std::string_view name) const;
     [[nodiscard]] PendingKernel sweep_kernel(const TileShape& tile) const;
     [[nodiscard]] BucketKernels bucket_kernels() const;

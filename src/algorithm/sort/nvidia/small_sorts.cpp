@@ -71,8 +71,7 @@ PendingKernel SmallSorts::counting_kernel() const {
 
 PendingKernel SmallSorts::merge_kernel() const {
     return {context_, "algorithm/sort/nvidia/merge.cl", "merge_runs",
-            type_.defines({.group_size = defaults_.merge_group_size})
-                .define("WAYS", static_cast<int>(defaults_.merge_ways))};
+            type_.defines({.group_size = defaults_.merge_group_size}).define("WAYS", defaults_.merge_ways)};
 }
 
 }  // namespace clkit::detail

@@ -6,11 +6,10 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <concepts>
 #include <string>
 #include <string_view>
-#include <utility>
-#include <vector>
 
 namespace clkit::detail {
 
@@ -33,15 +32,19 @@ public:
 
     [[nodiscard]] const TileShape& tile() const noexcept { return tile_; }
     [[nodiscard]] TileShape& tile() noexcept { return tile_; }
-    /// Without those of the tile.
-    [[nodiscard]] const std::string& lines() const noexcept { return lines_; }
 
-    /// The names and texts in those lines.
-    [[nodiscard]] std::vector<std::pair<std::string_view, std::string_view>> each() const {
-        std::vector<std::pair<std::string_view, std::string_view>> all;
+    /// Appends bytes that are equal only for equal defines, and that show where they end.
+    void identify(std::string& identity) const {
+        const std::array numbers{tile_.group_size, tile_.items, static_cast<std::size_t>(tile_.max_registers),
+                                 lines_.size()};
+        identity.append(reinterpret_cast<const char*>(numbers.data()), sizeof numbers).append(lines_);
+    }
+
+    [[nodiscard]] BuildOptions options() const {
+        BuildOptions all = tile_.defines();
         for (std::string_view rest = lines_; !rest.empty(); rest.remove_prefix(rest.find('\n') + 1)) {
             const std::size_t space = rest.find(' ');
-            all.emplace_back(rest.substr(0, space), rest.substr(space + 1, rest.find('\n') - space - 1));
+            all.define(rest.substr(0, space), rest.substr(space + 1, rest.find('\n') - space - 1));
         }
         return all;
     }
