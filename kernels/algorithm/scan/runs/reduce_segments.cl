@@ -110,10 +110,10 @@ typedef struct {
     uint open_segment;
 } ChunkTile;
 
-/// How far a group has come. It is done once either number is past its chunk's end.
+/// How far a group has come. Its chunk is done once the segment is past that of the chunk's end.
 typedef struct {
-    ulong segment;
-    ulong position;
+    uint segment;
+    uint position;
     OPERAND total;  // Since the last end.
 } Progress;
 
@@ -121,11 +121,27 @@ typedef struct {
 #define SHARE (ITEMS > 16 ? 32 : 16)
 #include "algorithm/scan/share.cl"
 
-/// At least so many numbers of one segment are worth a step of their own, which needs no tile in local
+/// More than so many numbers of one segment are worth a step of their own, which needs no tile in local
 /// memory.
 #define LONG_PIECE (TILE / 2)
 
-/// This work-item's share of the numbers from `first` to `end`.
+/// This work-item's share of the `length` numbers from `first`, which do not fill a stretch. Past them it
+/// reads the last again, because behind a branch each computed element would wait for its own loads.
+CLKIT_INLINE OPERAND reduce_rest(PARAMETERS(input), ulong first, uint length) {
+    input_type held[SHARE];
+#pragma unroll
+    for (uint i = 0; i < SHARE; ++i) {
+        held[i] = READ(input, first, min(striped(i), length - 1));
+    }
+    OPERAND own = OPERAND_IDENTITY;
+#pragma unroll
+    for (uint i = 0; i < SHARE; ++i) {
+        own = is_striped_below(i, length) ? combine_operands(own, held[i]) : own;
+    }
+    return own;
+}
+
+/// The same for any numbers from `first` to `end`.
 CLKIT_INLINE OPERAND reduce_piece(PARAMETERS(input), ulong first, uint end) {
     const uint unaligned = min(-first % ALIGNED_ELEMENTS, end - first);
     const OPERAND lead = item_id() < unaligned ? READ(input, first, item_id()) : OPERAND_IDENTITY;
@@ -135,14 +151,8 @@ CLKIT_INLINE OPERAND reduce_piece(PARAMETERS(input), ulong first, uint end) {
         load_share(ARGUMENTS(input), first, held);
         own = combine_operands(own, reduce_share(held));
     }
-    OPERAND rest[SHARE];
-#pragma unroll
-    for (uint i = 0; i < SHARE; ++i) {
-        rest[i] = is_striped_below(i, end - first) ? READ(input, first, striped(i)) : OPERAND_IDENTITY;
-    }
-#pragma unroll
-    for (uint i = 0; i < SHARE; ++i) {
-        own = combine_operands(own, rest[i]);
+    if (first < end) {
+        own = combine_operands(own, reduce_rest(ARGUMENTS(input), first, end - first));
     }
     return combine_operands(lead, own);
 }
@@ -170,7 +180,7 @@ CLKIT_INLINE void mark_head(ulong position, ulong first, local ChunkTile* shared
 /// Takes the next tile. Each work-item looks after every GROUP_SIZE-th segment that ends in it.
 CLKIT_INLINE Progress reduce_tile(Progress at, CHUNK_PARAMETERS, local ChunkTile* shared) {
     const ulong first = at.position - at.position % ALIGNED_ELEMENTS;
-    ulong segment = at.segment + item_id();
+    ulong segment = (ulong)at.segment + item_id();
     ulong end = end_in_chunk(all, segment, to);
     stage_operands(ARGUMENTS(input), first, tile_length(first, to.position), shared->stage);
     // An unaligned position starts a segment or the chunk, so a head there shuts out the elements before it.
@@ -202,19 +212,21 @@ CLKIT_INLINE Progress reduce_tile(Progress at, CHUNK_PARAMETERS, local ChunkTile
         check_segment(all, segment, count, FAULT_ARGUMENTS);
         totals[segment] = is_empty ? OPERAND_IDENTITY : shared->stage[sub_sat(end, first)];
     }
-    return (Progress){shared->open_segment, first + TILE, load_operand(join_runs(carry, in_tile).total)};
+    const bool is_last = first + TILE > to.position;
+    return (Progress){shared->open_segment + is_last, first + TILE,
+                      load_operand(join_runs(carry, in_tile).total)};
 }
 
 /// Returns the total of the elements after the last end.
 CLKIT_INLINE OPERAND reduce_chunk(CHUNK_PARAMETERS, local ChunkTile* shared) {
     Progress at = {from.segment, from.position, OPERAND_IDENTITY};
     shared->heads[item_id()] = 0;
-    while (at.segment <= to.segment && at.position <= to.position) {
+    while (at.segment <= to.segment) {
         // With bad offsets, two steps can write one total.
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 #ifdef NUMBER
         const uint end = min(end_in_chunk(all, at.segment, to), (ulong)to.position);
-        if (end >= at.position + LONG_PIECE) {
+        if (sub_sat(end, at.position) > LONG_PIECE) {
             at = finish_segment(at, end, CHUNK_ARGUMENTS, shared);
             continue;
         }

@@ -1,7 +1,7 @@
 // Each group sorts one tile by all its bits, on NVIDIA's GPUs. The destination may be the source.
 #include "bucket_sort.cl"
 
-/// All that starts with the bits that the tile's keys share. Those would take deals that part nothing.
+/// The values that start with the bits that the tile's keys share. Dealing by those bits would part no keys.
 CLKIT_INLINE KeyRange range_of_tile(const KEY keys[ITEMS], KEY first_key, uint length, Pass pass,
                                     local uint* shared_bits) {
     if (item_id() == 0) {
