@@ -169,7 +169,8 @@ TEST_CASE("an operator by segment keeps the order of the values") {
 TEST_CASE("long segments take a wider sum, and the least of an expression") {
     for (const clkit::Context& context : test::swept_contexts()) {
         const std::size_t tile = test::runs_tile<float>(context);
-        const test::Words offsets = offsets_of(5, {5 * tile + 1, 0, 0, 2 * tile, 3, tile / 2, 60 * tile - 2});
+        const test::Words offsets =
+            offsets_of(5, {tile - 9, 5 * tile + 1, 0, 0, 2 * tile, 3, tile / 2, 60 * tile - 2});
         const auto numbers = test::random_elements<std::int8_t>(offsets.back(), 1);
         std::vector<std::int64_t> sums(offsets.size() - 1);
         std::vector<std::int32_t> least(sums.size(), INT32_MAX);

@@ -121,40 +121,46 @@ typedef struct {
 #define SHARE (ITEMS > 16 ? 32 : 16)
 #include "algorithm/scan/share.cl"
 
-/// More than so many numbers of one segment are worth a step of their own, which needs no tile in local
-/// memory.
-#define LONG_PIECE (TILE / 2)
+#define STRETCH (GROUP_SIZE * SHARE)
 
-/// This work-item's share of the `length` numbers from `first`, which do not fill a stretch. Past them it
-/// reads the last again, because behind a branch each computed element would wait for its own loads.
-CLKIT_INLINE OPERAND reduce_rest(PARAMETERS(input), ulong first, uint length) {
-    input_type held[SHARE];
+/// Whether the numbers of one segment from `first` to `end` are worth a step of their own, which needs no
+/// tile in local memory.
+CLKIT_INLINE bool is_long_piece(uint first, uint end) {
+    return sub_sat(end, first) > TILE / 2 && end >= STRETCH;
+}
+
+/// This work-item's share of the numbers from `first` to `end`, which do not fill a stretch.
+CLKIT_INLINE OPERAND reduce_rest(PARAMETERS(input), ulong first, uint end) {
+    OPERAND rest[SHARE];
 #pragma unroll
     for (uint i = 0; i < SHARE; ++i) {
-        held[i] = READ(input, first, min(striped(i), length - 1));
+#if IS_STORED(input)
+        rest[i] = is_striped_below(i, end - first) ? READ(input, first, striped(i)) : OPERAND_IDENTITY;
+#else
+        // Behind a branch each would wait for its own loads, so the whole stretch before `end` is computed.
+        const OPERAND number = READ(input, (ulong)end - STRETCH, striped(i));
+        rest[i] = is_striped_below(i, first + STRETCH - end) ? OPERAND_IDENTITY : number;
+#endif
     }
     OPERAND own = OPERAND_IDENTITY;
 #pragma unroll
     for (uint i = 0; i < SHARE; ++i) {
-        own = is_striped_below(i, length) ? combine_operands(own, held[i]) : own;
+        own = combine_operands(own, rest[i]);
     }
     return own;
 }
 
-/// The same for any numbers from `first` to `end`.
+/// This work-item's share of a long piece.
 CLKIT_INLINE OPERAND reduce_piece(PARAMETERS(input), ulong first, uint end) {
     const uint unaligned = min(-first % ALIGNED_ELEMENTS, end - first);
     const OPERAND lead = item_id() < unaligned ? READ(input, first, item_id()) : OPERAND_IDENTITY;
     OPERAND own = OPERAND_IDENTITY;
-    for (first += unaligned; first + GROUP_SIZE * SHARE <= end; first += GROUP_SIZE * SHARE) {
+    for (first += unaligned; first + STRETCH <= end; first += STRETCH) {
         input_type held[SHARE];
         load_share(ARGUMENTS(input), first, held);
         own = combine_operands(own, reduce_share(held));
     }
-    if (first < end) {
-        own = combine_operands(own, reduce_rest(ARGUMENTS(input), first, end - first));
-    }
-    return combine_operands(lead, own);
+    return combine_operands(lead, combine_operands(own, reduce_rest(ARGUMENTS(input), first, end)));
 }
 
 /// Takes what is left of the open segment, up to `end`.
@@ -226,7 +232,7 @@ CLKIT_INLINE OPERAND reduce_chunk(CHUNK_PARAMETERS, local ChunkTile* shared) {
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 #ifdef NUMBER
         const uint end = min(end_in_chunk(all, at.segment, to), (ulong)to.position);
-        if (sub_sat(end, at.position) > LONG_PIECE) {
+        if (is_long_piece(at.position, end)) {
             at = finish_segment(at, end, CHUNK_ARGUMENTS, shared);
             continue;
         }
