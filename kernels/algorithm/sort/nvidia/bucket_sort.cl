@@ -30,7 +30,7 @@
 #define FIRST_CROWD 15
 /// Keys that a second deal leaves together are mostly equal, and take several more to part.
 #define LATER_CROWD 31
-#if LATER_CROWD > UINT_MAX >> TURN_SHIFT
+#if LATER_CROWD >> (32 - TURN_SHIFT) > 0
 #error "A word has no room for the turns"
 #endif
 
