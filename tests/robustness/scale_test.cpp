@@ -220,7 +220,8 @@ TEST_CASE("memory stays flat over 200 contexts") {
 TEST_CASE("ten times the input costs about ten times the time and memory") {
     constexpr std::size_t words = 400'000;
     check_linear("sort", words, on_words([](const auto& x) { clkit::sort(x); }));
-    check_linear("scan", 4 * words, on_words([](const auto& x) { clkit::exclusive_scan(x, x); }));
+    // A scan runs at the speed of memory, so even its smaller input must outgrow the caches.
+    check_linear("scan", 16 * words, on_words([](const auto& x) { clkit::exclusive_scan(x, x); }));
 
     constexpr std::size_t pixels = std::size_t{512} * 256;
     check_linear("blur", pixels, on_image([](ImageBuffer& image) { clkit::gaussian_blur(image, image, 2); }));
