@@ -37,11 +37,6 @@ void for_counter(const NamedInput& named, const Check& check) {
     }
 }
 
-/// An operand that has only a type.
-Operand typed_operand(std::string_view name, const Context& context, const ElementType& type) {
-    return {name, {Region{context, nullptr, 0, 0}, type}};
-}
-
 }  // namespace
 
 std::string spelling_of(const DeclaredType& type) {
@@ -89,7 +84,7 @@ void InputChecks::usable(const NamedInput& input) const {
         }
         computable({input.name, input.input.stored()});
         for (const BoundName& argument : formula->arguments) {
-            computable(typed_operand(argument.name, context(), argument.type.element));
+            computable(argument.name, argument.type.element);
         }
     }
 }
@@ -138,12 +133,11 @@ void InputChecks::independent(std::initializer_list<NamedInput> inputs, std::vec
 }
 
 void InputChecks::separate_or_in_place(const NamedInput& input, const Operand& output) const {
-    const Elements& written = output.elements;
     const Region start =
-        written.region.slice(0, std::min(input.input.size(), written.size()), written.type.size);
+        output.region.slice(0, std::min(input.input.size(), output.size()), output.type.size);
     for_counter(input, [&](const Operand& counter) { apart(counter, output); });
     for_each_buffer(input, [&](const Operand& buffer) {
-        if (!same_bytes(buffer.elements.region, start)) {
+        if (!same_bytes(buffer.region, start)) {
             apart(buffer, output);
         }
     });

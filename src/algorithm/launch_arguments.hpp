@@ -5,6 +5,7 @@
 
 #include "algorithm/elements.hpp"
 #include "core/runtime/data_faults.hpp"
+#include "core/runtime/stamped_words.hpp"
 
 #include <cstdint>
 #include <forward_list>
@@ -30,7 +31,8 @@ inline Length length_of(const Input& a, const Input& b) {
 
 /// For PREFIX_PARAMETERS of kernels/block/tile_prefix.cl.
 struct TileSums {
-    Bytes memory;
+    /// Null if the launch has no use for it.
+    const Region* memory;
     std::uint32_t stamp = 0;
     bool is_counting = false;
 };
@@ -47,7 +49,8 @@ public:
 
     template <class T>
     void add(const T& value) {
-        arguments_.push_back(make_argument(value));
+        // In place, since a copy would have to wait for the stores of the members.
+        describe(arguments_.emplace_back(), value);
     }
     void add(WholeBuffer buffer) {
         if (buffer.region == nullptr) {
@@ -55,9 +58,7 @@ public:
         }
         // Most start their buffer, and need no copy, whose atomic operations would show in a short call.
         const Region& part = *buffer.region;
-        const Region& whole = part.offset == 0 ? part : buffers_.emplace_front(from_start(part));
-        arguments_.push_back(
-            {.kind = Argument::Kind::buffer, .type = element_type_of<std::byte>(), .region = &whole});
+        add_region<std::byte>(part.offset == 0 ? part : buffers_.emplace_front(from_start(part)));
     }
     /// For VIEW_PARAMETERS of kernels/block/tile.cl.
     void add(const Elements& elements) { add_all(WholeBuffer{&elements.region}, elements.region.offset); }
@@ -66,8 +67,13 @@ public:
         add(length.capacity);
         length.counter ? add(*length.counter) : add_all(nullptr, not_counted);
     }
-    void add(const FaultSlot& slot) { add_all(slot.table, slot.index, slot.flag); }
-    void add(const TileSums& sums) { add_all(sums.memory, sums.stamp, sums.is_counting); }
+    void add(const FaultSlot& slot) {
+        add_region<std::uint32_t>(slot.table);
+        add(slot.index);
+        add_region<std::uint32_t>(slot.flag);
+    }
+    void add(const StampedWords& words) { add_all(WholeBuffer{&words.memory}, words.stamp); }
+    void add(const TileSums& sums) { add_all(WholeBuffer{sums.memory}, sums.stamp, sums.is_counting); }
 
     template <class... Values>
     void add_all(const Values&... values) {
@@ -80,6 +86,14 @@ public:
 
 private:
     static constexpr std::size_t usual_count = 24;
+
+    template <class T>
+    void add_region(const Region& region) {
+        Argument& argument = arguments_.emplace_back();
+        argument.kind = Argument::Kind::buffer;
+        argument.type = element_type_of<T>();
+        argument.region = &region;
+    }
 
     std::forward_list<Region> buffers_;
     std::vector<Argument> arguments_;

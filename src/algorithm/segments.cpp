@@ -10,13 +10,16 @@
 namespace clkit::detail {
 
 SegmentOffsets offsets_of(const Segments& segments) {
-    const Elements offsets = segments.offsets.value();
+    const auto& offsets = segments.offsets.value();
     return {offsets, {offsets.size() - 1, segments.count}};
 }
 
 SegmentOffsets check_segments(const InputChecks& require, const Segments& segments,
                               std::span<const Operand> written) {
-    const Input all{segments.offsets.value(), segments.count};
+    SegmentOffsets parts = offsets_of(segments);
+    const std::optional<Input> counted =
+        segments.count ? std::optional{Input{parts.offsets, segments.count}} : std::nullopt;
+    const Input& all = counted ? *counted : parts.offsets;
     if (all.size() == 0) {
         require.refuse("'segments' is empty, but n segments need n + 1 offsets");
     }
@@ -25,15 +28,15 @@ SegmentOffsets check_segments(const InputChecks& require, const Segments& segmen
     for (const Operand& output : written) {
         require.separate({"segments", all}, output);
     }
-    return offsets_of(segments);
+    return parts;
 }
 
 BufferView<std::uint32_t> mark_segments(const SegmentOffsets& segments, const Length& elements,
                                         std::string_view fault) {
     constexpr std::size_t header_words = 3;
     constexpr std::size_t word_bits = CHAR_BIT * sizeof(cl_uint);
-    const Context& context = segments.offsets.region.context;
-    const Input offsets = segments.offsets;
+    const Input& offsets = segments.offsets;
+    const Context& context = offsets.context();
     ComposedProgram program{context, "algorithm/segments.cl", Defines{elementwise_tile(context)}};
     program.read("offsets", offsets, "uint");
     const Kernel kernel = program.fit("mark_segments");

@@ -12,7 +12,7 @@ namespace clkit::detail {
 
 /// Segments that have been checked.
 struct SegmentOffsets {
-    Elements offsets;
+    Input offsets;
     /// The number of segments.
     Length length;
 };

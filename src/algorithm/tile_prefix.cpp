@@ -27,19 +27,19 @@ StampedWords tile_status(const Context& context, std::size_t tiles, std::size_t 
 void launch_with_prefixes(const PrefixJob& job, const std::function<void(const TileSums&)>& launch) {
     if (job.looks_back) {
         const StampedWords status = tile_status(job.context, job.tiles, job.sum.size);
-        return launch({status.bytes, status.stamp});
+        return launch({&status.memory, status.stamp});
     }
     if (job.tiles == 1) {
-        return launch({no_bytes(job.context)});
+        return launch({nullptr});
     }
     const Elements sums = scratch_elements(job.context, job.tiles + 1, job.sum);
-    launch({.memory = bytes_of(sums), .is_counting = true});
+    launch({.memory = &sums.region, .is_counting = true});
     if (job.scan) {
         job.scan(sums);
     } else {
         scan_elements(ScanKind::exclusive, Reduction::sum, first_elements(sums, job.tiles), sums, nullptr);
     }
-    launch({bytes_of(sums)});
+    launch({&sums.region});
 }
 
 }  // namespace clkit::detail

@@ -64,6 +64,7 @@ public:
     Mapping<const Pixel> map() const { return pixels().map(); }
 
 private:
+    friend detail::Internals;
     friend struct detail::ProvenanceSlot;
 
     friend void describe(detail::Argument& argument, const ImageBuffer& image) {

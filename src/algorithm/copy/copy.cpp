@@ -77,8 +77,8 @@ void copy_bytes(const Source& source, const Destination& destination, std::size_
                 CopyKernel kernel) {
     const Context& context = destination.context();
     const OperandChecks require{"copy", context};
-    const Operand from{"source", {region_of(source), {.size = element_size}}};
-    const Operand to{"destination", {region_of(destination), {.size = element_size}}};
+    const Operand from{"source", region_of(source), {.size = element_size}};
+    const Operand to{"destination", region_of(destination), {.size = element_size}};
     require.same_size(from, to);
     require.readable(from);
     require.writable(to);

@@ -27,8 +27,7 @@ void enqueue_scan(const ScanJob& scan, const Elements& output) {
 
     const ElementType partial = partial_type(work.wrapping, work.type);
     if (takes_one_pass) {
-        const StampedWords status = tile_status(context, tiles, partial.size);
-        launch(status.bytes, status.stamp);
+        launch(tile_status(context, tiles, partial.size));
     } else if (tiles == 1) {
         launch(no_bytes(context));
     } else {

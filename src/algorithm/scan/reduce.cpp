@@ -37,9 +37,8 @@ void reduce_tree(const TileWork& work, const Input& input, const Elements& resul
         ComposedProgram program = tile_program(work, "algorithm/scan/reduce.cl", input);
         const Kernel kernel = program.fit("reduce_in_one_pass");
         const std::size_t groups = reducing_groups(work, program.tile(), input);
-        const StampedWords totals = take_slots(context, groups, total.size);
-        return program.launch(kernel, program.tile().groups(groups), length_of(input), result, totals.bytes,
-                              totals.stamp);
+        return program.launch(kernel, program.tile().groups(groups), length_of(input), result,
+                              take_slots(context, groups, total.size));
     }
     const TileReduction reduction{work, input};
     const std::size_t groups = reducing_groups(work, reduction.tile(), input);

@@ -74,8 +74,8 @@ void sort_long_segments(const SortJob& job, const RecordType& type, const Segmen
     const auto counts = scratch<std::uint32_t>(context, most_chunks * radix + 1);
     fill(count_total, 0);
     const TileShape listing{fitting_group(list_chunks, elementwise_group(context))};
-    launch(list_chunks, listing.covering(segments.length.capacity), segments.offsets, segments.length, marks,
-           chunk_length, chunks, count_total, counts);
+    launch(list_chunks, listing.covering(segments.length.capacity), segments.offsets.stored(),
+           segments.length, marks, chunk_length, chunks, count_total, counts);
 
     // An even number of passes ends where it began.
     const std::uint32_t passes = job.passes() + job.passes() % 2;

@@ -24,13 +24,13 @@ const char* usage_fault(const Context& context, const Region& region, Use use) {
 }  // namespace
 
 void OperandChecks::readable(const Operand& operand) const {
-    if (const char* fault = usage_fault(context_, operand.elements.region, Use::read)) {
+    if (const char* fault = usage_fault(context_, operand.region, Use::read)) {
         refuse("'{}' {}", operand.name, fault);
     }
 }
 
 void OperandChecks::writable(const Operand& operand) const {
-    if (const char* fault = usage_fault(context_, operand.elements.region, Use::write)) {
+    if (const char* fault = usage_fault(context_, operand.region, Use::write)) {
         refuse("'{}' {}", operand.name, fault);
     }
 }
@@ -40,7 +40,7 @@ void OperandChecks::same_size(const Operand& a, const Operand& b) const {
         refuse("'{}' is {}x{}, but '{}' is {}x{}", a.name, a.extent->width, a.extent->height, b.name,
                b.extent->width, b.extent->height);
     }
-    same_count(a.name, a.elements.size(), b.name, b.elements.size());
+    same_count(a.name, a.size(), b.name, b.size());
 }
 
 void OperandChecks::same_count(std::string_view a, std::size_t a_size, std::string_view b,
@@ -51,22 +51,20 @@ void OperandChecks::same_count(std::string_view a, std::size_t a_size, std::stri
 }
 
 void OperandChecks::apart(const Operand& a, const Operand& b) const {
-    if (overlap(a.elements.region, b.elements.region)) {
+    if (overlap(a.region, b.region)) {
         refuse("'{}' and '{}' overlap. Give each its own memory", a.name, b.name);
     }
 }
 
 void OperandChecks::single(const Operand& operand) const {
-    if (operand.elements.size() != 1) {
-        refuse("'{}' must be one element, but has {}. Use slice(index, 1)", operand.name,
-               operand.elements.size());
+    if (operand.size() != 1) {
+        refuse("'{}' must be one element, but has {}. Use slice(index, 1)", operand.name, operand.size());
     }
 }
 
-void OperandChecks::computable(const Operand& operand) const {
-    if (operand.elements.type.scalar == Scalar::f64 && !context_.device().features().fp64) {
-        refuse("'{}' holds doubles, but {} lacks cl_khr_fp64. Use float", operand.name,
-               context_.device().name());
+void OperandChecks::computable(std::string_view name, const ElementType& type) const {
+    if (type.scalar == Scalar::f64 && !context_.device().features().fp64) {
+        refuse("'{}' holds doubles, but {} lacks cl_khr_fp64. Use float", name, context_.device().name());
     }
 }
 

@@ -13,7 +13,8 @@
 
 namespace clkit::detail {
 
-/// An argument under its parameter's name.
+/// An argument under its parameter's name. It only refers to the memory, because the atomic operations of
+/// each copy would show in a short call.
 struct Operand {
     struct Extent {
         std::size_t width;
@@ -21,9 +22,25 @@ struct Operand {
         friend bool operator==(const Extent&, const Extent&) = default;
     };
 
+    Operand(std::string_view parameter, const Region& memory, const ElementType& element)
+        : name{parameter}, region{memory}, type{element} {}
+    Operand(std::string_view parameter, const Elements& elements)
+        : Operand{parameter, elements.region, elements.type} {}
+    template <class T>
+    Operand(std::string_view parameter, const BufferView<T>& view, std::optional<Extent> pixels = {})
+        : name{parameter}, region{region_of(view)}, type{element_type_of<T>()}, extent{pixels} {}
+
+    Operand(std::string_view, const Region&&, const ElementType&) = delete;
+    Operand(std::string_view, const Elements&&) = delete;
+    template <class T>
+    Operand(std::string_view, const BufferView<T>&&, std::optional<Extent> = {}) = delete;
+
+    [[nodiscard]] std::size_t size() const noexcept { return region.bytes / type.size; }
+
     std::string_view name;
-    Elements elements;
-    std::optional<Extent> extent{};  ///< Of an image.
+    const Region& region;
+    ElementType type;
+    std::optional<Extent> extent;  ///< Of an image.
 };
 
 /// Each check throws an ArgumentError that names the function and the parameters.
@@ -40,7 +57,8 @@ public:
     void apart(const Operand& a, const Operand& b) const;
     void single(const Operand& operand) const;
     /// That the device can compute with the element type.
-    void computable(const Operand& operand) const;
+    void computable(const Operand& operand) const { computable(operand.name, operand.type); }
+    void computable(std::string_view name, const ElementType& type) const;
 
     template <class... Values>
     [[noreturn]] void refuse(fmt::format_string<Values...> reason, Values&&... values) const {

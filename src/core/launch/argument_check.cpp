@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <bit>
 
 namespace clkit::detail {
 namespace {
@@ -77,6 +78,11 @@ void check_elements(const Slot& slot, const Argument& argument, std::size_t byte
 
 ScalarBytes check_number(const Slot& slot, const Argument& argument) {
     const ElementType& wanted = slot.parameter().type;
+    // Most numbers are sizes and offsets.
+    if (const auto* size = std::get_if<std::uint64_t>(&argument.number);
+        size != nullptr && wanted == element_type_of<std::uint64_t>()) {
+        return std::bit_cast<ScalarBytes>(*size);
+    }
     if (wanted.size == 0) {
         slot.refuse(
             "has a type that the driver does not reveal, so a number cannot be converted to it. Pass "

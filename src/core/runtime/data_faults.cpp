@@ -39,10 +39,11 @@ void DataFaults::throw_reported(const Context& context) {
     std::vector<std::string> reports;
     try {
         std::array<std::uint32_t, fault_slots> words{};
-        table(context).read_async(words).wait();
+        const auto stored = Internals::make<BufferView<std::uint32_t>>(table(context));
+        stored.read_async(words).wait();
         for (std::size_t slot = 1; slot < words.size(); ++slot) {
             if (words[slot] != 0) {
-                table(context).slice(slot, 1).write(std::array<std::uint32_t, 1>{});
+                stored.slice(slot, 1).write(std::array<std::uint32_t, 1>{});
                 const std::lock_guard lock{mutex_};
                 reports.push_back(fmt::format(fmt::runtime(messages_.at(slot - 1)), words[slot]));
             }
@@ -68,11 +69,11 @@ FaultSlot DataFaults::slot_for(const Context& context, std::string_view message)
     if (index == messages_.size()) {
         messages_.push_back(message);
     }
-    return {table(context), index + 1, flag_ ? flag_->view(context) : table(context)};
+    return {table(context), index + 1, flag_ ? flag_->region(context) : table(context)};
 }
 
-BufferView<std::uint32_t> DataFaults::table(const Context& context) const {
-    return Internals::make<BufferView<std::uint32_t>>(Region{context, table_, 0, fault_table_bytes});
+Region DataFaults::table(const Context& context) const {
+    return {context, table_, 0, fault_table_bytes};
 }
 
 DataFaults& data_faults(const Context& context) noexcept {
@@ -84,7 +85,7 @@ void watch_if(bool may_fail, const Context& context, std::string_view message,
     if (may_fail) {
         data_faults(context).watch(context, message, launch);
     } else {
-        const auto none = Internals::make<BufferView<std::uint32_t>>(Region{context, nullptr, 0, 0});
+        const Region none{context, nullptr, 0, 0};
         launch({none, 0, none});
     }
 }

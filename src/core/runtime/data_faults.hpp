@@ -20,9 +20,9 @@ namespace clkit::detail {
 
 /// The arguments for FAULT_PARAMETERS of kernels/algorithm/fault.cl.
 struct FaultSlot {
-    BufferView<std::uint32_t> table;
+    Region table;
     std::size_t index;
-    BufferView<std::uint32_t> flag;
+    Region flag;
 };
 
 class DataFaults {
@@ -37,7 +37,7 @@ public:
 
 private:
     [[nodiscard]] FaultSlot slot_for(const Context& context, std::string_view message);
-    [[nodiscard]] BufferView<std::uint32_t> table(const Context& context) const;
+    [[nodiscard]] Region table(const Context& context) const;
 
     std::atomic<bool> is_unread_ = false;
     /// Null until `flag_` is made, so that a wait needs no lock.

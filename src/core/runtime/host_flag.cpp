@@ -42,8 +42,8 @@ HostFlag::~HostFlag() {
     }
 }
 
-BufferView<std::uint32_t> HostFlag::view(const Context& context) const {
-    return Internals::make<BufferView<std::uint32_t>>(Region{context, memory_, 0, sizeof(std::uint32_t)});
+Region HostFlag::region(const Context& context) const {
+    return {context, memory_, 0, sizeof(std::uint32_t)};
 }
 
 bool HostFlag::lower() noexcept {

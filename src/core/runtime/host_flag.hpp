@@ -20,7 +20,7 @@ public:
     HostFlag& operator=(const HostFlag&) = delete;
     ~HostFlag();
 
-    [[nodiscard]] BufferView<std::uint32_t> view(const Context& context) const;
+    [[nodiscard]] Region region(const Context& context) const;
     /// Returns whether a kernel has raised it since the last call.
     [[nodiscard]] bool lower() noexcept;
 

@@ -19,7 +19,7 @@ StampedWords StampedWorkspace::take(const Context& context, std::size_t count) {
         bytes_ = needed;
         last_stamp_ = 0;
     }
-    return {Internals::make<BufferView<std::byte>>(Region{context, memory_, 0, bytes_}), ++last_stamp_};
+    return {{context, memory_, 0, bytes_}, ++last_stamp_};
 }
 
 void StampedWorkspace::release() {

@@ -1,7 +1,7 @@
 // Memory through which the groups of one launch talk, and which needs no launch to prepare it.
 #pragma once
 
-#include <clkit/core/buffer_view.hpp>
+#include <clkit/detail/region.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -13,7 +13,7 @@ namespace clkit::detail {
 /// Words of 64 bits, none of which has `stamp` in its upper half. A launch marks what it writes with the
 /// stamp. The first word starts as 0, and each launch leaves it so.
 struct StampedWords {
-    BufferView<std::byte> bytes;
+    Region memory;
     std::uint32_t stamp;
 };
 

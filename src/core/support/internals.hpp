@@ -18,6 +18,11 @@ struct Internals {
         return *device.facts_;
     }
 
+    template <class Image>
+    static const auto& pixels(const Image& image) noexcept {
+        return image.pixels_;
+    }
+
     /// Of a Range or of BuildOptions.
     template <class Builder>
     static const auto& spec(const Builder& builder) noexcept {

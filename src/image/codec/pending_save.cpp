@@ -3,9 +3,9 @@
 
 #include <clkit/image/decoded_image.hpp>
 
-#include "core/builtin/builtin.hpp"
 #include "image/codec/encode.hpp"
 #include "image/codec/packed_image.hpp"
+#include "image/common/filter.hpp"
 
 #include <mutex>
 
@@ -26,7 +26,7 @@ PendingSave::PendingSave(const ImageBuffer& image, const std::filesystem::path& 
     : state_{std::make_shared<detail::PendingSaveState>()} {
     const detail::ImageSize size{image.width(), image.height()};
     const detail::SampleFormat format = detail::format_for_file(file, size, options);
-    detail::OperandChecks{"save_image", image.context()}.readable({"image", image.pixels()});
+    detail::OperandChecks{"save_image", image.context()}.readable(detail::image_operand("image", image));
     state_->file = file;
     state_->options = options;
     state_->image =
@@ -47,7 +47,8 @@ std::vector<std::byte> save_image_to_memory(const ImageBuffer& image, ImageForma
                                             const SaveOptions& options) {
     const detail::SampleFormat samples =
         detail::format_for_memory(format, {image.width(), image.height()}, options);
-    detail::OperandChecks{"save_image_to_memory", image.context()}.readable({"image", image.pixels()});
+    detail::OperandChecks{"save_image_to_memory", image.context()}.readable(
+        detail::image_operand("image", image));
     detail::PackedImage packed{image, format, samples, options};
     packed.finish();
     const std::string contents = detail::encode_memory(packed.host_image(), format, options);

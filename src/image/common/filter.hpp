@@ -40,7 +40,7 @@ void run_resampler(std::string_view function, const ImageBuffer& source, ImageBu
                    const std::function<void(const FilterImages&)>& filter);
 
 inline Operand image_operand(std::string_view name, const ImageBuffer& image) {
-    return {name, image.pixels(), Operand::Extent{image.width(), image.height()}};
+    return {name, Internals::pixels(image), Operand::Extent{image.width(), image.height()}};
 }
 
 // The parts of run_filter(), for work that needs no copy to run in place.

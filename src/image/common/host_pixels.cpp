@@ -1,8 +1,8 @@
 #include <clkit/image/host_pixels.hpp>
 
-#include "core/builtin/builtin.hpp"
 #include "core/support/text.hpp"
 #include "image/common/conversion.hpp"
+#include "image/common/filter.hpp"
 
 #include <fmt/format.h>
 
@@ -59,7 +59,7 @@ void read_samples(const ImageBuffer& image, std::span<std::byte> destination, Sa
     if (image.empty()) {
         return;
     }
-    OperandChecks{"read_pixels", image.context()}.readable({"image", image.pixels()});
+    OperandChecks{"read_pixels", image.context()}.readable(image_operand("image", image));
     const BufferView<const std::byte> samples = pack_samples(image, format);
     if (!rows.padded()) {
         return samples.read(destination.first(samples.size()));
@@ -77,7 +77,7 @@ void write_samples(ImageBuffer& image, std::span<const std::byte> source, Sample
     if (image.empty()) {
         return;
     }
-    OperandChecks{"write_pixels", image.context()}.writable({"image", image.pixels()});
+    OperandChecks{"write_pixels", image.context()}.writable(image_operand("image", image));
     const BufferView<std::byte> samples = scratch<std::byte>(image.context(), rows.count * rows.bytes);
     if (rows.padded()) {
         const Mapping<std::byte> packed = samples.map_for_overwrite();

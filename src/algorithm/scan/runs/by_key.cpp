@@ -15,12 +15,13 @@ struct RunReduction {
     /// Null where each is 1.
     const Input* values;
     const Elements& distinct;
-    Operand totals;
+    std::string_view totals_name;
+    const Elements& totals;
 };
 
 std::size_t run_reduction(const RunReduction& job, const std::optional<Elements>& count) {
     const Context& context = job.keys.context();
-    const RunWork work{context, job.combination, job.totals.elements.type};
+    const RunWork work{context, job.combination, job.totals.type};
     ComposedProgram program = work.program("algorithm/scan/runs/reduce_runs.cl");
     program.read("keys", job.keys, equated_type(job.keys.type()));
     if (job.values != nullptr) {
@@ -35,8 +36,7 @@ std::size_t run_reduction(const RunReduction& job, const std::optional<Elements>
                           work.launch_tiles(program.tile(), job.keys.size(),
                                             [&](const Range& groups, const TileSums& sums) {
                                                 program.launch(kernel, groups, length, job.distinct,
-                                                               job.totals.elements, capacity, counter, sums,
-                                                               slot);
+                                                               job.totals, capacity, counter, sums, slot);
                                             });
                       });
 }
@@ -46,13 +46,14 @@ std::size_t reduce(const RunReduction& job, const std::optional<Elements>& count
     const NamedInput keys{"keys", job.keys};
     const NamedInput values = job.values != nullptr ? NamedInput{"values", *job.values} : keys;
     const Operand distinct{"distinct", job.distinct};
+    const Operand totals{job.totals_name, job.totals};
     require.equal_sizes(keys, values);
-    require.same_size(distinct, job.totals);
+    require.same_size(distinct, totals);
     require.countable(keys);
     require.usable(job.combination);
     require.computable(distinct);
-    require.computable(job.totals);
-    require.independent({keys, values}, {distinct, job.totals}, count);
+    require.computable(totals);
+    require.independent({keys, values}, {distinct, totals}, count);
     return run_reduction(job, count);
 }
 
@@ -62,14 +63,14 @@ std::size_t reduce_runs(const Combination& combination, const Input& keys, const
                         const Elements& distinct, const Elements& totals,
                         const std::optional<Elements>& count) {
     return reduce({"reduce_by_key", "reduce_by_key: there are {} runs, but 'distinct' has room for fewer",
-                   combination, keys, &values, distinct, Operand{"totals", totals}},
+                   combination, keys, &values, distinct, "totals", totals},
                   count);
 }
 
 std::size_t measure_runs(const Input& keys, const Elements& distinct, const Elements& lengths,
                          const std::optional<Elements>& count) {
     return reduce({"run_lengths", "run_lengths: there are {} runs, but 'distinct' has room for fewer",
-                   Reduction::sum, keys, nullptr, distinct, Operand{"lengths", lengths}},
+                   Reduction::sum, keys, nullptr, distinct, "lengths", lengths},
                   count);
 }
 

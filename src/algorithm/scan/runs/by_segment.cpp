@@ -47,10 +47,9 @@ void reduce_segments(const Combination& combination, const Input& input, const E
         return;
     }
     const RunWork work{context, combination, totals.type};
-    const Input offsets = parts.offsets;
     ComposedProgram program = work.program("algorithm/scan/runs/reduce_segments.cl");
     work.read_operands(program, input);
-    program.read("offsets", offsets, "uint");
+    program.read("offsets", parts.offsets, "uint");
     const Kernel kernel = program.fit("reduce_segments");
 
     const std::size_t chunks = chunks_for(context, program.tile().tiles_in(input.size() + totals.size()));
@@ -63,12 +62,13 @@ void reduce_segments(const Combination& combination, const Input& input, const E
     };
     if (capabilities(context).can_look_back()) {
         const StampedWords status = tile_status(context, chunks, work.sum_type().size);
-        return reduce({status.bytes, status.stamp});
+        return reduce({&status.memory, status.stamp});
     }
-    const Bytes sums = bytes_of(scratch_elements(context, chunks, work.sum_type()));
-    reduce({.memory = sums, .is_counting = true});
+    const Elements sums = scratch_elements(context, chunks, work.sum_type());
+    reduce({.memory = &sums.region, .is_counting = true});
     if (chunks > 1) {
-        launch(program.kernel("join_chunks"), program.tile().groups(1), totals, totals.size(), sums, chunks);
+        launch(program.kernel("join_chunks"), program.tile().groups(1), totals, totals.size(), bytes_of(sums),
+               chunks);
     }
 }
 
