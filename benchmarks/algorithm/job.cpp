@@ -49,9 +49,14 @@ void compare(Comparison& comparison, const Job& job) {
         require(job.is_right != nullptr ? job.is_right(job.inputs, result) : result == expected, contender);
     };
     const DeviceArrays inputs = upload(job.inputs);
+    const HostArrays rewritten(job.inputs.begin(), job.inputs.begin() + (job.is_fresh ? 1 : 0));
+    const DeviceArrays originals = upload(rewritten);
     const auto time = [&](const std::string& contender, const auto& enqueue) {
         const DeviceArrays outputs = upload(blank);
         const auto reset = [&] {
+            if (job.is_fresh) {
+                clkit::copy(originals.front(), inputs.front());
+            }
             for (std::size_t i = 0; job.is_in_place && i < outputs.size(); ++i) {
                 clkit::copy(inputs[i], outputs[i]);
             }
@@ -72,9 +77,15 @@ void compare(Comparison& comparison, const Job& job) {
 #ifdef CLKIT_CUDA_PEERS
     if (on_nvidia()) {
         const cuda::Arrays in(job.inputs.begin(), job.inputs.end());
+        const cuda::Arrays in_originals(rewritten.begin(), rewritten.end());
+        const auto reset = [&] {
+            if (job.is_fresh) {
+                in.front().assign(in_originals.front());
+            }
+        };
         for (const auto& [contender, prepare] : cuda::cub_jobs(job.algorithm)) {
             const cuda::Arrays out(blank.begin(), blank.end());
-            comparison.time_cuda(contender, prepare(in, out));
+            comparison.time_cuda(contender, prepare(in, out), reset);
             check(contender, download(out));
         }
     }

@@ -30,6 +30,8 @@ struct Job {
     void (*put_in_order)(const HostArrays& in, HostArrays& out) = nullptr;
     /// clkit works in the outputs, which get a copy of the inputs before each call.
     bool is_in_place = false;
+    /// The first input is written again before each call, so the cache holds nothing from the call before.
+    bool is_fresh = false;
 };
 
 /// 2^26 on a GPU, and 2^24 on a CPU.

@@ -127,6 +127,11 @@ const bench::Suite suite{[] {
                 [make = job, length] { return make(length); });
         }
     }
+    bench::add_job("segments/sum/65536/fresh", [] {
+        Job job = sum(65536);
+        job.is_fresh = true;
+        return job;
+    });
 }};
 
 }  // namespace

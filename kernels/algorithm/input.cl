@@ -16,6 +16,9 @@
 #define ARGUMENTS(name) CLKIT_DETAIL_JOIN(name##_form, _ARGUMENTS)(name)
 #define READ(name, first, index) CLKIT_DETAIL_JOIN(name##_form, _READ)(name, first, index)
 #define IS_STORED(name) CLKIT_DETAIL_JOIN(name##_form, _IS_STORED)
+/// Expands `visit(type, name, first, count)` for each buffer that the input reads.
+#define FOR_EACH_BUFFER(name, visit, first, count) \
+    CLKIT_DETAIL_JOIN(name##_form, _EACH_BUFFER)(name, visit, first, count)
 
 #define BUFFER_ELEMENT(type, name, first, index) ELEMENTS_FROM(const type, name, first)[index]
 
@@ -33,8 +36,7 @@
 
 /// Has the tile that lies PREFETCH_TILES after the one at `first` fetched, in each buffer of the input.
 #if LOOKS_BACK
-#define PREFETCH_LATER_TILE(name, first, count) \
-    CLKIT_DETAIL_JOIN(name##_form, _EACH_BUFFER)(name, PREFETCH_BUFFER, first, count)
+#define PREFETCH_LATER_TILE(name, first, count) FOR_EACH_BUFFER(name, PREFETCH_BUFFER, first, count)
 #define PREFETCH_BUFFER(type, name, first, count) \
     prefetch_later_tile(name + name##_offset, sizeof(type), first, count);
 #else

@@ -8,9 +8,9 @@
 #define SHARE ITEMS
 #include "share.cl"
 
-CLKIT_INLINE ELEMENT reduce_whole_tile(PARAMETERS(input), ulong first) {
+CLKIT_INLINE ELEMENT reduce_whole_tile(PARAMETERS(input), ulong count, ulong first) {
     input_type held[ITEMS];
-    load_share(ARGUMENTS(input), first, held);
+    load_share(ARGUMENTS(input), count, first, held);
     const NUMBER result = reduce_share(held);
 #if WRAPS_INPUT
     uint at = 0;
@@ -26,10 +26,11 @@ CLKIT_INLINE ELEMENT reduce_whole_tile(PARAMETERS(input), ulong first) {
 #endif
 
 /// Gives each work-item the result of its share.
-CLKIT_INLINE ELEMENT reduce_tile(PARAMETERS(input), ulong first, uint length) {
+CLKIT_INLINE ELEMENT reduce_tile(PARAMETERS(input), ulong count, ulong first) {
+    const uint length = tile_length(first, count);
 #if IS_NUMBER || WRAPS_INPUT
     if (length == TILE) {
-        return reduce_whole_tile(ARGUMENTS(input), first);
+        return reduce_whole_tile(ARGUMENTS(input), count, first);
     }
 #endif
     ELEMENT result = IDENTITY;
@@ -65,7 +66,7 @@ CLKIT_INLINE ELEMENT reduce_own_tiles(PARAMETERS(input), ulong count, local ELEM
     ELEMENT own = IDENTITY;
     for (ulong first = (ulong)get_group_id(0) * TILE; first < count;
          first += (ulong)get_num_groups(0) * TILE) {
-        own = combine(own, reduce_tile(ARGUMENTS(input), first, tile_length(first, count)));
+        own = combine(own, reduce_tile(ARGUMENTS(input), count, first));
     }
     return reduce_group(own, partial);
 }

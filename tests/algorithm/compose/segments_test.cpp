@@ -8,6 +8,7 @@
 
 #include <array>
 #include <functional>
+#include <numeric>
 
 namespace {
 
@@ -188,6 +189,25 @@ TEST_CASE("long segments take a wider sum, and the least of an expression") {
         clkit::min(clkit::Expression<std::int32_t>{"x - i", {{"x", input.view()}}}, found.view(), options);
         CHECK(wide.holds(sums));
         CHECK(found.holds(least));
+    }
+}
+
+TEST_CASE_TEMPLATE("reductions of more numbers than a GPU's cache keeps", T, std::uint32_t, std::uint64_t) {
+    constexpr std::size_t size = (std::size_t{33} << 20) / sizeof(T);
+    const test::Words offsets = offsets_of(0, {size / 2, 0, 7, size / 3, size / 8 + 1});
+    const std::vector<T> numbers = test::random_elements<T>(size, 1);
+    std::vector<T> sums(offsets.size() - 1);
+    for (std::size_t segment = 0; segment < sums.size(); ++segment) {
+        sums[segment] = std::reduce(&numbers[offsets[segment]], &numbers[offsets[segment + 1]]);
+    }
+    const auto greatest = static_cast<std::size_t>(std::ranges::max_element(numbers) - numbers.begin());
+    for (const clkit::Context& context : test::swept_contexts()) {
+        const clkit::Buffer input{context, numbers};
+        const test::Guarded totals{context, std::vector<T>(sums.size(), 1)};
+        clkit::sum(input, totals.view(), {.segments = test::Guarded{context, offsets}.view()});
+        CHECK(totals.holds(sums));
+        CHECK(clkit::sum(input) == std::reduce(numbers.begin(), numbers.end()));
+        CHECK(clkit::argmax(input) == greatest);
     }
 }
 

@@ -1,67 +1,14 @@
-// The total of each segment. The elements and the segments' ends form one sequence, of which each group takes
-// an equal chunk, so any mix of lengths keeps all groups equally busy. Each chunk's first total then gets
-// what the earlier chunks hold of that segment, from a look-back or from a second kernel.
+// The total of each segment. Each group takes an equal chunk of the elements and the segments' ends, so any
+// mix of lengths keeps all groups equally busy. Each chunk's first total then gets what the earlier chunks
+// hold of that segment, from a look-back or from a second kernel.
 #include "algorithm/fault.cl"
 #include "algorithm/scan/serial_reduce.cl"
+#include "chunk_cuts.cl"
+#include "head_start.cl"
 
 // Of the earlier chunks, only the total since the last head is used.
 #define SUM_RESTARTS(runs) ((runs).heads != 0)
 #include "tile_runs.cl"
-
-/// A place in that sequence: the next segment to end, and the next element.
-typedef struct {
-    uint segment;
-    uint position;
-} Cut;
-
-/// What a chunk needs to know of the offsets. Whatever they hold, `begin` and `end` lie within the input.
-typedef struct {
-    global const uint* offsets;
-    uint segments;
-    uint begin;
-    uint end;
-} Partition;
-
-CLKIT_INLINE bool ends_before(Partition all, ulong segment, ulong step) {
-    return segment < all.segments &&
-           sub_sat(min(all.offsets[segment + 1], all.end), all.begin) + segment < step;
-}
-
-/// Finds where the chunk starts and ends. Each round, the work-items divide the segments that are left.
-CLKIT_INLINE void find_cuts(Partition all, ulong chunk, Cut cuts[2], local uint* passed) {
-    const ulong steps = (ulong)(all.end - all.begin) + all.segments;
-    const ulong share = (steps + get_num_groups(0) - 1) / get_num_groups(0);
-    uint seen[2] = {0, 0};
-    ulong step[2];
-    for (uint side = 0; side < 2; ++side) {
-        step[side] = min((chunk + side) * share, steps);
-        cuts[side].segment = 0;
-        if (item_id() == 0) {
-            passed[side] = 0;
-        }
-    }
-    for (uint left = all.segments; left > 0; left /= GROUP_SIZE + 1) {
-        const uint stride = left / (GROUP_SIZE + 1) + 1;
-        const ulong ahead = (ulong)(item_id() + 1) * stride - 1;
-        const bool passes[2] = {ends_before(all, cuts[0].segment + ahead, step[0]),
-                                ends_before(all, cuts[1].segment + ahead, step[1])};
-        barrier(CLK_LOCAL_MEM_FENCE);
-        for (uint side = 0; side < 2; ++side) {
-            if (passes[side]) {
-                atomic_inc(passed + side);
-            }
-        }
-        barrier(CLK_LOCAL_MEM_FENCE);
-        for (uint side = 0; side < 2; ++side) {
-            cuts[side].segment += (passed[side] - seen[side]) * stride;
-            seen[side] = passed[side];
-        }
-    }
-    cuts[1].segment = max(cuts[0].segment, cuts[1].segment);
-    cuts[0].position = min(all.begin + sub_sat(step[0], (ulong)cuts[0].segment), (ulong)all.end);
-    cuts[1].position =
-        clamp(all.begin + sub_sat(step[1], (ulong)cuts[1].segment), (ulong)cuts[0].position, (ulong)all.end);
-}
 
 /// Each segment must come here.
 CLKIT_INLINE void check_segment(Partition all, uint segment, ulong count, FAULT_PARAMETERS) {
@@ -151,13 +98,13 @@ CLKIT_INLINE OPERAND reduce_rest(PARAMETERS(input), ulong first, uint end) {
 }
 
 /// This work-item's share of a long piece.
-CLKIT_INLINE OPERAND reduce_piece(PARAMETERS(input), ulong first, uint end) {
+CLKIT_INLINE OPERAND reduce_piece(PARAMETERS(input), ulong count, ulong first, uint end) {
     const uint unaligned = min(-first % ALIGNED_ELEMENTS, end - first);
     const OPERAND lead = item_id() < unaligned ? READ(input, first, item_id()) : OPERAND_IDENTITY;
     OPERAND own = OPERAND_IDENTITY;
     for (first += unaligned; first + STRETCH <= end; first += STRETCH) {
         input_type held[SHARE];
-        load_share(ARGUMENTS(input), first, held);
+        load_share(ARGUMENTS(input), count, first, held);
         own = combine_operands(own, reduce_share(held));
     }
     return combine_operands(lead, combine_operands(own, reduce_rest(ARGUMENTS(input), first, end)));
@@ -166,7 +113,7 @@ CLKIT_INLINE OPERAND reduce_piece(PARAMETERS(input), ulong first, uint end) {
 /// Takes what is left of the open segment, up to `end`.
 CLKIT_INLINE Progress finish_segment(Progress at, uint end, CHUNK_PARAMETERS, local ChunkTile* shared) {
     Runs piece;
-    group_exclusive_sum(make_runs(reduce_piece(ARGUMENTS(input), at.position, end), 0), &piece,
+    group_exclusive_sum(make_runs(reduce_piece(ARGUMENTS(input), count, at.position, end), 0), &piece,
                         &shared->group_sum);
     const OPERAND total = combine_operands(at.total, load_operand(piece.total));
     const bool has_ended = at.segment < to.segment;
@@ -254,11 +201,16 @@ TILE_KERNEL void reduce_segments(PARAMETERS(input), PARAMETERS(offsets), LENGTH_
     local TilePrefix prefix;
     const ulong count = LENGTH(count);
     Partition all = {&READ(offsets, 0, 0), LENGTH(segments)};
-    all.begin = min((ulong)all.offsets[0], count);
-    all.end = clamp((ulong)all.offsets[all.segments], (ulong)all.begin, count);
+    // None of these waits for another.
+    const uint first_offset = all.offsets[0];
+    const uint last_offset = all.offsets[all.segments];
+    const uint first_probe = probe(all, 0, all.segments);
+    PREFETCH_HEAD_START(input, count)
     const uint chunk = take_tile(PREFIX_ARGUMENTS, &prefix);
+    all.begin = min((ulong)first_offset, count);
+    all.end = clamp((ulong)last_offset, (ulong)all.begin, count);
     Cut cuts[2];
-    find_cuts(all, chunk, cuts, passed);
+    find_cuts(all, chunk, first_probe, cuts, passed);
     global OPERAND* results = ELEMENTS(OPERAND, totals);
 #if GROUP_SIZE == 1
     const OPERAND tail =

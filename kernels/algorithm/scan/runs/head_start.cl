@@ -1,0 +1,29 @@
+// While the groups look for their chunks, the memory would be idle. Each therefore has a part of the input
+// fetched into the cache, for whichever group comes to read it.
+#pragma once
+
+#include "algorithm/input.cl"
+
+#if LOOKS_BACK
+#include "block/ptx.cl"
+
+/// A group's share of what the memory delivers during the search.
+#define HEAD_START_BYTES (16u << 10)
+/// The cache is hardly faster than the memory, so the groups must meet those parts at different times, while
+/// the others keep the memory busy.
+#define HEAD_START_PHASES 16
+
+CLKIT_INLINE void prefetch_head_start(global const uchar* elements, uint element_size, uint count) {
+    const uint group = get_group_id(0);
+    const uint per_phase = count / ((uint)get_num_groups(0) * HEAD_START_PHASES);
+    const ulong first = per_phase * (group * HEAD_START_PHASES + group % HEAD_START_PHASES);
+    const uint bytes = min((count - first) * element_size, (ulong)HEAD_START_BYTES);
+    prefetch_elements(elements + first * element_size, 1, bytes, HEAD_START_BYTES);
+}
+
+#define PREFETCH_HEAD_START(name, count) FOR_EACH_BUFFER(name, HEAD_START_OF_BUFFER, 0, count)
+#define HEAD_START_OF_BUFFER(type, name, first, count) \
+    prefetch_head_start(name + name##_offset, sizeof(type), count);
+#else
+#define PREFETCH_HEAD_START(name, count)
+#endif
