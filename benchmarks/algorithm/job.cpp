@@ -80,7 +80,7 @@ void compare(Comparison& comparison, const Job& job) {
         const cuda::Arrays in_originals(rewritten.begin(), rewritten.end());
         const auto reset = [&] {
             if (job.is_fresh) {
-                in.front().assign(in_originals.front());
+                cuda::copy_by_kernel(in_originals.front(), in.front());
             }
         };
         for (const auto& [contender, prepare] : cuda::cub_jobs(job.algorithm)) {

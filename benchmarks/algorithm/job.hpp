@@ -30,7 +30,8 @@ struct Job {
     void (*put_in_order)(const HostArrays& in, HostArrays& out) = nullptr;
     /// clkit works in the outputs, which get a copy of the inputs before each call.
     bool is_in_place = false;
-    /// The first input is written again before each call, so the cache holds nothing from the call before.
+    /// For a GPU. A copy kernel writes the first input before each call, so the cache holds what that kernel
+    /// left, and nothing from the call before.
     bool is_fresh = false;
 };
 

@@ -12,6 +12,7 @@
 #endif
 
 #include <numeric>
+#include <span>
 #include <string>
 
 namespace {
@@ -30,16 +31,25 @@ std::vector<uint32_t> expected_of(Work work, const std::vector<uint32_t>& number
     return sums;
 }
 
-void compare(bench::Comparison& comparison, Work work, std::size_t size) {
+/// A copy kernel writes a fresh input before each call, so the cache holds nothing from the call before.
+void compare(bench::Comparison& comparison, Work work, std::size_t size, bool is_fresh = false) {
     const std::vector<uint32_t> numbers = bench::random_words(size);
+    const std::span<const uint32_t> rewritten{numbers.data(), is_fresh ? size : 0};
     const std::vector<uint32_t> expected = expected_of(work, numbers);
     const auto time = [&](const std::string& contender, const clkit::Context& context, const auto& enqueue) {
         const Words input{context, numbers};
         const Words output{context, expected.size()};
         clkit::fill(output, 0);
-        comparison.time(contender, [&] {
+        const Words original{context, rewritten};
+        const auto run = [&] {
             enqueue(input, output);
             context.finish();
+        };
+        comparison.time(contender, run, [&] {
+            if (is_fresh) {
+                clkit::copy(original, input);
+                context.finish();
+            }
         });
         if (contender == "clkit" && bench::needs_device_time(size)) {
             comparison.time_on_device(contender, bench::opencl_stopwatch(), [&] { enqueue(input, output); });
@@ -57,7 +67,12 @@ void compare(bench::Comparison& comparison, Work work, std::size_t size) {
         const bench::cuda::Words output{expected.size()};
         const bench::Action enqueue =
             (work == Work::scan ? bench::cuda::cub_exclusive_scan : bench::cuda::cub_sum)(input, output);
-        comparison.time_cuda("CUB", enqueue);
+        const bench::cuda::Words original{rewritten};
+        comparison.time_cuda("CUB", enqueue, [&] {
+            if (is_fresh) {
+                bench::cuda::copy_by_kernel(original, input);
+            }
+        });
         if (bench::needs_device_time(size)) {
             comparison.time_on_device("CUB", bench::cuda::stopwatch(), enqueue);
         }
@@ -78,6 +93,9 @@ const bench::Suite suite{[] {
                        });
         }
     }
+    bench::add("sum/u32/2^24/fresh", [](bench::Comparison& comparison) {
+        compare(comparison, Work::sum, std::size_t{1} << 24, /*is_fresh=*/true);
+    });
 }};
 
 }  // namespace

@@ -127,11 +127,13 @@ const bench::Suite suite{[] {
                 [make = job, length] { return make(length); });
         }
     }
-    bench::add_job("segments/sum/65536/fresh", [] {
-        Job job = sum(65536);
-        job.is_fresh = true;
-        return job;
-    });
+    if (!bench::on_cpu()) {
+        bench::add_job("segments/sum/65536/fresh", [] {
+            Job job = sum(65536);
+            job.is_fresh = true;
+            return job;
+        });
+    }
 }};
 
 }  // namespace

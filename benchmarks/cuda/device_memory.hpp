@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <vector>
@@ -40,5 +41,8 @@ private:
     std::shared_ptr<void> memory_;
     std::size_t size_;
 };
+
+/// Leaves the cache as a kernel does, which the driver's copy need not. The size is a multiple of 4. Waits.
+void copy_by_kernel(const Array<std::uint32_t>& source, const Array<std::uint32_t>& destination);
 
 }  // namespace bench::cuda

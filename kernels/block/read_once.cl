@@ -1,5 +1,5 @@
-// Reading an input that is larger than the cache. Plain loads would push out its end, which the kernel before
-// has just written, and all else that later kernels could have used.
+// Reading an input that is larger than the cache. Plain loads would push out the input's last
+// part, which the kernel before may have just written, and all else that later kernels could have used.
 #pragma once
 
 #include <clkit/detail/common.cl>
@@ -13,7 +13,7 @@ CLKIT_INLINE bool outgrows_cache(ulong bytes) {
     return bytes > CACHED_BYTES;
 }
 
-/// Its cache line is the first to go. The kernel must not write it.
+/// The line that this loads is the first to leave the cache.
 CLKIT_INLINE uint4 read_once(global const uint4* at) {
     uint x, y, z, w;
     __asm__ volatile("ld.global.cs.v4.u32 {%0, %1, %2, %3}, [%4];"

@@ -16,9 +16,11 @@ CLKIT_INLINE uint share_position(uint i) {
 #if LOADS_QUADS
 typedef CLKIT_DETAIL_JOIN(input_type, 4) Quad;
 
-/// Only quads of numbers of 32 or 64 bits can stream.
+/// Only quads of numbers of 32 or 64 bits have whole parts.
+#define CAN_STREAM (sizeof(Quad) >= sizeof(uint4))
+
 CLKIT_INLINE Quad load_quad(global const Quad* at, bool streams) {
-    if (!streams) {
+    if (!CAN_STREAM || !streams) {
         return *at;
     }
     union {
@@ -50,7 +52,7 @@ CLKIT_INLINE void load_share(PARAMETERS(input), ulong count, ulong first, input_
     global const input_type* stretch = &READ(input, first, 0);
     if ((size_t)stretch % sizeof(Quad) == 0) {
         // One branch for all the loads, so that they overlap.
-        if (sizeof(Quad) >= sizeof(uint4) && outgrows_cache(count * sizeof(input_type))) {
+        if (CAN_STREAM && outgrows_cache(count * sizeof(input_type))) {
             load_quads((global const Quad*)stretch, true, held);
         } else {
             load_quads((global const Quad*)stretch, false, held);

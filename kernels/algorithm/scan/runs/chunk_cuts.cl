@@ -27,7 +27,7 @@ CLKIT_INLINE ulong probed_segment(uint first, uint left) {
     return first + (ulong)(item_id() + 1) * probe_stride(left) - 1;
 }
 
-/// The end of that segment.
+/// The offset at which this work-item's probed segment ends.
 CLKIT_INLINE uint probe(Partition all, uint first, uint left) {
     return all.offsets[min(probed_segment(first, left) + 1, (ulong)all.segments)];
 }
@@ -36,7 +36,8 @@ CLKIT_INLINE bool ends_before(Partition all, ulong segment, uint end, ulong step
     return segment < all.segments && sub_sat(min(end, all.end), all.begin) + segment < step;
 }
 
-/// The `first_probe` is the same for every chunk, so it can be loaded while the group waits for its ticket.
+/// For the whole group. Finds the chunk's start and its end. The `first_probe` is the same for every chunk,
+/// so it can be loaded while the group waits for its ticket.
 CLKIT_INLINE void find_cuts(Partition all, ulong chunk, uint first_probe, Cut cuts[2], local uint* passed) {
     const ulong steps = (ulong)(all.end - all.begin) + all.segments;
     const ulong share = (steps + get_num_groups(0) - 1) / get_num_groups(0);

@@ -9,8 +9,8 @@
 
 /// A group's share of what the memory delivers during the search.
 #define HEAD_START_BYTES (16u << 10)
-/// The cache is hardly faster than the memory, so the groups must meet those parts at different times, while
-/// the others keep the memory busy.
+/// The cache is hardly faster than the memory, so a hit gains time only while other groups keep the memory
+/// busy. Neighbouring groups therefore fetch parts that lie at different depths in their chunks.
 #define HEAD_START_PHASES 16
 
 CLKIT_INLINE void prefetch_head_start(global const uchar* elements, uint element_size, uint count) {
