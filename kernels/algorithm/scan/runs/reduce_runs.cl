@@ -67,22 +67,32 @@ CLKIT_INLINE OPERAND total_between(uint head, uint next_head, local const OPERAN
 #endif
 }
 
-/// Stores the keys of the tile's first `started` runs, and the totals of the first `ended`, which are no
-/// more.
-CLKIT_INLINE void store_runs(PARAMETERS(keys), ulong first, local const ushort* list,
-                             local const OPERAND* stage, uint started, uint ended, global keys_type* distinct,
-                             global OPERAND* totals) {
-    for (uint batch = 0; batch < started; batch += STRIPED_BATCH * GROUP_SIZE) {
-        local const ushort* own_heads = list + batch + item_id();
-        keys_type held[STRIPED_BATCH];
+/// A work-item holds the keys of this many runs at a time.
+#define HELD_KEYS 8
+
+/// Loads the keys at as many of the `runs` heads in `list` as the group can hold.
+CLKIT_INLINE void hold_keys(PARAMETERS(keys), ulong first, local const ushort* list, uint runs,
+                            keys_type held[HELD_KEYS]) {
 #pragma unroll
-        for (uint i = 0; i < STRIPED_BATCH; ++i) {
-            if (is_striped_below(i, started - batch)) {
-                held[i] = READ(keys, first, own_heads[i * GROUP_SIZE]);
-            }
+    for (uint i = 0; i < HELD_KEYS; ++i) {
+        if (is_striped_below(i, runs)) {
+            held[i] = READ(keys, first, (list + item_id())[i * GROUP_SIZE]);
+        }
+    }
+}
+
+/// Stores the keys of the tile's first `started` runs, and the totals of the first `ended`, which are no
+/// more. The first keys are `held` already.
+CLKIT_INLINE void store_runs(PARAMETERS(keys), ulong first, local const ushort* list,
+                             local const OPERAND* stage, uint started, uint ended, keys_type held[HELD_KEYS],
+                             global keys_type* distinct, global OPERAND* totals) {
+    for (uint batch = 0; batch < started; batch += HELD_KEYS * GROUP_SIZE) {
+        local const ushort* own_heads = list + batch + item_id();
+        if (batch != 0) {
+            hold_keys(ARGUMENTS(keys), first, list + batch, started - batch, held);
         }
 #pragma unroll
-        for (uint i = 0; i < STRIPED_BATCH; ++i) {
+        for (uint i = 0; i < HELD_KEYS; ++i) {
             if (is_striped_below(i, ended - batch)) {
                 (totals + batch + item_id())[i * GROUP_SIZE] =
                     total_between(own_heads[i * GROUP_SIZE], own_heads[i * GROUP_SIZE + 1], stage);
@@ -132,6 +142,11 @@ TILE_KERNEL void reduce_runs(REDUCE_PARAMETERS) {
     complete_first_total(stage, heads, earlier_items);
 #endif
     list_flagged(stores ? heads : 0, in_tile.heads, list + earlier_items.heads);
+    // These loads come before the look-back, during which other tiles push the keys out of the cache.
+    const uint starts = stores ? in_tile.heads - is_last : 0;
+    keys_type held[HELD_KEYS];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    hold_keys(ARGUMENTS(keys), first, list, starts, held);
     const Runs before = sum_before_tile(tile, in_tile, PREFIX_ARGUMENTS, &prefix);
     if (!stores) {
         return;
@@ -142,9 +157,8 @@ TILE_KERNEL void reduce_runs(REDUCE_PARAMETERS) {
     if (item_id() == 0 && in_tile.heads > 0 && before.heads - 1 < capacity) {
         tile_totals[-1] = combine_operands(load_operand(before.total), total_between(0, list[0], stage));
     }
-    const uint starts = in_tile.heads - is_last;
     const uint room = sub_sat(capacity, before.heads);
-    store_runs(ARGUMENTS(keys), first, list, stage, min(starts, room), min(in_tile.heads - 1, room),
+    store_runs(ARGUMENTS(keys), first, list, stage, min(starts, room), min(in_tile.heads - 1, room), held,
                ELEMENTS_FROM(keys_type, distinct, before.heads), tile_totals);
     if (is_last && item_id() == 0) {
         store_count(before.heads + starts, capacity, ELEMENTS(uint, run_count), FAULT_ARGUMENTS);

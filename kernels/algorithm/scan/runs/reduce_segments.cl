@@ -4,7 +4,7 @@
 #include "algorithm/fault.cl"
 #include "algorithm/scan/serial_reduce.cl"
 #include "chunk_cuts.cl"
-#include "head_start.cl"
+#include "chunk_prefetch.cl"
 
 // Of the earlier chunks, only the total since the last head is used.
 #define SUM_RESTARTS(runs) ((runs).heads != 0)
@@ -136,6 +136,7 @@ CLKIT_INLINE Progress reduce_tile(Progress at, CHUNK_PARAMETERS, local ChunkTile
     ulong segment = (ulong)at.segment + item_id();
     ulong end = end_in_chunk(all, segment, to);
     stage_operands(ARGUMENTS(input), first, tile_length(first, to.position), shared->stage);
+    PREFETCH_TILE_START(input, first + TILE, to.position)
     // An unaligned position starts a segment or the chunk, so a head there shuts out the elements before it.
     if (item_id() == 0 && first != at.position) {
         mark_head(at.position, first, shared);
