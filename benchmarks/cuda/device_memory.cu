@@ -1,5 +1,6 @@
 #include "cuda/check.cuh"
 #include "cuda/device_memory.hpp"
+#include "cuda/kernel.cuh"
 
 namespace bench::cuda {
 namespace {
@@ -32,8 +33,8 @@ void copy_bytes(void* destination, const void* source, std::size_t bytes) {
 void copy_by_kernel(const Array<std::uint32_t>& source, const Array<std::uint32_t>& destination) {
     constexpr unsigned threads = 256;
     const std::size_t quads = source.size() / 4;
-    copy_quads<<<(quads + threads - 1) / threads, threads>>>(
-        reinterpret_cast<const uint4*>(source.data()), reinterpret_cast<uint4*>(destination.data()), quads);
+    copy_quads<<<blocks_for(quads, threads), threads>>>(reinterpret_cast<const uint4*>(source.data()),
+                                                        reinterpret_cast<uint4*>(destination.data()), quads);
     finish();
 }
 

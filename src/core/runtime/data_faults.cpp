@@ -1,5 +1,6 @@
 #include "core/runtime/data_faults.hpp"
 
+#include <clkit/core/buffer_view.hpp>
 #include <clkit/core/data_error.hpp>
 
 #include "core/runtime/context_state.hpp"

@@ -3,7 +3,7 @@
 // kernel can also raise a flag in the host's memory, a wait reads the table only after a fault.
 #pragma once
 
-#include <clkit/core/buffer_view.hpp>
+#include <clkit/detail/region.hpp>
 
 #include "core/runtime/host_flag.hpp"
 

@@ -1,7 +1,7 @@
 // A word that kernels set and the host reads with no command, which would take as long as two small kernels.
 #pragma once
 
-#include <clkit/core/buffer_view.hpp>
+#include <clkit/detail/region.hpp>
 
 #include "core/driver/cl_api.hpp"
 
