@@ -4,6 +4,8 @@
 
 #include <functional>
 #include <limits>
+#include <numeric>
+#include <string>
 
 namespace {
 
@@ -73,9 +75,50 @@ void check_unique_and_lengths(const clkit::Context& context, const test::Words& 
     CHECK(lengths.holds(expected.totals));
 }
 
+/// No two of the `host_keys` are equal, so each value is a total. Only `capacity` runs fit.
+template <class Keys, class Key>
+void check_single_runs(const Keys& keys, const std::vector<Key>& host_keys, std::size_t capacity) {
+    INFO("capacity ", capacity);
+    const clkit::Context& context = keys.context();
+    const test::Words values = test::random_elements<std::uint32_t>(host_keys.size(), 1);
+    const auto check = [&](const char* function, const test::Words& expected, const auto& enqueue) {
+        const test::Guarded distinct{context, std::vector<Key>(capacity, 9)};
+        const test::Guarded totals{context, test::Words(capacity, 9), 3};
+        const auto count = test::count_of(context, 9);
+        enqueue(distinct.view(), totals.view(), count);
+        if (capacity < host_keys.size()) {
+            test::check_refused<clkit::DataError>([&] { context.finish(); },
+                                                  {function, std::to_string(host_keys.size()) + " runs"});
+        }
+        CHECK(count.read().front() == capacity);
+        CHECK(distinct.holds(test::first(host_keys, capacity)));
+        CHECK(totals.holds(test::first(expected, capacity)));
+    };
+    check("reduce_by_key", values, [&](const auto&... outputs) {
+        clkit::reduce_by_key(keys, test::Guarded{context, values}.view(), outputs...);
+    });
+    check("run_lengths", test::Words(values.size(), 1),
+          [&](const auto&... outputs) { clkit::run_lengths(keys, outputs...); });
+}
+
 }  // namespace
 
 TEST_SUITE("small") {
+    TEST_CASE("tiles that are full of runs, with outputs that end anywhere among them") {
+        for (const clkit::Context& context : test::swept_contexts()) {
+            const std::size_t tile = test::runs_tile<std::uint32_t>(context);
+            test::Words keys(2 * tile + 77);
+            std::iota(keys.begin(), keys.end(), 10);
+            const test::Guarded device_keys{context, keys};
+            // A group stores its runs in batches, and the later ones load their keys separately.
+            const std::size_t in_last_batch = tile - 3;
+            for (const std::size_t capacity : {std::size_t{0}, tile / 8, in_last_batch, tile,
+                                               tile + in_last_batch, keys.size() - 1, keys.size()}) {
+                check_single_runs(device_keys.view(), keys, capacity);
+            }
+        }
+    }
+
     TEST_CASE("work by key, with runs within tiles and across them") {
         for (const clkit::Context& context : test::swept_contexts()) {
             const std::size_t tile = test::runs_tile<std::uint32_t>(context);
@@ -142,6 +185,17 @@ TEST_CASE("keys may be an expression") {
     CHECK(clkit::unique(clkit::Expression<std::int8_t>{test::context(), 5, "-(i / 2)"}, distinct.view()) ==
           3);
     CHECK(distinct.holds({0, -1, -2}));
+}
+
+TEST_CASE("wide keys from an expression may differ only in their upper halves") {
+    for (const clkit::Context& context : test::swept_contexts()) {
+        std::vector<std::uint64_t> keys(2 * test::runs_tile<std::uint32_t>(context) + 77);
+        for (std::uint64_t i = 0; i < keys.size(); ++i) {
+            keys[i] = i << 32;
+        }
+        check_single_runs(clkit::Expression<std::uint64_t>{context, keys.size(), "(ulong)i << 32"}, keys,
+                          keys.size());
+    }
 }
 
 TEST_CASE("offsets_by_key counts the keys below each number, also beyond the keys' type") {
