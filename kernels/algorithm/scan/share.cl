@@ -16,7 +16,7 @@ CLKIT_INLINE uint share_position(uint i) {
 #if LOADS_QUADS
 typedef CLKIT_DETAIL_JOIN(input_type, 4) Quad;
 
-/// Only quads of numbers of 32 or 64 bits have whole parts.
+/// A streaming load takes a whole uint4, which is more than a quad of narrower numbers.
 #define CAN_STREAM (sizeof(Quad) >= sizeof(uint4))
 
 CLKIT_INLINE Quad load_quad(global const Quad* at, bool streams) {
