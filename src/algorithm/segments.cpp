@@ -17,6 +17,7 @@ SegmentOffsets offsets_of(const Segments& segments) {
 SegmentOffsets check_segments(const InputChecks& require, const Segments& segments,
                               std::span<const Operand> written) {
     SegmentOffsets parts = offsets_of(segments);
+    // Only a count needs a copy of the offsets, whose atomic operations would show in a short call.
     const std::optional<Input> counted =
         segments.count ? std::optional{Input{parts.offsets, segments.count}} : std::nullopt;
     const Input& all = counted ? *counted : parts.offsets;
