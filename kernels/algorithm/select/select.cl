@@ -14,7 +14,6 @@
 #define INPUT_ARGUMENTS ARGUMENTS(input), ARGUMENTS(flags)
 #define IS_FLAGGED(first, index) (READ(flags, first, index) != 0)
 #define STRIPED_IS_FLAGGED(first, i) IS_FLAGGED(first, striped(i))
-#define PREFETCH_FLAGS(first, count) PREFETCH_LATER_TILE(flags, first, count)
 #else
 #define COMPARED input_type
 #include "algorithm/key_order.cl"
@@ -22,7 +21,6 @@
 #define INPUT_ARGUMENTS ARGUMENTS(input)
 #define IS_FLAGGED(first, index) STARTS_RUN(input, first, index, (first) + (index) == 0)
 #define STRIPED_IS_FLAGGED(first, i) STRIPED_STARTS_RUN(input, first, i)
-#define PREFETCH_FLAGS(first, count) PREFETCH_LATER_TILE(input, first, count)
 #endif
 
 #if GROUP_SIZE == 1
@@ -124,7 +122,10 @@ TILE_KERNEL void select_flagged(INPUT_PARAMETERS, LENGTH_PARAMETERS(count), VIEW
 #else
     local FlagExchange exchange;
     local GroupSum group_sum;
-    PREFETCH_FLAGS(first, count)
+#ifdef flags_form
+    // Without flags, prefetching makes the kernel slower.
+    PREFETCH_LATER_TILE(flags, first, count)
+#endif
     POST_FLAGS(i, length, STRIPED_IS_FLAGGED(first, i), &exchange)
     barrier(CLK_LOCAL_MEM_FENCE);
     const uint own = blocked_flags(&exchange);

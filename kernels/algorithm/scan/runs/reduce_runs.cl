@@ -118,13 +118,13 @@ TILE_KERNEL void reduce_runs(REDUCE_PARAMETERS) {
     const uint length = counted_tile_length(first, count);
     const bool is_last = first <= count && length < TILE;
 
-    PREFETCH_LATER_TILE(keys, first, count)
 #ifdef input_form
     local OPERAND stage[TILE];
-    PREFETCH_LATER_TILE(input, first, count)
     stage_operands(ARGUMENTS(input), first, length, stage);
 #else
     local const OPERAND* stage = 0;
+    // With operands too, prefetching makes the kernel slower.
+    PREFETCH_LATER_TILE(keys, first, count)
 #endif
     POST_FLAGS(i, length, STRIPED_STARTS_RUN(keys, first, i), &exchange)
     barrier(CLK_LOCAL_MEM_FENCE);

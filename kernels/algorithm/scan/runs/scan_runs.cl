@@ -115,15 +115,15 @@ TILE_KERNEL void scan_runs(SCAN_PARAMETERS) {
     }
     const uint length = counted_tile_length(first, end);
 
-    PREFETCH_LATER_TILE(input, first, end)
 #ifdef keys_form
     local FlagExchange exchange;
-    PREFETCH_LATER_TILE(keys, first, end)
     stage_operands(ARGUMENTS(input), first, length, stage);
     POST_FLAGS(i, length, STRIPED_STARTS_RUN(keys, first, i), &exchange)
     barrier(CLK_LOCAL_MEM_FENCE);
     const uint heads = blocked_flags(&exchange);
 #else
+    // With keys, prefetching makes the kernel slower.
+    PREFETCH_LATER_TILE(input, first, end)
     const uint heads = marks_from(marks, first + blocked(0), end) & BITS_BELOW(ITEMS);
     stage_operands(ARGUMENTS(input), first, length, stage);
     barrier(CLK_LOCAL_MEM_FENCE);
