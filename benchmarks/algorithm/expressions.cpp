@@ -33,10 +33,23 @@ void add_comparison(const std::string& name, Enqueue enqueue) {
     });
 }
 
+std::vector<uint32_t> long_segments() {
+    constexpr uint32_t length = 65536;
+    std::vector<uint32_t> offsets;
+    for (uint32_t offset = 0; offset <= bench::job_size(); offset += length) {
+        offsets.push_back(offset);
+    }
+    return offsets;
+}
+
 const bench::Suite suite{[] {
     add_comparison("copy", [](const auto& input, const Words& output) { clkit::copy(input, output); });
     add_comparison("sum",
                    [](const auto& input, const Words& output) { clkit::sum(input, output.slice(0, 1)); });
+    add_comparison("segment_sums", [](const auto& input, const Words& output) {
+        static const Words offsets{bench::context(), long_segments()};
+        clkit::sum(input, output.slice(0, offsets.size() - 1), {.segments = offsets});
+    });
     add_comparison("scan",
                    [](const auto& input, const Words& output) { clkit::inclusive_scan(input, output); });
     add_comparison("unique", [](const auto& input, const Words& output) {

@@ -14,7 +14,10 @@
 
 #define PARAMETERS(name) CLKIT_DETAIL_JOIN(name##_form, _PARAMETERS)(name)
 #define ARGUMENTS(name) CLKIT_DETAIL_JOIN(name##_form, _ARGUMENTS)(name)
-#define READ(name, first, index) CLKIT_DETAIL_JOIN(name##_form, _READ)(name, first, index)
+#define READ(name, first, index) READ_WITH(BUFFER_ELEMENT, name, first, index)
+/// The same, where `element(type, name, first, index)` gives the element of each buffer.
+#define READ_WITH(element, name, first, index) \
+    CLKIT_DETAIL_JOIN(name##_form, _READ)(element, name, first, index)
 #define IS_STORED(name) CLKIT_DETAIL_JOIN(name##_form, _IS_STORED)
 /// Expands `visit(type, name, first, count)` for each buffer that the input reads.
 #define FOR_EACH_BUFFER(name, visit, first, count) \
@@ -24,13 +27,13 @@
 
 #define BUFFER_PARAMETERS(name) global const uchar *name, ulong name##_offset
 #define BUFFER_ARGUMENTS(name) name, name##_offset
-#define BUFFER_READ(name, first, index) BUFFER_ELEMENT(name##_type, name, first, index)
+#define BUFFER_READ(element, name, first, index) element(name##_type, name, first, index)
 #define BUFFER_IS_STORED 1
 #define BUFFER_EACH_BUFFER(name, visit, first, count) visit(name##_type, name, first, count)
 
 #define EXPRESSION_PARAMETERS(name) name##_parameters
 #define EXPRESSION_ARGUMENTS(name) name##_arguments
-#define EXPRESSION_READ(name, first, index) name##_read(first, index)
+#define EXPRESSION_READ(element, name, first, index) name##_read(element, first, index)
 #define EXPRESSION_IS_STORED 0
 #define EXPRESSION_EACH_BUFFER(name, visit, first, count) name##_buffers(visit, first, count)
 

@@ -38,7 +38,7 @@ void append_formula(ProgramText& text, std::string_view input, const Formula& fo
         if (std::holds_alternative<Elements>(argument.contents)) {
             parameters.push_back(fmt::format("BUFFER_PARAMETERS({})", name));
             arguments.push_back(fmt::format("BUFFER_ARGUMENTS({})", name));
-            values.push_back(fmt::format("BUFFER_ELEMENT({}, {}, first, index)", type, name));
+            values.push_back(fmt::format("element({}, {}, first, index)", type, name));
             buffers += fmt::format(" visit({}, {}, first, count)", type, name);
         } else {
             parameters.push_back(fmt::format("{} {}", type, name));
@@ -55,12 +55,12 @@ void append_formula(ProgramText& text, std::string_view input, const Formula& fo
     text.append(fmt::format("CLKIT_INLINE {} clkit_evaluate_{}({}) {{ return (", type, input,
                             fmt::join(variables, ", ")));
     text.append_expression(formula.text);
-    text.append(
-        fmt::format("); }}\n#define {0}_type {1}\n#define {0}_parameters {2}\n#define {0}_arguments {3}\n"
-                    "#define {0}_read(first, index) clkit_evaluate_{0}({4})\n#define {0}_buffers(visit, "
-                    "first, count){5}\n",
-                    input, type, fmt::join(parameters, ", "), fmt::join(arguments, ", "),
-                    fmt::join(values, ", "), buffers));
+    text.append(fmt::format(
+        "); }}\n#define {0}_type {1}\n#define {0}_parameters {2}\n#define {0}_arguments {3}\n"
+        "#define {0}_read(element, first, index) clkit_evaluate_{0}({4})\n#define {0}_buffers(visit, "
+        "first, count){5}\n",
+        input, type, fmt::join(parameters, ", "), fmt::join(arguments, ", "), fmt::join(values, ", "),
+        buffers));
 }
 
 void append_monoid(ProgramText& text, const Monoid& monoid) {

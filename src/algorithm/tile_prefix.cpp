@@ -8,7 +8,10 @@ namespace clkit::detail {
 
 Defines prefix_defines(const Context& context, const TileShape& shape, bool looks_back) {
     Defines defines{shape};
-    defines.define("LOOKS_BACK", looks_back).define("PREFETCH_TILES", defaults(context).scan.prefetch_tiles);
+    const ScanDefaults& table = defaults(context).scan;
+    defines.define("LOOKS_BACK", looks_back)
+        .define("PREFETCH_TILES", table.prefetch_tiles)
+        .define("CACHED_BYTES", table.cached_bytes);
     return defines;
 }
 

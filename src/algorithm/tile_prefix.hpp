@@ -10,7 +10,7 @@
 
 namespace clkit::detail {
 
-/// The defines of the tile, with LOOKS_BACK and PREFETCH_TILES.
+/// The defines of the tile, with LOOKS_BACK, PREFETCH_TILES and CACHED_BYTES.
 Defines prefix_defines(const Context& context, const TileShape& shape, bool looks_back);
 
 /// For slots_in() of kernels/block/slot.cl.

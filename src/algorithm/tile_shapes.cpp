@@ -53,13 +53,15 @@ TileShape operator_tile(const Context& context, const ElementType& type) {
                           staged_tile_memory(context, type));
 }
 
-TileShape runs_tile(const Context& context, const ElementType& type) {
+TileShape runs_tile(const Context& context, const ElementType& type, int max_registers) {
     // Each work-item has a word of flags, and a count in its sums. An element has a place in a list too.
     TileMemory memory =
         staged_tile_memory(context, {.size = round_up(type.size, sizeof(cl_uint)) + sizeof(cl_uint)});
     memory.per_element = type.size + sizeof(cl_ushort);
     memory.per_item += sizeof(cl_uint);
-    return tile_for_width(context, defaults(context).runs.tile, type.size, memory);
+    TileShape shape = defaults(context).runs.tile;
+    shape.max_registers = max_registers;
+    return tile_for_width(context, shape, type.size, memory);
 }
 
 TileShape compact_tile(const Context& context) {

@@ -13,7 +13,7 @@ TileShape reduce_tile(const Context& context, const ElementType& type);
 /// For both scans and reductions with a user's operator.
 TileShape operator_tile(const Context& context, const ElementType& type);
 /// For work by key and by segment.
-TileShape runs_tile(const Context& context, const ElementType& type);
+TileShape runs_tile(const Context& context, const ElementType& type, int max_registers = 0);
 TileShape compact_tile(const Context& context);
 TileShape merge_tile(const Context& context, const ElementType& key);
 TileShape rank_tile(const Context& context);

@@ -9,6 +9,7 @@ clkit_add_test(compose
     compose/partition_test.cpp
     compose/random_test.cpp
     compose/rank_test.cpp
+    compose/reduction_loads_test.cpp
     compose/search_test.cpp
     compose/segments_test.cpp
 )

@@ -43,6 +43,14 @@ std::size_t runs_tile(const clkit::Context& context) {
     return clkit::detail::runs_tile(context, clkit::detail::element_type_of<T>()).size();
 }
 
+inline Words offsets_of(std::uint32_t start, const std::vector<std::size_t>& lengths) {
+    Words offsets{start};
+    for (const std::size_t length : lengths) {
+        offsets.push_back(offsets.back() + static_cast<std::uint32_t>(length));
+    }
+    return offsets;
+}
+
 /// A count on the device.
 inline clkit::BufferView<std::uint32_t> count_of(const clkit::Context& context, std::size_t count) {
     return Guarded{context, Words{static_cast<std::uint32_t>(count)}}.view();

@@ -12,16 +12,10 @@
 
 namespace {
 
+using test::offsets_of;
+
 /// The elements after the last segment.
 constexpr std::size_t unsegmented_end = 3;
-
-test::Words offsets_of(std::uint32_t start, const std::vector<std::size_t>& lengths) {
-    test::Words offsets{start};
-    for (const std::size_t length : lengths) {
-        offsets.push_back(offsets.back() + static_cast<std::uint32_t>(length));
-    }
-    return offsets;
-}
 
 std::vector<std::size_t> random_lengths(std::size_t count, std::size_t below) {
     std::vector<std::size_t> lengths = test::random_elements<std::size_t>(count, below);
@@ -189,25 +183,6 @@ TEST_CASE("long segments take a wider sum, and the least of an expression") {
         clkit::min(clkit::Expression<std::int32_t>{"x - i", {{"x", input.view()}}}, found.view(), options);
         CHECK(wide.holds(sums));
         CHECK(found.holds(least));
-    }
-}
-
-TEST_CASE_TEMPLATE("reductions of more numbers than a GPU's cache keeps", T, std::uint32_t, std::uint64_t) {
-    constexpr std::size_t size = (std::size_t{33} << 20) / sizeof(T);
-    const test::Words offsets = offsets_of(0, {size / 2, 0, 7, size / 3, size / 8 + 1});
-    const std::vector<T> numbers = test::random_elements<T>(size, 1);
-    std::vector<T> sums(offsets.size() - 1);
-    for (std::size_t segment = 0; segment < sums.size(); ++segment) {
-        sums[segment] = std::reduce(&numbers[offsets[segment]], &numbers[offsets[segment + 1]]);
-    }
-    const auto greatest = static_cast<std::size_t>(std::ranges::max_element(numbers) - numbers.begin());
-    for (const clkit::Context& context : test::swept_contexts()) {
-        const clkit::Buffer input{context, numbers};
-        const test::Guarded totals{context, std::vector<T>(sums.size(), 1)};
-        clkit::sum(input, totals.view(), {.segments = test::Guarded{context, offsets}.view()});
-        CHECK(totals.holds(sums));
-        CHECK(clkit::sum(input) == std::reduce(numbers.begin(), numbers.end()));
-        CHECK(clkit::argmax(input) == greatest);
     }
 }
 

@@ -3,6 +3,7 @@
 // hold of that segment, from a look-back or from a second kernel.
 #include "algorithm/fault.cl"
 #include "algorithm/scan/serial_reduce.cl"
+#include "algorithm/streaming.cl"
 #include "chunk_cuts.cl"
 #include "chunk_prefetch.cl"
 
@@ -73,7 +74,7 @@ typedef struct {
 /// Whether the numbers of one segment from `first` to `end` are worth a step of their own, which needs no
 /// tile in local memory.
 CLKIT_INLINE bool is_long_piece(uint first, uint end) {
-    return sub_sat(end, first) > TILE / 2 && end >= STRETCH;
+    return sub_sat(end, first) > TILE / 2;
 }
 
 /// This work-item's share of the numbers from `first` to `end`, which do not fill a stretch.
@@ -84,9 +85,10 @@ CLKIT_INLINE OPERAND reduce_rest(PARAMETERS(input), ulong first, uint end) {
 #if IS_STORED(input)
         rest[i] = is_striped_below(i, end - first) ? READ(input, first, striped(i)) : OPERAND_IDENTITY;
 #else
-        // Behind a branch each would wait for its own loads, so the whole stretch before `end` is computed.
-        const OPERAND number = READ(input, (ulong)end - STRETCH, striped(i));
-        rest[i] = is_striped_below(i, first + STRETCH - end) ? OPERAND_IDENTITY : number;
+        // Behind a branch each would wait for its own loads, so those past the end compute the last again.
+        const uint start = min((uint)first, end - 1);
+        const OPERAND number = READ(input, (ulong)start, min(striped(i), end - 1 - start));
+        rest[i] = is_striped_below(i, end - first) ? number : OPERAND_IDENTITY;
 #endif
     }
     OPERAND own = OPERAND_IDENTITY;
@@ -125,6 +127,23 @@ CLKIT_INLINE Progress finish_segment(Progress at, uint end, CHUNK_PARAMETERS, lo
 }
 #endif
 
+/// stage_operands() for an input of `count` elements, which may stream.
+CLKIT_INLINE void stage_tile(PARAMETERS(input), ulong count, ulong first, uint length, local OPERAND* stage) {
+    if (length < TILE || !input_streams(count)) {
+        stage_operands(ARGUMENTS(input), first, length, stage);
+        return;
+    }
+    OPERAND held[ITEMS];
+#pragma unroll
+    for (uint i = 0; i < ITEMS; ++i) {
+        held[i] = stream_input(ARGUMENTS(input), first, striped(i));
+    }
+#pragma unroll
+    for (uint i = 0; i < ITEMS; ++i) {
+        stage[striped(i)] = held[i];
+    }
+}
+
 CLKIT_INLINE void mark_head(ulong position, ulong first, local ChunkTile* shared) {
     const uint in_tile = sub_sat(position, first);
     atomic_or(shared->heads + in_tile / ITEMS, 1u << in_tile % ITEMS);
@@ -135,7 +154,7 @@ CLKIT_INLINE Progress reduce_tile(Progress at, CHUNK_PARAMETERS, local ChunkTile
     const ulong first = at.position - at.position % ALIGNED_ELEMENTS;
     ulong segment = (ulong)at.segment + item_id();
     ulong end = end_in_chunk(all, segment, to);
-    stage_operands(ARGUMENTS(input), first, tile_length(first, to.position), shared->stage);
+    stage_tile(ARGUMENTS(input), count, first, tile_length(first, to.position), shared->stage);
     PREFETCH_TILE_START(input, first + TILE, to.position)
     // An unaligned position starts a segment or the chunk, so a head there shuts out the elements before it.
     if (item_id() == 0 && first != at.position) {

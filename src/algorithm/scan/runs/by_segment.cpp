@@ -46,7 +46,7 @@ void reduce_segments(const Combination& combination, const Input& input, const E
     if (totals.size() == 0) {
         return;
     }
-    const RunWork work{context, combination, totals.type};
+    const RunWork work{context, combination, totals.type, defaults(context).runs.max_chunk_registers};
     ComposedProgram program = work.program("algorithm/scan/runs/reduce_segments.cl");
     work.read_operands(program, input);
     program.read("offsets", parts.offsets, "uint");

@@ -4,15 +4,16 @@
 
 namespace clkit::detail {
 
-RunWork::RunWork(const Context& context, const Combination& combination, const ElementType& type)
-    : context_{context}, combination_{combination}, type_{type} {}
+RunWork::RunWork(const Context& context, const Combination& combination, const ElementType& type,
+                 int max_registers)
+    : context_{context}, combination_{combination}, type_{type}, max_registers_{max_registers} {}
 
 ComposedProgram RunWork::program(std::string_view file, ScanKind kind) const {
-    return operand_program(
-        context_, file,
-        prefix_defines(context_, runs_tile(context_, type_), capabilities(context_).can_look_back())
-            .define("IS_INCLUSIVE", kind == ScanKind::inclusive),
-        combination_, type_);
+    return operand_program(context_, file,
+                           prefix_defines(context_, runs_tile(context_, type_, max_registers_),
+                                          capabilities(context_).can_look_back())
+                               .define("IS_INCLUSIVE", kind == ScanKind::inclusive),
+                           combination_, type_);
 }
 
 void RunWork::read_operands(ComposedProgram& program, const Input& operands) const {

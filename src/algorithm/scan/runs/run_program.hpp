@@ -11,7 +11,9 @@ namespace clkit::detail {
 /// The work on runs of operands of one type.
 class RunWork {
 public:
-    RunWork(const Context& context, const Combination& combination, const ElementType& type);
+    /// `max_registers` is that of TileShape.
+    RunWork(const Context& context, const Combination& combination, const ElementType& type,
+            int max_registers = 0);
 
     /// The type Runs.
     [[nodiscard]] ElementType sum_type() const { return partial_type(Wrapping::runs, type_); }
@@ -29,6 +31,7 @@ private:
     const Context& context_;
     Combination combination_;
     ElementType type_;
+    int max_registers_;
 };
 
 }  // namespace clkit::detail

@@ -124,10 +124,11 @@ constexpr Defaults nvidia_defaults() {
         .min_size_for_scan = 512 * kibi,
         .small_scan = {{.group_size = 256, .items = 7}},
         .prefetch_tiles = 64,
+        .cached_bytes = 32 * mebi,
         .reduce = {.narrow = {{.group_size = 256, .items = 32}}, .wide = {{.group_size = 256, .items = 16}}},
         .reduce_groups_per_unit = 4,
         .compact = {flagged_tile}};
-    table.runs = {.tile = flagged_tile, .chunks_per_unit = 4};
+    table.runs = {.tile = flagged_tile, .chunks_per_unit = 4, .max_chunk_registers = 64};
     table.sort.segments.groups_per_unit = 32;
     table.sort.segments.short_tile.max_registers = 64;
     table.sort.segments.long_tile = {.narrow = {.group_size = 256, .items = 33, .max_registers = 128},

@@ -50,6 +50,8 @@ struct ScanDefaults {
     Tunable<TileShape> small_scan{};
     /// How far ahead of its own tile a look-back scan has one fetched into the cache.
     int prefetch_tiles;
+    /// About what the cache keeps. On the NVIDIA path, a larger input is read with streaming loads.
+    std::size_t cached_bytes = 0;
     ByWidth<Tunable<TileShape>> reduce;
     /// Groups take several tiles each where there are more than this.
     std::optional<std::size_t> reduce_groups_per_unit;
@@ -64,6 +66,8 @@ struct RunDefaults {
     /// A reduction by segment gives each group one chunk.
     std::size_t chunks_per_unit;
     std::size_t max_chunk_tiles = 64;
+    /// So few that all the chunks run at once, whatever an expression computes. 0 is no limit.
+    int max_chunk_registers = 0;
 };
 
 /// For top_k and nth_element.
