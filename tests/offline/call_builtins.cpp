@@ -140,6 +140,7 @@ void compose(const Context& context) {
     const clkit::Expression<float> scaled{"x * by", {{"x", x}, {"by", 2.0F}}};
     clkit::copy(scaled, y);
     clkit::sum(scaled, y.slice(0, 1));
+    clkit::sum(scaled, y.slice(0, 9), {.segments = indices.slice(0, 10)});
     clkit::inclusive_scan(scaled, y);
     clkit::exclusive_scan(x.slice(0, many_tiles - 1), x);
     clkit::compact(scaled, clkit::Expression<int>{"x > 0", {{"x", x}}}, y, count);

@@ -20,17 +20,33 @@ test::Words long_and_short_segments(std::size_t size) {
     return test::offsets_of(0, lengths);
 }
 
-template <class T, class Input>
-void check_sums(const clkit::Context& context, const Input& input, const std::vector<T>& numbers) {
+/// Gives each group of a reduction by segment several tiles, without which it loads no quads. On a large GPU,
+/// such an input also streams.
+template <class T>
+std::size_t size_of_long_chunks(const clkit::Context& context) {
+    const std::size_t chunks =
+        clkit::detail::defaults(context).runs.chunks_per_unit * context.device().limits().compute_units;
+    return 4 * chunks * test::runs_tile<T>(context);
+}
+
+/// With no `combine`, it calls sum().
+template <class T, class Input, class... Operator>
+void check_sums(const clkit::Context& context, const Input& input, const std::vector<T>& numbers,
+                const Operator&... combine) {
     const test::Words offsets = long_and_short_segments(numbers.size());
     std::vector<T> sums(offsets.size() - 1);
     for (std::size_t segment = 0; segment < sums.size(); ++segment) {
         sums[segment] = std::reduce(&numbers[offsets[segment]], &numbers[offsets[segment + 1]]);
     }
     const test::Guarded totals{context, std::vector<T>(sums.size(), 1)};
-    clkit::sum(input, totals.view(), {.segments = test::Guarded{context, offsets}.view()});
+    const clkit::SegmentOptions options{.segments = test::Guarded{context, offsets}.view()};
+    if constexpr (sizeof...(combine) == 0) {
+        clkit::sum(input, totals.view(), options);
+        CHECK(clkit::sum(input) == std::reduce(numbers.begin(), numbers.end()));
+    } else {
+        clkit::reduce(input, totals.view(), combine..., options);
+    }
     CHECK(totals.holds(sums));
-    CHECK(clkit::sum(input) == std::reduce(numbers.begin(), numbers.end()));
 }
 
 /// A quad of elements is aligned from here.
@@ -74,6 +90,12 @@ TEST_CASE_TEMPLATE("reductions of more numbers than a GPU's cache keeps", T, std
         const clkit::Buffer input{context, numbers};
         check_sums(context, input, numbers);
         CHECK(clkit::argmax(input) == greatest);
+        const std::size_t counted = numbers.size() - 1001;
+        check_sums(context, clkit::counted(input, test::count_of(context, counted)),
+                   test::first(numbers, counted));
+        if (test::runs_sweep()) {
+            check_sums(context, input, numbers, clkit::Operator<T>{"a + b", 0});
+        }
     }
 }
 
@@ -82,12 +104,9 @@ TEST_CASE("a reduction computes an expression of buffers of every width, whereve
         return;
     }
     for (const clkit::Context& context : test::swept_contexts()) {
-        const bool streams = clkit::kernel_path(context) == clkit::KernelPath::nvidia;
         for (const std::size_t start : {aligned_start, aligned_start + 1}) {
             check_every_width(context, 20 * test::runs_tile<std::uint64_t>(context), start);
-            if (streams) {
-                check_every_width(context, streamed_bytes / sizeof(std::uint64_t), start);
-            }
+            check_every_width(context, size_of_long_chunks<std::uint64_t>(context), start);
         }
     }
 }
@@ -97,7 +116,8 @@ TEST_CASE("a reduction computes an expression of a buffer of vectors") {
         return;
     }
     const clkit::Context context = test::contexts().back();
-    const test::Words words = test::random_elements<std::uint32_t>(40 * test::runs_tile<float>(context), 1);
+    const test::Words words =
+        test::random_elements<std::uint32_t>(4 * size_of_long_chunks<float>(context), 1);
     test::Words numbers(words.size() / 4);
     for (std::size_t i = 0; i < numbers.size(); ++i) {
         numbers[i] = words[4 * i] ^ words[4 * i + 3];
@@ -107,14 +127,26 @@ TEST_CASE("a reduction computes an expression of a buffer of vectors") {
                numbers);
 }
 
-TEST_CASE("the sum of an expression of floats has the same bits wherever its buffer starts") {
-    const clkit::Context& context = test::context();
-    const auto numbers = test::random_elements<std::int32_t>(10 * test::word_tile(context), 1);
-    const auto sum_from = [&](std::size_t start) {
-        return clkit::sum(
-            clkit::Expression<float>{"(float)x", {{"x", test::Guarded{context, numbers, start}.view()}}});
-    };
-    const float aligned = sum_from(aligned_start);
-    CHECK(sum_from(aligned_start + 1) == aligned);
-    CHECK(aligned == doctest::Approx(std::accumulate(numbers.begin(), numbers.end(), 0.0)).epsilon(1e-3));
+TEST_CASE("the sums of an expression of floats have the same bits wherever its buffer starts") {
+    if (!test::runs_sweep()) {
+        return;
+    }
+    for (const clkit::Context& context : test::contexts()) {
+        const test::Words numbers =
+            test::random_elements<std::uint32_t>(size_of_long_chunks<float>(context), 1);
+        const test::Guarded one_segment{context, test::offsets_of(0, {numbers.size()})};
+        const auto sums_from = [&](std::size_t start) {
+            const clkit::Expression<float> floats{"(float)x",
+                                                  {{"x", test::Guarded{context, numbers, start}.view()}}};
+            const clkit::Buffer<float> sums{context, 2};
+            clkit::sum(floats, sums.slice(0, 1));
+            clkit::sum(floats, sums.slice(1, 1), {.segments = one_segment.view()});
+            return sums.read();
+        };
+        const std::vector<float> aligned = sums_from(aligned_start);
+        CHECK(sums_from(aligned_start + 1) == aligned);
+        const double exact = std::accumulate(numbers.begin(), numbers.end(), 0.0);
+        CHECK(aligned[0] == doctest::Approx(exact).epsilon(1e-5));
+        CHECK(aligned[1] == doctest::Approx(exact).epsilon(1e-5));
+    }
 }

@@ -119,16 +119,20 @@ constexpr Defaults nvidia_defaults() {
 
     // The most items whose flags fit a word.
     constexpr TileShape flagged_tile{.group_size = 256, .items = 31};
+    // An expression of several buffers would take more, and leave some groups of a reduction waiting.
+    constexpr int registers_for_four_groups = 64;
     table.scan = {
         .scan = {.narrow = {full_tile.narrow}, .wide = {full_tile.wide}},
         .min_size_for_scan = 512 * kibi,
         .small_scan = {{.group_size = 256, .items = 7}},
         .prefetch_tiles = 64,
         .cached_bytes = 32 * mebi,
-        .reduce = {.narrow = {{.group_size = 256, .items = 32}}, .wide = {{.group_size = 256, .items = 16}}},
+        .reduce = {.narrow = {{.group_size = 256, .items = 32, .max_registers = registers_for_four_groups}},
+                   .wide = {{.group_size = 256, .items = 16, .max_registers = registers_for_four_groups}}},
         .reduce_groups_per_unit = 4,
         .compact = {flagged_tile}};
-    table.runs = {.tile = flagged_tile, .chunks_per_unit = 4, .max_chunk_registers = 64};
+    table.runs = {
+        .tile = flagged_tile, .chunks_per_unit = 4, .max_chunk_registers = registers_for_four_groups};
     table.sort.segments.groups_per_unit = 32;
     table.sort.segments.short_tile.max_registers = 64;
     table.sort.segments.long_tile = {.narrow = {.group_size = 256, .items = 33, .max_registers = 128},

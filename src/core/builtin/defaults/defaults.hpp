@@ -66,7 +66,7 @@ struct RunDefaults {
     /// A reduction by segment gives each group one chunk.
     std::size_t chunks_per_unit;
     std::size_t max_chunk_tiles = 64;
-    /// So few that all the chunks run at once, whatever an expression computes. 0 is no limit.
+    /// For operands of up to two words: so few that all the chunks run at once. 0 is no limit.
     int max_chunk_registers = 0;
 };
 
