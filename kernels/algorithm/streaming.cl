@@ -5,6 +5,13 @@
 
 #include "input.cl"
 
+/// With streaming or wide loads, the compiler loads a work-item's elements of all buffers before it computes
+/// any. More bytes than this would spill from the registers.
+#define MAX_HELD_BYTES 256
+#define PLUS_ELEMENT_SIZE(type, name, first, count) +sizeof(type)
+#define CAN_HOLD_LOADS(elements) \
+    ((elements) * (0 FOR_EACH_BUFFER(input, PLUS_ELEMENT_SIZE, 0, 0)) <= MAX_HELD_BYTES)
+
 #if LOOKS_BACK
 
 #define CAN_STREAM(type) (sizeof(type) == sizeof(uint) || sizeof(type) == sizeof(ulong))
@@ -12,7 +19,7 @@
 
 /// `count` is that of the whole input.
 CLKIT_INLINE bool input_streams(ulong count) {
-    return (0 FOR_EACH_BUFFER(input, PLUS_STREAMED_BYTES, 0, count)) > CACHED_BYTES;
+    return CAN_HOLD_LOADS(ITEMS) && (0 FOR_EACH_BUFFER(input, PLUS_STREAMED_BYTES, 0, count)) > CACHED_BYTES;
 }
 
 CLKIT_INLINE uint4 stream_uint4(global const uint4* at) {

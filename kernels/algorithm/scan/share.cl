@@ -11,7 +11,7 @@
 typedef uint8 QuadBits;
 
 #define AND_HAS_QUADS(type, name, first, count) &&sizeof(ulong) % sizeof(type) == 0
-#define LOADS_QUADS (SHARE % 4 == 0 FOR_EACH_BUFFER(input, AND_HAS_QUADS, 0, 0))
+#define LOADS_QUADS (SHARE % 4 == 0 && CAN_HOLD_LOADS(SHARE) FOR_EACH_BUFFER(input, AND_HAS_QUADS, 0, 0))
 
 /// They rise with `i`, and do not depend on whether the stretch is aligned, so neither does a sum.
 CLKIT_INLINE uint share_position(uint i) {

@@ -123,8 +123,10 @@ TILE_KERNEL void select_flagged(INPUT_PARAMETERS, LENGTH_PARAMETERS(count), VIEW
     local FlagExchange exchange;
     local GroupSum group_sum;
 #ifdef flags_form
-    // Without flags, prefetching makes the kernel slower.
     PREFETCH_LATER_TILE(flags, first, count)
+#elif !IS_STORED(input)
+    // Keys in a buffer are compared faster without it.
+    PREFETCH_LATER_TILE(input, first, count)
 #endif
     POST_FLAGS(i, length, STRIPED_IS_FLAGGED(first, i), &exchange)
     barrier(CLK_LOCAL_MEM_FENCE);

@@ -63,20 +63,17 @@ void check_every_width(const clkit::Context& context, std::size_t size, std::siz
     const auto a = test::random_elements<std::int8_t>(size, 1);
     const auto b = test::random_elements<std::uint16_t>(size, 2);
     const auto c = test::random_elements<std::uint32_t>(size, 3);
-    const auto d = test::random_elements<std::uint64_t>(size, 4);
-    const auto e = test::random_elements<std::uint32_t>(2 * size, 5);
+    const auto d = test::random_elements<std::uint32_t>(2 * size, 4);
     std::vector<std::uint64_t> numbers(size);
     for (std::size_t i = 0; i < size; ++i) {
-        numbers[i] =
-            (d[i] ^ i) * c[i] + (d[i] ^ b[i]) * static_cast<std::uint64_t>(a[i]) + (e[2 * i] & ~e[2 * i + 1]);
+        numbers[i] = (d[2 * i] ^ i) * c[i] + (d[2 * i + 1] ^ b[i]) * static_cast<std::uint64_t>(a[i]);
     }
     const clkit::Expression<std::uint64_t> mixed{
-        "(d ^ i) * c + (d ^ b) * (ulong)a + (e.low & ~e.high)",
+        "(d.low ^ i) * c + (d.high ^ b) * (ulong)a",
         {{"a", test::Guarded{context, a, aligned_start}.view()},
          {"b", test::Guarded{context, b, aligned_start}.view()},
          {"c", test::Guarded{context, c, aligned_start}.view()},
-         {"d", test::Guarded{context, d, aligned_start}.view()},
-         {"e", test::Guarded{context, e, 2 * start}.view().as<Halves>(), "Halves"}},
+         {"d", test::Guarded{context, d, 2 * start}.view().as<Halves>(), "Halves"}},
         {.source = "typedef struct { uint low, high; } Halves;"}};
     check_sums(context, mixed, numbers);
 }

@@ -88,7 +88,7 @@ CLKIT_INLINE OPERAND reduce_rest(PARAMETERS(input), ulong first, uint end) {
         // Behind a branch each would wait for its own loads, so those past the end compute the last again.
         const uint start = min((uint)first, end - 1);
         const OPERAND number = READ(input, (ulong)start, min(striped(i), end - 1 - start));
-        rest[i] = is_striped_below(i, end - first) ? number : OPERAND_IDENTITY;
+        rest[i] = striped(i) < end - (uint)first ? number : OPERAND_IDENTITY;
 #endif
     }
     OPERAND own = OPERAND_IDENTITY;
