@@ -125,7 +125,7 @@ TILE_KERNEL void select_flagged(INPUT_PARAMETERS, LENGTH_PARAMETERS(count), VIEW
 #ifdef flags_form
     PREFETCH_LATER_TILE(flags, first, count)
 #elif !IS_STORED(input)
-    // Keys in a buffer are compared faster without it.
+    // Prefetching helps a buffer of keys only when nearly all are kept, and otherwise slows it.
     PREFETCH_LATER_TILE(input, first, count)
 #endif
     POST_FLAGS(i, length, STRIPED_IS_FLAGGED(first, i), &exchange)
