@@ -1,6 +1,7 @@
 // Reusing freed memory, bounding the work in flight, and running out of memory.
 #include <clkit/clkit.hpp>
 
+#include "core/support/address_space.hpp"
 #include "shim/shim.hpp"
 #include "support/gate.hpp"
 #include "support/support.hpp"
@@ -279,6 +280,31 @@ TEST_CASE("running out of address space is an error, after which the context wor
         }
         context.release_scratch();
     }
+}
+
+TEST_CASE("buffers leave a driver pages to map, however much room the heap has in pieces") {
+    const Context context = fresh_context();
+    if (context.device().type() != clkit::DeviceType::cpu || context.device().is_remote()) {
+        return test::skip("only a local CPU's buffers take the process's address space");
+    }
+    // Holes that hold a driver's small allocations, but no buffer.
+    constexpr std::size_t piece_bytes = std::size_t{64} << 10;
+    constexpr std::size_t pieces_per_hole = 24;
+    std::vector<std::vector<std::byte>> pieces(64 * pieces_per_hole, std::vector<std::byte>(piece_bytes));
+    for (std::size_t index = 0; index < pieces.size(); ++index) {
+        if ((index + 1) % pieces_per_hole != 0) {
+            pieces[index] = std::vector<std::byte>{};
+        }
+    }
+    std::vector<Bytes> buffers;
+    const AddressSpaceLimit limit{256 * mib};
+    const auto exhaust = [&] {
+        while (buffers.size() < 1000) {
+            buffers.emplace_back(context, 2 * mib);
+        }
+    };
+    test::check_refused<clkit::Error>(exhaust, {"Cannot allocate", "out of memory"});
+    CHECK(clkit::detail::can_map(2 * mib));
 }
 
 TEST_SUITE_END();

@@ -17,6 +17,8 @@ namespace {
 
 /// A driver that works in the process aborts when its own allocations fail, so it is left this much.
 constexpr std::size_t driver_reserve_bytes = std::size_t{32} << 20;
+/// It maps the code that it compiles, so no room in the heap can stand in for this part.
+constexpr std::size_t driver_code_bytes = std::size_t{4} << 20;
 /// Below this, the question would cost more than the allocation.
 constexpr std::size_t min_bytes_for_reserve = std::size_t{64} << 10;
 
@@ -32,12 +34,20 @@ bool is_out_of_memory(cl_int status) {
 cl_int create_with_room(const ContextState& state, std::size_t bytes, const std::function<cl_int()>& create) {
     require_not_forked();
     const bool needs_reserve = bytes >= min_bytes_for_reserve && quirks::works_in_the_process(state.device);
-    const auto attempt = [&] {
-        return !needs_reserve || has_address_space(bytes, driver_reserve_bytes) ? create()
-                                                                                : CL_OUT_OF_HOST_MEMORY;
+    const auto attempt = [&](bool asks_heap) {
+        if (!needs_reserve) {
+            return create();
+        }
+        // A heap may grow by far more than the block.
+        const HeldRange for_code{driver_code_bytes};
+        const bool has_room = can_map(bytes + driver_reserve_bytes) ||
+                              (asks_heap && heap_has_room(bytes, driver_reserve_bytes));
+        return has_room ? create() : CL_OUT_OF_HOST_MEMORY;
     };
-    const cl_int status = attempt();
-    return is_out_of_memory(status) ? retry_with_room(state, attempt) : status;
+    // The heap is asked only after the wait for queued work, since the question could starve the driver's
+    // threads.
+    const cl_int status = attempt(false);
+    return is_out_of_memory(status) ? retry_with_room(state, [&] { return attempt(true); }) : status;
 }
 
 /// A queue that another thread is adding to keeps its twins, since that thread may be waiting for this one.

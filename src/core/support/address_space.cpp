@@ -9,20 +9,27 @@
 #endif
 
 namespace clkit::detail {
-namespace {
 
-bool can_map([[maybe_unused]] std::size_t bytes) noexcept {
+HeldRange::HeldRange([[maybe_unused]] std::size_t bytes) noexcept {
 #ifdef __linux__
-    void* const range = mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (range == MAP_FAILED) {
-        return false;
+    void* const start = mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (start == MAP_FAILED) {
+        is_held_ = false;
+        return;
     }
-    munmap(range, bytes);
+    range_ = {static_cast<std::byte*>(start), bytes};
 #endif
-    return true;
 }
 
-/// The heap keeps the addresses of what was freed, and has them in pieces.
+HeldRange::~HeldRange() {
+    if (!range_.empty()) {
+#ifdef __linux__
+        munmap(range_.data(), range_.size());
+#endif
+    }
+}
+
+// The heap keeps the addresses of what was freed, and has them in pieces.
 bool heap_has_room(std::size_t bytes, std::size_t reserve_bytes) noexcept {
     constexpr std::size_t reserve_pieces = 32;
     const auto release = [](void* piece) { ::operator delete(piece); };
@@ -35,12 +42,6 @@ bool heap_has_room(std::size_t bytes, std::size_t reserve_bytes) noexcept {
         }
     }
     return true;
-}
-
-}  // namespace
-
-bool has_address_space(std::size_t bytes, std::size_t reserve_bytes) noexcept {
-    return can_map(bytes + reserve_bytes) || heap_has_room(bytes, reserve_bytes);
 }
 
 }  // namespace clkit::detail
